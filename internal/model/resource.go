@@ -1,0 +1,95 @@
+// Package model describes custom resources, whatever they were read from. Templates, cloud
+// assemblies and CDK Go source all produce it, and the rules see nothing else of them.
+package model
+
+import "github.com/crlint/crlint/internal/source"
+
+// An Inventory is what was found in some inputs.
+type Inventory struct {
+	Resources []*Resource
+	Files     []*source.File  // the templates and Go files that were read
+	Errors    []*source.Error // inputs that could not be read
+	Notices   []*source.Error // worth saying, but no failure: an outdated assembly
+}
+
+// Add appends another inventory.
+func (inv *Inventory) Add(other Inventory) {
+	inv.Resources = append(inv.Resources, other.Resources...)
+	inv.Files = append(inv.Files, other.Files...)
+	inv.Errors = append(inv.Errors, other.Errors...)
+	inv.Notices = append(inv.Notices, other.Notices...)
+}
+
+// A Notation is the form in which the user declares resources; help is written in it.
+type Notation int
+
+// The notations.
+const (
+	Template Notation = iota // YAML or JSON
+	Assembly                 // synthesized by a CDK app in any language
+	GoSource
+)
+
+// A Stack is one template, or one CDK stack.
+type Stack struct {
+	Name       string
+	Span       source.Span // where the user declares it
+	Notation   Notation
+	CDKVersion string // such as "2.173.4"; "" if there is no CDK or its version is unknown
+}
+
+// A Resource is a custom resource that can be deployed.
+type Resource struct {
+	ID   string      // the logical id; in Go source, the construct id
+	Path string      // the construct path without a leading slash, if there is one
+	Span source.Span // the declaration, in a committed file where one is known
+	// Related holds other places that declare it: the synthesized template, a helper's callers.
+	Related []source.Label
+	Stack   *Stack
+	Library bool // made by the CDK or a construct library, so not the user's to change
+
+	Type       Value
+	Token      Value // ServiceToken
+	Timeout    Value // ServiceTimeout
+	Properties Value // all the others: a Map, a Choice of Maps, or Unknown
+	// TimeoutOmittedAt is the caller that left the timeout out, when a Go helper forwards one.
+	TimeoutOmittedAt source.Span
+	// TokenIsName is set when some branch of the token is a function's name and not its ARN.
+	TokenIsName bool
+
+	Providers []*Provider // one for each branch of the token; at least one
+	SDKCalls  *SDKCalls   // set for an AwsCustomResource
+	Reads     []Read      // the attributes that the stack reads
+
+	RetainedOnReplace bool // UpdateReplacePolicy: Retain
+	RetainedOnDelete  bool // DeletionPolicy: Retain
+
+	Suppressions []*Suppression // from Metadata and acknowledge, shared by all that they cover
+	// SetTimeout returns the edits that add a ServiceTimeout. It is nil where none is safe to write.
+	SetTimeout func(seconds int) []source.Edit
+}
+
+// A Read is a GetAtt, or a Sub variable, on a custom resource.
+type Read struct {
+	Attribute string
+	Span      source.Span
+}
+
+// SDKCalls are the calls of an AwsCustomResource as deployed; nil is no call.
+type SDKCalls struct{ Create, Update, Delete *SDKCall }
+
+// An SDKCall is one API call of an AwsCustomResource.
+type SDKCall struct {
+	Service, Action string // "" if unknown
+	Parameters      Value
+	ID              Value  // PhysicalResourceId.of
+	IDFromResponse  string // PhysicalResourceId.fromResponse
+	UsesID          bool   // a parameter is a PhysicalResourceIdReference
+	Span            source.Span
+}
+
+// A Suppression is a request to keep one rule quiet.
+type Suppression struct {
+	Rule, Reason string
+	Span         source.Span
+}
