@@ -1,0 +1,292 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/crlint/crlint/internal/ir"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// Attr reads x.name.
+func (m *Machine) Attr(st *State, x Value, name string, span source.Span) Results {
+	return m.Cases(st, x, func(st *State, x Value) Results { return m.attr(st, x, name, span, false) })
+}
+
+// attr reads a member of a value that is not a OneOf. Called says that it is about to be called.
+func (m *Machine) attr(st *State, x Value, name string, span source.Span, called bool) Results {
+	switch x := x.(type) {
+	case Pointer:
+		return m.Cases(st, st.Deref(x), func(st *State, x Value) Results { return m.attr(st, x, name, span, called) })
+	case Ref:
+		if m.Language == ir.Go {
+			return m.goMember(st, x, name, span, called)
+		}
+		return m.objectMember(st, x, name, span, called)
+	case *Module:
+		return m.moduleMember(st, x, name, span)
+	case *Class:
+		return m.classMember(st, x, name, span)
+	case *super:
+		return m.superMember(st, x, name, span)
+	case *Closure:
+		if m.Language == ir.JavaScript && name == "prototype" {
+			return st.Gives(m.prototype(st, x))
+		}
+		if v := st.Field(x.props, name); v != nil {
+			return m.read(st, v, x, span)
+		}
+	}
+	if IsNothing(x) {
+		return m.memberOfNothing(st, x, name, span)
+	}
+	return m.libraryMember(st, x, name, span)
+}
+
+func (m *Machine) memberOfNothing(st *State, x Value, name string, span source.Span) Results {
+	if m.Language == ir.Go {
+		return st.Gives(Undefined)
+	}
+	if s, ok := x.(*Scalar); ok && s.From.Has(Property) {
+		missing := m.Sources(m.Without(s.From, ^Property))[0]
+		return st.Crash(MissingProperty, span, "the template does not set "+missing.Name, "TypeError", "AttributeError")
+	}
+	return st.Crash(Crashed, span, name+" is read from "+m.nothing().(*Scalar).Show(m.Language), "TypeError", "AttributeError")
+}
+
+func (m *Machine) libraryMember(st *State, owner Value, name string, span source.Span) Results {
+	switch v := m.Library.Member(st, owner, name); v {
+	case nil:
+		return st.Gives(m.MemberOf(st, owner, name))
+	case NoSuchMember:
+		return m.noSuchMember(st, name, span)
+	default:
+		return st.Gives(v)
+	}
+}
+
+func (m *Machine) noSuchMember(st *State, name string, span source.Span) Results {
+	if m.Language != ir.Python {
+		return st.Gives(Undefined)
+	}
+	if text := span.Text(); len(text) < 60 && text != "" {
+		name = text
+	}
+	return st.Crash(UndefinedName, span, name+" does not exist", "AttributeError", "ImportError")
+}
+
+// maxPath bounds how far a library path grows.
+const maxPath = 200
+
+// MemberOf returns the unknown member of a value. A library's members have a Path.
+func (m *Machine) MemberOf(st *State, owner Value, name string) *Unknown {
+	member := Unknown{Owner: owner, Member: name}
+	switch owner := owner.(type) {
+	case *Unknown:
+		member.From, member.Path = owner.From, owner.Path
+		if owner.Path != "" && len(owner.Path) < maxPath {
+			member.Path += "." + name
+		}
+		return m.Derive(owner, name, member)
+	case *Exception:
+		member.From = m.Origin(Source{Kind: Failure})
+		return m.Derive(owner, name, member)
+	case Ref:
+		if o := st.Object(owner); o.Path != "" {
+			member.Path = o.Path + "." + name
+		} else if o.Type != nil && o.Type.Kind == ir.ExternalType {
+			member.Path = o.Type.Name + "." + name
+		}
+	}
+	return m.Unknown(member)
+}
+
+// read finishes reading a stored member, which may be absent on some paths or have a getter.
+func (m *Machine) read(st *State, v, self Value, span source.Span) Results {
+	if getter, ok := v.(*Descriptor); ok && getter.Kind == Getter {
+		return m.Apply(m.bind(getter.Func, self), &Call{Machine: m, State: st, Span: span})
+	}
+	if m.Language != ir.Python {
+		return st.Gives(m.orElse(st, v, Undefined))
+	}
+	if mayBeAbsent(v) {
+		v = m.Either(st, v)
+	}
+	return st.Gives(v)
+}
+
+func (m *Machine) objectMember(st *State, ref Ref, name string, span source.Span, called bool) Results {
+	o := st.Object(ref)
+	if m.Language == ir.Python && o.Kind != Instance {
+		return m.libraryMember(st, ref, name, span)
+	}
+	if v := st.Resolve(o.Get(name)); v != nil && o.Kind != Promise {
+		return m.read(st, v, ref, span)
+	}
+	v, open := m.inherited(st, o.Class, name)
+	if v != nil {
+		return m.readMethod(st, v, ref, o.Class, span)
+	}
+	if v := m.Library.Member(st, ref, name); v != nil && v != NoSuchMember {
+		return st.Gives(v)
+	}
+	switch {
+	case open != nil:
+		return st.Gives(m.Unknown(Unknown{From: m.OriginsOf(st, ref), Path: open.Path + "." + name, Owner: ref, Member: name}))
+	case o.Extra != nil && !called && o.Kind != List:
+		return st.Gives(m.extraMember(st, o, name))
+	case o.Path != "" || called:
+		return st.Gives(m.MemberOf(st, ref, name))
+	case m.Language == ir.Python:
+		return st.Gives(m.Unread(m.OriginsOf(st, ref)))
+	}
+	return st.Gives(m.Absent(o, name))
+}
+
+// Absent returns what a lenient read of a missing key gives. For the request's properties it
+// remembers the key, so that a later crash can name it.
+func (m *Machine) Absent(o *Object, name string) Value {
+	nothing := m.nothing().(*Scalar)
+	if o.Declared {
+		return nothing.With(m.Origin(Source{Kind: Property, Name: name}))
+	}
+	return nothing
+}
+
+// extraMember reads a member that the object may have among those that are out of view.
+func (m *Machine) extraMember(st *State, o *Object, name string) Value {
+	if u, ok := o.Extra.(*Unknown); ok {
+		return m.MemberOf(st, u, name)
+	}
+	return m.Either(st, o.Extra, m.Data(Origins{}))
+}
+
+// keyName returns the name under which a known key is stored.
+func (m *Machine) keyName(key Value) (string, bool) {
+	if s, ok := key.(*Scalar); ok {
+		return s.Show(m.Language), true
+	}
+	return "", false
+}
+
+// Index reads x[key].
+func (m *Machine) Index(st *State, x, key Value, span source.Span) Results {
+	return m.Cases(st, x, func(st *State, x Value) Results {
+		return m.Cases(st, key, func(st *State, key Value) Results { return m.index(st, st.Deref(x), key, span) })
+	})
+}
+
+func (m *Machine) index(st *State, x, key Value, span source.Span) Results {
+	m.Coerce(st, key, ReadAsText, span)
+	name, isKnown := m.keyName(key)
+	o := st.Object(x)
+	_, isPosition := NumberOf(key)
+	switch {
+	case m.Language == ir.JavaScript && isKnown && !isPosition:
+		return m.attr(st, x, name, span, false)
+	case IsNothing(x):
+		return m.memberOfNothing(st, x, "an item", span)
+	case o == nil || o.Kind == Instance && m.Language == ir.Python:
+		return st.Gives(m.unknownItem(st, x, key))
+	case o.Kind == List:
+		return st.Gives(m.item(st, o, key))
+	case !isKnown:
+		return st.Gives(m.anyMember(st, o, key))
+	}
+	v := st.Resolve(o.Get(name))
+	switch {
+	case v == nil && o.Extra != nil:
+		return st.Gives(m.extraMember(st, o, name))
+	case m.Language != ir.Python:
+		return st.Gives(m.orElse(st, v, Undefined))
+	case !mayBeAbsent(v) || v != nil && !o.Declared:
+		return m.read(st, v, x, span)
+	}
+	return m.Split(st, v).Then(func(st *State, v Value) Results {
+		switch {
+		case v != nil:
+			return st.Gives(v)
+		case o.Declared:
+			return st.Crash(MissingProperty, span, "the template does not set "+name, "KeyError", "LookupError")
+		}
+		return st.Crash(Crashed, span, "there is no key "+strconv.Quote(name), "KeyError", "LookupError")
+	})
+}
+
+func (m *Machine) unknownItem(st *State, x, key Value) Value {
+	item := Unknown{From: m.OriginsOf(st, x, key)}
+	u, _ := x.(*Unknown)
+	item.Path = elementPath(u)
+	if name, ok := m.keyName(key); ok && u != nil {
+		return m.Derive(u, "["+name, item)
+	}
+	return m.Unknown(item)
+}
+
+func (m *Machine) item(st *State, list *Object, key Value) Value {
+	position, ok := NumberOf(key)
+	if ok && position < 0 && list.Extra == nil && m.Language == ir.Python {
+		position += float64(len(list.Items))
+	}
+	switch {
+	case ok && position >= 0 && position < float64(len(list.Items)):
+		return list.Items[int(position)]
+	case ok && position >= 0 && list.Extra != nil:
+		return list.Extra
+	case ok && list.Extra == nil && m.Language != ir.Python:
+		return Undefined
+	}
+	return m.anyMember(st, list, key)
+}
+
+// anyMember reads a member whose key is unknown.
+func (m *Machine) anyMember(st *State, o *Object, key Value) Value {
+	values := append(slices.Clone(o.Items), o.Extra)
+	for _, field := range o.Fields {
+		values = append(values, field.Value)
+	}
+	// Picking functions and objects keeps them in view. Picking a scalar would hide the key's origins.
+	if slices.ContainsFunc(values, func(v Value) bool { return IsFunction(v) || st.Object(v) != nil }) {
+		return m.Either(st, values...)
+	}
+	return m.Data(m.OriginsOf(st, append(values, key)...))
+}
+
+// SetMember performs x[key] = v or x.key = v.
+func (m *Machine) SetMember(st *State, x, key, v Value) Results {
+	return m.Cases(st, x, func(st *State, x Value) Results {
+		name, isKnown := m.keyName(st.Resolve(key))
+		switch x := st.Deref(x).(type) {
+		case Ref:
+			m.Spend(len(st.Object(x).Fields) / 16)
+			st.Update(x, func(o *Object) { m.putKey(st, o, key, v) })
+		case *Closure:
+			return m.SetMember(st, x.props, key, v)
+		case *Class:
+			return m.SetMember(st, x.members, key, v)
+		case *Module:
+			if global := x.Globals[name]; isKnown && global != nil {
+				st.heap.set(x.scope.address(global), v)
+			}
+		default:
+			if m.Reach(st, v).From.Has(ResponseURL) || IsFunction(v) {
+				st.Marks |= HandedOff
+			}
+		}
+		return st.Gives(v)
+	})
+}
+
+func (m *Machine) putKey(st *State, o *Object, key, v Value) {
+	key = st.Deref(key)
+	position, isPosition := NumberOf(key)
+	name, isKnown := m.keyName(key)
+	switch {
+	case o.Kind == List && isPosition && position >= 0 && position < float64(len(o.Items)):
+		o.Items[int(position)] = v
+	case isKnown && (o.Kind != List || !isPosition):
+		o.put(name, v)
+	default:
+		o.Extra = m.Either(st, o.Extra, v)
+	}
+}

@@ -1,0 +1,225 @@
+package eval
+
+import "slices"
+
+const (
+	// maxWeight bounds how many choices a value remembers. Past it, the value keeps its
+	// alternatives but forgets which path each came from.
+	maxWeight = 6
+	// maxDistinct bounds the alternatives of such a value. Past it, the value is unknown.
+	maxDistinct = 12
+	// maxPaths bounds the paths that cannot be merged.
+	maxPaths = 512
+)
+
+// Merge joins the results that end in the same way with the same marks.
+func (m *Machine) Merge(results Results) Results {
+	if len(results) < 2 {
+		return results
+	}
+	m.Spend(len(results))
+	var merged, group Results
+	for len(results) > 0 {
+		first, rest := results[0], results[:0:0]
+		group = group[:0]
+		for _, r := range results {
+			if len(group) < maxAlternatives-1 && mergeable(first, r) {
+				group = append(group, r)
+			} else {
+				rest = append(rest, r)
+			}
+		}
+		joined := m.join(group)
+		if len(group) == maxAlternatives-1 {
+			rest = slices.Insert(rest, 0, joined)
+		} else {
+			merged = append(merged, joined)
+		}
+		results = rest
+	}
+	if len(merged) > maxPaths {
+		panic(overBudget{})
+	}
+	return merged
+}
+
+func mergeable(a, b Result) bool {
+	x, y := a.State, b.State
+	return a.Exit == b.Exit && a.label == b.label && x.Marks == y.Marks &&
+		x.fault.isLike(y.fault) && x.handling == y.handling && (x.panicked == nil) == (y.panicked == nil) &&
+		sameTasks(x.deferred, y.deferred) && sameTasks(x.timers, y.timers)
+}
+
+func (m *Machine) join(group Results) Result {
+	joined := group[0]
+	if len(group) == 1 {
+		return joined
+	}
+	m.Spend(4 * len(group))
+	selector := m.NewSelector(len(group))
+	j := joiner{m: m, selector: selector, keepUnbound: joined.Exit == Throw}
+	heaps, values, traces := make([]*heap, len(group)), make([]Value, len(group)), make([]*step, len(group))
+	selector.base = joined.State.known
+	for i, r := range group {
+		j.states = append(j.states, r.State)
+		heaps[i], values[i], traces[i] = &r.State.heap, r.Value, r.State.trace
+		selector.assumed = append(selector.assumed, r.State.known)
+		selector.base = commonFacts(selector.base, r.State.known)
+	}
+	st := *joined.State
+	joined.Value = j.values(values)
+	st.heap = mergeHeaps(heaps, j.cells)
+	st.trace = mergeTraces(selector, traces)
+	st.known = selector.base
+	st.assumeShared(selector.assumed, selector.base)
+	joined.State = &st
+	return joined
+}
+
+func commonFacts(a, b *fact) *fact {
+	for a != b {
+		if a.length() >= b.length() {
+			a = a.next
+		} else {
+			b = b.next
+		}
+	}
+	return a
+}
+
+// A joiner joins the values of several paths under one selector.
+type joiner struct {
+	m        *Machine
+	selector *Selector
+	states   []*State // one for each path
+	fallback *State   // for all of them, if there are no states
+	// keepUnbound remembers that a variable was unbound on some path. That is wanted on error
+	// paths; elsewhere it would rest on too many guesses about conditions.
+	keepUnbound bool
+}
+
+func (j *joiner) state(i int) *State {
+	if j.states == nil {
+		return j.fallback
+	}
+	return j.states[i]
+}
+
+func (j *joiner) cells(cells []Value) Value {
+	var first Value
+	differ, unbound := false, false
+	for _, v := range cells {
+		if first == nil {
+			first = v
+		}
+		differ, unbound = differ || v != nil && v != first, unbound || v == nil
+	}
+	_, isObject := first.(*Object)
+	keep := j.keepUnbound && unbound && first != nil && !isObject
+	if !differ && !keep {
+		return first
+	}
+	j.m.Spend(1)
+	if isObject {
+		objects := make([]*Object, len(cells))
+		for i, v := range cells {
+			if objects[i], _ = v.(*Object); v == nil {
+				objects[i] = first.(*Object)
+			}
+		}
+		return j.objects(objects)
+	}
+	values := slices.Clone(cells)
+	for i, v := range values {
+		if v == nil && !keep {
+			values[i] = first
+		}
+	}
+	return j.values(values)
+}
+
+// values takes ownership of its argument.
+func (j *joiner) values(values []Value) Value {
+	if !slices.ContainsFunc(values, func(v Value) bool { return v != values[0] }) {
+		return values[0]
+	}
+	for i, v := range values {
+		values[i] = j.state(i).Resolve(v)
+	}
+	joined := j.selector.Of(values...)
+	if choice, ok := joined.(*OneOf); !ok || choice.weight <= maxWeight {
+		return joined
+	}
+	var distinct []Value
+	for i, v := range values {
+		distinct = j.state(i).addAlternatives(distinct, v)
+	}
+	if len(distinct) <= maxDistinct {
+		return j.m.NewSelector(len(distinct)).Of(distinct...)
+	}
+	var from Origins
+	for i, v := range values {
+		from = from.Union(j.m.OriginsOf(j.state(i), v))
+	}
+	return j.m.Unread(from)
+}
+
+func (j *joiner) objects(objects []*Object) *Object {
+	joined := *objects[0]
+	joined.Fields, joined.Items, joined.Extra = nil, nil, nil
+	shortest := len(objects[0].Items)
+	for _, o := range objects {
+		j.m.Spend((len(o.Fields) + len(o.Items)) / 4)
+		shortest = min(shortest, len(o.Items))
+		for position, field := range o.Fields {
+			if position < len(joined.Fields) && joined.Fields[position].Name == field.Name ||
+				slices.ContainsFunc(joined.Fields, func(f Field) bool { return f.Name == field.Name }) {
+				continue
+			}
+			joined.Fields = append(joined.Fields, Field{field.Name, j.part(objects, func(o *Object) Value {
+				if position < len(o.Fields) && o.Fields[position].Name == field.Name {
+					return o.Fields[position].Value
+				}
+				return o.Get(field.Name)
+			})})
+		}
+	}
+	for position := range shortest {
+		joined.Items = append(joined.Items, j.part(objects, func(o *Object) Value { return o.Items[position] }))
+	}
+	for i, o := range objects {
+		joined.Extra = j.m.Either(j.state(i), append([]Value{joined.Extra, o.Extra}, o.Items[shortest:]...)...)
+	}
+	return &joined
+}
+
+func (j *joiner) part(objects []*Object, of func(*Object) Value) Value {
+	first := of(objects[0])
+	if !slices.ContainsFunc(objects[1:], func(o *Object) bool { return of(o) != first }) {
+		return first
+	}
+	values := make([]Value, len(objects))
+	for i, o := range objects {
+		values[i] = of(o)
+	}
+	return j.values(values)
+}
+
+// Either returns a value that can be any of those that are not nil, whatever the path.
+func (m *Machine) Either(st *State, values ...Value) Value {
+	values = slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return v == nil })
+	if values = slices.Compact(values); len(values) == 1 {
+		return values[0]
+	}
+	var distinct []Value
+	for _, v := range values {
+		if distinct = st.addAlternatives(distinct, v); len(distinct) > maxDistinct {
+			return m.Unread(m.OriginsOf(st, values...))
+		}
+	}
+	distinct = slices.DeleteFunc(distinct, func(v Value) bool { return v == nil })
+	if len(distinct) == 0 {
+		return nil
+	}
+	return m.NewSelector(len(distinct)).Of(distinct...)
+}

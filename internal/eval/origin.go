@@ -1,0 +1,110 @@
+package eval
+
+import "github.com/crlint/crlint/internal/source"
+
+// An OriginKind is a kind of place that a value can come from. Kinds can be or-ed together.
+type OriginKind uint32
+
+// The kinds of origin.
+const (
+	LogStream OriginKind = 1 << iota
+	RequestID
+	Clock
+	Random
+	RequestType
+	ResponseURL
+	PhysicalID  // the id in the request
+	StackFact   // the stack's or resource's name, the function's settings: the same each time
+	Property    // named by its top-level key
+	OldProperty // OldResourceProperties
+	Parameter   // a template parameter that came through the code or the environment
+	Lookup      // the result of an outside call that reads
+	Creation    // the result of an outside call that changes something
+	Deadline    // the time that the invocation has left
+	Failure     // an error's text
+	Unread      // the result of code that is out of view
+	FileContent
+	Synthesis // a value that a CDK construct gave; the Name is the CDK library's to choose
+
+	// Volatile is what differs from one request to the next.
+	Volatile = LogStream | RequestID | Clock | Random
+)
+
+// A Source is one place that a value came from.
+type Source struct {
+	Kind OriginKind
+	Name string
+	Span source.Span
+}
+
+// Origins is a set of one Machine's Sources. The zero value is empty: a constant.
+type Origins struct {
+	kinds OriginKind
+	bits  string // indexes into Machine.sources
+}
+
+// Has reports whether some source is of one of the kinds.
+func (o Origins) Has(kinds OriginKind) bool { return o.kinds&kinds != 0 }
+
+// Union returns the sources of both.
+func (o Origins) Union(other Origins) Origins {
+	if len(o.bits) < len(other.bits) {
+		o, other = other, o
+	}
+	for i := range len(other.bits) {
+		if other.bits[i]&^o.bits[i] != 0 {
+			bits := []byte(o.bits)
+			for ; i < len(other.bits); i++ {
+				bits[i] |= other.bits[i]
+			}
+			return Origins{o.kinds | other.kinds, string(bits)}
+		}
+	}
+	return o
+}
+
+// Origin returns the set of one source.
+func (m *Machine) Origin(s Source) Origins {
+	index, ok := m.sourceAt[s]
+	if !ok {
+		index = len(m.sources)
+		m.sourceAt[s] = index
+		m.sources = append(m.sources, s)
+	}
+	bits := make([]byte, index/8+1)
+	bits[index/8] = 1 << (index % 8)
+	return Origins{s.Kind, string(bits)}
+}
+
+// Sources lists a set in the order in which the machine met them.
+func (m *Machine) Sources(o Origins) []Source {
+	var sources []Source
+	for i := range len(o.bits) * 8 {
+		if o.bits[i/8]&(1<<(i%8)) != 0 {
+			sources = append(sources, m.sources[i])
+		}
+	}
+	return sources
+}
+
+// Without returns the sources that are of none of the kinds.
+func (m *Machine) Without(o Origins, kinds OriginKind) Origins {
+	if !o.Has(kinds) {
+		return o
+	}
+	bits := []byte(o.bits)
+	for i := range min(len(bits)*8, len(m.sources)) {
+		if m.sources[i].Kind&kinds != 0 {
+			bits[i/8] &^= 1 << (i % 8)
+		}
+	}
+	for len(bits) > 0 && bits[len(bits)-1] == 0 {
+		bits = bits[:len(bits)-1]
+	}
+	return Origins{o.kinds &^ kinds, string(bits)}
+}
+
+// Unread returns a value that came from code out of view.
+func (m *Machine) Unread(from Origins) *Unknown {
+	return m.Data(from.Union(m.Origin(Source{Kind: Unread})))
+}

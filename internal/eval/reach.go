@@ -1,0 +1,127 @@
+package eval
+
+// Reach is what can be reached from some values.
+type Reach struct {
+	From       Origins
+	Functions  []Value
+	Objects    []Ref
+	Exceptions bool
+}
+
+// Reach looks through objects and pointers, but not into the variables that closures capture.
+func (m *Machine) Reach(st *State, values ...Value) Reach {
+	walk := reachWalk{m: m, st: st}
+	for _, v := range values {
+		walk.visit(v)
+	}
+	return walk.Reach
+}
+
+// OriginsOf returns where some values, and everything in them, came from.
+func (m *Machine) OriginsOf(st *State, values ...Value) Origins {
+	var from Origins
+	for _, v := range values {
+		switch v := v.(type) {
+		case nil:
+		case *Scalar:
+			from = from.Union(v.From)
+		case *Unknown:
+			from = from.Union(v.From)
+		default:
+			from = from.Union(m.Reach(st, v).From)
+		}
+	}
+	return from
+}
+
+type reachWalk struct {
+	Reach
+	m    *Machine
+	st   *State
+	seen map[addr]struct{}
+}
+
+func (w *reachWalk) isNew(at addr) bool {
+	if _, seen := w.seen[at]; seen {
+		return false
+	}
+	if w.seen == nil {
+		w.seen = map[addr]struct{}{}
+	}
+	w.seen[at] = struct{}{}
+	return true
+}
+
+func (w *reachWalk) visit(v Value) {
+	switch v := v.(type) {
+	case *Scalar:
+		w.From = w.From.Union(v.From)
+	case *Unknown:
+		w.From = w.From.Union(v.From)
+	case *Exception:
+		w.From, w.Exceptions = w.From.Union(w.m.Origin(Source{Kind: Failure})), true
+	case *OneOf:
+		for _, alternative := range w.st.Alternatives(v) {
+			w.visit(alternative)
+		}
+	case *Closure, *Bound, *Native:
+		w.Functions = append(w.Functions, v)
+	case Pointer:
+		if w.isNew(v.at) {
+			w.visit(w.st.heap.get(v.at))
+		}
+	case Ref:
+		if w.isNew(v.at) {
+			w.Objects = append(w.Objects, v)
+			w.visit(w.st.Object(v))
+		}
+	case *Object:
+		w.m.Spend(1 + (len(v.Fields)+len(v.Items))/8)
+		for _, field := range v.Fields {
+			w.visit(field.Value)
+		}
+		for _, item := range v.Items {
+			w.visit(item)
+		}
+		w.visit(v.Extra)
+	}
+}
+
+// maxSnapshot bounds how deep a snapshot goes; objects can hold themselves.
+const maxSnapshot = 8
+
+// Snapshot returns a deep copy, which later changes to the original leave alone.
+func (m *Machine) Snapshot(st *State, v Value) Value { return m.snapshot(st, v, 0) }
+
+func (m *Machine) snapshot(st *State, v Value, depth int) Value {
+	m.Spend(1)
+	v = st.Deref(v)
+	if choice, ok := v.(*OneOf); ok {
+		copied := *choice
+		copied.Alternatives = make([]Value, len(choice.Alternatives))
+		for i, alternative := range choice.Alternatives {
+			if i > 0 && alternative == choice.Alternatives[i-1] {
+				copied.Alternatives[i] = copied.Alternatives[i-1]
+			} else {
+				copied.Alternatives[i] = m.snapshot(st, alternative, depth)
+			}
+		}
+		return &copied
+	}
+	original := st.Object(v)
+	switch {
+	case original == nil || original.Path != "":
+		return v
+	case depth > maxSnapshot:
+		return m.Data(m.OriginsOf(st, v))
+	}
+	o := *original
+	o.Fields, o.Items = make([]Field, len(o.Fields)), make([]Value, len(o.Items))
+	for i, field := range original.Fields {
+		o.Fields[i] = Field{field.Name, m.snapshot(st, field.Value, depth+1)}
+	}
+	for i, item := range original.Items {
+		o.Items[i] = m.snapshot(st, item, depth+1)
+	}
+	return m.New(st, o)
+}

@@ -1,0 +1,81 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A StepKind is a kind of event on a path.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	TookBranch    StepKind = iota // the condition held
+	SkippedBranch                 // the condition did not hold
+	SkippedLoop                   // there was nothing to loop over
+	Entered                       // Name is the function
+	Faulted                       // see Fault
+	Caught
+	Returned // Name is the function
+	Noted    // Name says what happened
+)
+
+// A Step is one event on a path.
+type Step struct {
+	Kind  StepKind
+	Span  source.Span
+	Name  string
+	Fault *Fault
+}
+
+// A step is a node of the traces of all paths. A merge leaves a node with several pasts.
+type step struct {
+	Step
+	before   *step
+	length   int
+	selector *Selector
+	pasts    []*step
+}
+
+func (s *step) count() int {
+	if s == nil {
+		return 0
+	}
+	return s.length
+}
+
+// Record adds a step to the path.
+func (st *State) Record(s Step) {
+	st.trace = &step{Step: s, before: st.trace, length: st.trace.count() + 1}
+}
+
+func mergeTraces(selector *Selector, pasts []*step) *step {
+	if !slices.ContainsFunc(pasts, func(s *step) bool { return s != pasts[0] }) {
+		return pasts[0]
+	}
+	shortest := slices.MinFunc(pasts, func(a, b *step) int { return a.count() - b.count() })
+	return &step{selector: selector, pasts: pasts, length: shortest.count()}
+}
+
+// Steps returns one path that leads to the state: the shortest, unless its values need another.
+func (st *State) Steps() []Step {
+	assumed := &State{known: st.known}
+	var steps []Step
+	for s := st.trace; s != nil; {
+		if s.selector == nil {
+			steps, s = append(steps, s.Step), s.before
+			continue
+		}
+		open, best := assumed.open(s.selector), 0
+		for i, past := range s.pasts {
+			if open&(1<<i) != 0 && (open&(1<<best) == 0 || past.count() < s.pasts[best].count() && st.fault == nil) {
+				best = i
+			}
+		}
+		assumed.choose(s.selector, 1<<best)
+		s = s.pasts[best]
+	}
+	slices.Reverse(steps)
+	return steps
+}

@@ -1,0 +1,220 @@
+package ir
+
+import "github.com/crlint/crlint/internal/source"
+
+// An Expr is an expression.
+type Expr interface {
+	Pos() source.Span
+	expr()
+}
+
+// Literals.
+type (
+	// A String is a string literal.
+	String struct {
+		At
+		Value string
+	}
+	// A Number is a numeric literal.
+	Number struct {
+		At
+		Value float64
+	}
+	// A Bool is true or false.
+	Bool struct {
+		At
+		Value bool
+	}
+	// Null is None, null or nil.
+	Null struct{ At }
+	// Undefined is JavaScript's undefined, and in Go the zero value of a type that is out of view.
+	Undefined struct{ At }
+	// Opaque is a value that is not modelled. It derives from Parts, which are evaluated.
+	Opaque struct {
+		At
+		Parts []Expr
+		// Unsure marks a construct whose control flow is not modelled: the path proves nothing.
+		Unsure bool
+	}
+	// A Concat joins the text of its parts.
+	Concat struct {
+		At
+		Parts []Expr
+	}
+	// A List is a list, tuple, set, array or slice, or Go's multiple values.
+	List struct {
+		At
+		Items []Arg
+	}
+	// A Record is a dict, object, map or struct.
+	Record struct {
+		At
+		Entries []Entry
+		Type    *Type // Go only
+	}
+	// A Class is a class definition.
+	Class struct {
+		At
+		Name    string
+		Bases   []Expr
+		Members []Entry
+		Fields  []string // annotated names, in order, for dataclasses
+		Init    *Func    // sets an instance's fields before the constructor runs
+	}
+)
+
+// An Entry is one member of a Record or Class. Without a Key, the Value is spread.
+type Entry struct {
+	Key, Value Expr
+	Getter     bool
+}
+
+// An Arg is an argument of a Call or an item of a List.
+type Arg struct {
+	Name        string
+	Value       Expr
+	Spread      bool
+	SpreadNamed bool
+}
+
+// Names and members.
+type (
+	// A Name reads a variable, or is assigned to.
+	Name struct {
+		At
+		Var *Var
+	}
+	// A Builtin is a name that the program does not declare, looked up in the library.
+	Builtin struct {
+		At
+		Name string
+	}
+	// An Import evaluates to a module.
+	Import struct {
+		At
+		Path string
+	}
+	// An Attr is x.name.
+	Attr struct {
+		At
+		X    Expr
+		Name string
+	}
+	// An Index is x[key].
+	Index struct {
+		At
+		X, Key Expr
+	}
+	// Super looks up members in the bases of Class, on behalf of Self.
+	Super struct {
+		At
+		Class, Self Expr
+	}
+)
+
+// An Op is an operator.
+type Op int
+
+// The operators. Negations are lowered to Not.
+const (
+	Add Op = iota + 1
+	Subtract
+	Multiply
+	Divide
+	Modulo
+	Bitwise // any other arithmetic
+	Equal
+	LooseEqual
+	Less
+	LessOrEqual
+	In
+	InstanceOf
+	And
+	Or
+	Coalesce
+
+	Not
+	IsNull // null or undefined
+	AddressOf
+	Dereference
+	Copy // of a Go struct
+	Await
+)
+
+// Operations.
+type (
+	// A Unary applies an operator to X.
+	Unary struct {
+		At
+		Op Op
+		X  Expr
+	}
+	// A Binary applies an operator to X and Y. And, Or and Coalesce short-circuit.
+	Binary struct {
+		At
+		Op   Op
+		X, Y Expr
+	}
+	// A Cond is a conditional expression.
+	Cond struct {
+		At
+		Test, Then, Else Expr
+	}
+	// A Call calls a function, or with New constructs an object.
+	Call struct {
+		At
+		Func Expr
+		Args []Arg
+		New  bool
+		// Results and Fails say what Go expects of a function that is out of view:
+		// how many values, and whether the last is an error.
+		Results int
+		Fails   bool
+	}
+	// An Assert is a Go type assertion. With Checked it gives the value and a bool.
+	Assert struct {
+		At
+		X       Expr
+		Type    *Type
+		Checked bool
+	}
+	// An Assign stores Value in a Name, Attr, Index or Dereference, and evaluates to it.
+	Assign struct {
+		At
+		Target, Value Expr
+	}
+	// A Block runs statements that do not return, break or continue, then evaluates Result.
+	Block struct {
+		At
+		Body   []Stmt
+		Result Expr
+	}
+	// Recover is Go's recover().
+	Recover struct{ At }
+)
+
+func (*String) expr()    {}
+func (*Number) expr()    {}
+func (*Bool) expr()      {}
+func (*Null) expr()      {}
+func (*Undefined) expr() {}
+func (*Opaque) expr()    {}
+func (*Concat) expr()    {}
+func (*List) expr()      {}
+func (*Record) expr()    {}
+func (*Class) expr()     {}
+func (*Func) expr()      {}
+func (*Name) expr()      {}
+func (*Builtin) expr()   {}
+func (*Import) expr()    {}
+func (*Attr) expr()      {}
+func (*Index) expr()     {}
+func (*Super) expr()     {}
+func (*Unary) expr()     {}
+func (*Binary) expr()    {}
+func (*Cond) expr()      {}
+func (*Call) expr()      {}
+func (*Assert) expr()    {}
+func (*Assign) expr()    {}
+func (*Block) expr()     {}
+func (*Recover) expr()   {}

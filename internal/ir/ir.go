@@ -1,0 +1,122 @@
+// Package ir is the language-neutral form of a program. Each language is lowered to it, and
+// the evaluator runs nothing else. A lowered module is immutable and may be shared.
+package ir
+
+import "github.com/crlint/crlint/internal/source"
+
+// A Language selects the few semantics that lowering cannot spell out, such as truthiness.
+type Language int
+
+// The languages. TypeScript is lowered as JavaScript.
+const (
+	Python Language = iota + 1
+	JavaScript
+	Go
+)
+
+// A Module is a file, or a Go package.
+type Module struct {
+	Name    string // its path, or its import path in Go
+	Frame   *Frame
+	Body    []Stmt
+	Globals map[string]*Var // what importers see by name
+	// Exports, if set, is evaluated after Body and is what importers see instead of Globals.
+	Exports Expr
+	// Dynamic is set when the module can define names that lowering does not see.
+	Dynamic bool
+	Stars   []*Import // Python's "from x import *"
+	Imports []*Import // every import in it, reached or not
+}
+
+// A Frame is a set of variables that are created together: those of a module, of a call
+// or of one turn of a loop.
+type Frame struct {
+	Size     int
+	Captured bool // a closure uses one of them, so they outlive the frame
+}
+
+// A Var is a variable. Uses share the pointer.
+type Var struct {
+	Name  string
+	Frame *Frame
+	Slot  int
+}
+
+// NewVar adds a variable to the frame.
+func (f *Frame) NewVar(name string) *Var {
+	f.Size++
+	return &Var{name, f, f.Size - 1}
+}
+
+// At gives a node its place in the source.
+type At struct{ Span source.Span }
+
+// Pos returns the node's place.
+func (a At) Pos() source.Span { return a.Span }
+
+// A Func is a function literal. Evaluating it makes a closure.
+type Func struct {
+	At
+	Name    string
+	Frame   *Frame
+	Self    *Var // JavaScript's this, Go's receiver
+	Params  []Param
+	Results []*Var // Go's named results, which deferred calls can change
+	Body    []Stmt
+	Async   bool
+	Defers  bool
+	Yields  *Var // set in a generator: the list of what it has yielded
+}
+
+// A ParamKind says which arguments a parameter takes.
+type ParamKind int
+
+// The kinds of parameter.
+const (
+	Positional ParamKind = iota
+	NamedOnly
+	RestPositional
+	RestNamed
+)
+
+// A Param is a parameter of a Func.
+type Param struct {
+	Var     *Var
+	Kind    ParamKind
+	Default Expr  // evaluated in the callee's frame
+	Type    *Type // Go only
+}
+
+// A TypeKind is the shape of a Go type.
+type TypeKind int
+
+// The shapes. Pointers are transparent: a *T has T's shape.
+const (
+	ExternalType TypeKind = iota // declared out of view; only the name is known
+	AnyType
+	StringType
+	NumberType
+	BoolType
+	ListType
+	MapType
+	StructType
+)
+
+// A Type is as much of a Go type as decoding, assertions and method calls need.
+type Type struct {
+	Kind    TypeKind
+	Name    string // "import/path.Name"; "" if unnamed
+	Elem    *Type
+	Fields  []Field
+	Methods map[string]Expr // each evaluates, in any frame, to a Func with a Self
+}
+
+// A Field is a field of a struct Type.
+type Field struct {
+	Name      string
+	JSON      string // its key; "" if encoding/json skips it
+	OmitEmpty bool
+	Quoted    bool // the ",string" option
+	Embedded  bool
+	Type      *Type
+}
