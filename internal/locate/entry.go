@@ -1,0 +1,118 @@
+package locate
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A language is a family of Lambda runtimes.
+type language int
+
+const (
+	undecided language = iota // the runtime is not known, or the function is an image
+	python
+	node
+	compiled // go1.x, or a custom runtime that may hold a Go binary
+	unsupported
+)
+
+// extensions returns those of the language's source files, the ones that Lambda loads first.
+func (l language) extensions() []string {
+	switch l {
+	case python:
+		return []string{".py"}
+	case node:
+		return []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}
+	case undecided:
+		return append(python.extensions(), node.extensions()...)
+	default:
+		return nil
+	}
+}
+
+// IsSource reports whether a file's name is that of a handler in a language that crlint reads.
+func IsSource(name string) bool {
+	extension := filepath.Ext(name)
+	return extension == ".go" || slices.Contains(undecided.extensions(), extension)
+}
+
+func languageOf(runtime model.Value) language {
+	switch name := runtime.Alternatives(); {
+	case len(name) == 0 || name[0].Text == "" || strings.HasPrefix(name[0].Text, "${"):
+		return undecided
+	case strings.HasPrefix(name[0].Text, "python"):
+		return python
+	case strings.HasPrefix(name[0].Text, "nodejs"):
+		return node
+	case strings.HasPrefix(name[0].Text, "provided"), strings.HasPrefix(name[0].Text, "go1"):
+		return compiled
+	}
+	return unsupported
+}
+
+// An entryPoint is what a function's Runtime and Handler settings say about its source.
+type entryPoint struct {
+	language language
+	setting  string // Handler, or "" if it is not known
+	module   string // with slashes and without an extension; "" if there is none
+	function string
+}
+
+func entryPointOf(fn *model.Function) entryPoint {
+	entry := entryPoint{language: languageOf(fn.Runtime)}
+	if fn.Handler.Kind != model.String {
+		return entry
+	}
+	entry.setting = fn.Handler.Text
+	dot := strings.LastIndex(entry.setting, ".")
+	if entry.language == compiled || entry.language == unsupported || dot <= 0 {
+		return entry
+	}
+	entry.module, entry.function = entry.setting[:dot], entry.setting[dot+1:]
+	if entry.language == python {
+		entry.module = strings.ReplaceAll(strings.TrimPrefix(entry.module, "./"), ".", "/")
+	}
+	entry.module = path.Clean(entry.module)
+	return entry
+}
+
+// fileIn returns the file that Lambda would load from a package, or its TypeScript source, or "".
+func (e entryPoint) fileIn(store *source.Store, dir string) string {
+	base := filepath.Join(dir, filepath.FromSlash(e.module))
+	for _, extension := range e.language.extensions() {
+		for _, file := range []string{base, filepath.Join(base, "__init__"), filepath.Join(base, "index")} {
+			if e.module != "" && store.IsFile(file+extension) {
+				return file + extension
+			}
+		}
+	}
+	return ""
+}
+
+// names reports whether the Handler setting could stand for a file. A build may move a Node
+// module, as from src/ to dist/, so only its name counts.
+func (e entryPoint) names(file string) bool {
+	extension, module := filepath.Ext(file), e.module
+	if extension != ".py" {
+		module = path.Base(module)
+	}
+	return e.module != "" && slices.Contains(e.language.extensions(), extension) &&
+		strings.HasSuffix(filepath.ToSlash(file), "/"+module+extension)
+}
+
+// codeFor returns the package around an entry file.
+func (e entryPoint) codeFor(file string) model.Code {
+	root, ok := strings.CutSuffix(strings.TrimSuffix(file, filepath.Ext(file)), filepath.FromSlash("/"+e.module))
+	if !ok {
+		root = filepath.Dir(file)
+	}
+	return model.Code{Dir: root, Entry: file}
+}
+
+// isGeneric reports whether the Handler setting is one that unrelated functions share.
+func (e entryPoint) isGeneric() bool { return len(distinctiveWords(e.module)) == 0 }
