@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/locate/recipe"
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -19,10 +20,7 @@ var bundlingOutput = filepath.FromSlash("/asset-output")
 // starts at appRoot. commands are those that bundle the asset, if any: an argument vector or lines
 // of shell. If two packages could be the one, it reports false.
 func GoMain(store *source.Store, appRoot, assetPath string, commands []string) (dir string, ok bool) {
-	if !filepath.IsAbs(assetPath) {
-		assetPath = filepath.Join(appRoot, assetPath)
-	}
-	return newGoFinder(store).find(goAsset{appRoot: appRoot, path: filepath.Clean(assetPath), commands: commands})
+	return newGoFinder(store).find(goAsset{appRoot: appRoot, path: paths.Abs(appRoot, assetPath), commands: commands})
 }
 
 // A goAsset is the code of a function that may be a Go binary.
@@ -156,7 +154,7 @@ func (g *goFinder) fromRecipes(asset goAsset) []string {
 
 func (g *goFinder) followRecipes(root string) *recipe.Build {
 	files := walk(g.store, root)
-	top := recipe.RepositoryRoot(g.store, root)
+	top := paths.Repository(root)
 	for dir := root; top != "" && dir != top; {
 		dir = filepath.Dir(dir)
 		files = append(files, slices.Concat(filesIn(g.store, dir), filesIn(g.store, filepath.Join(dir, "scripts")))...)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -39,9 +40,8 @@ func (l *locator) listSources() []string {
 		files = walk(l.store, l.options.Root)
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		relative, err := filepath.Rel(l.options.Root, filepath.Dir(file))
-		return !IsSource(file) || isTest(filepath.Base(file)) || err == nil &&
-			slices.ContainsFunc(strings.Split(relative, string(filepath.Separator)), func(dir string) bool {
+		return !IsSource(file) || isTest(filepath.Base(file)) ||
+			slices.ContainsFunc(strings.Split(paths.Rel(l.options.Root, filepath.Dir(file)), "/"), func(dir string) bool {
 				return strings.Trim(dir, ".") != "" && holdsCopies(dir)
 			})
 	})
@@ -230,9 +230,7 @@ func (s *search) advise(fn *use, ranked []guess) {
 	case fn.entry.language == unsupported:
 		unseen.Remedy = "none: crlint reads handlers in Python, JavaScript, TypeScript and Go"
 	case len(ranked) > 0 && ranked[0].points > nearestPoints:
-		if relative, err := filepath.Rel(s.options.Root, ranked[0].path); err == nil {
-			unseen.Remedy = fmt.Sprintf("%s (it may be %s)", cmp.Or(unseen.Remedy, mapIt), filepath.ToSlash(relative))
-		}
+		unseen.Remedy = fmt.Sprintf("%s (it may be %s)", cmp.Or(unseen.Remedy, mapIt), paths.Rel(s.options.Root, ranked[0].path))
 	}
 	unseen.Remedy = cmp.Or(unseen.Remedy, mapIt)
 	fn.Code.Unseen = &unseen

@@ -11,6 +11,7 @@ import (
 
 	"github.com/crlint/crlint/internal/locate/recipe"
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -112,8 +113,8 @@ func (l *locator) resolveGo(fn *use) bool {
 	if !ok {
 		return false
 	}
-	if fn.Code.Dir != "" && fn.Code.Built && l.golang.kind(asset.path) == lambdaProgram && len(l.golang.fromSAMTarget(asset)) == 0 {
-		return true
+	if fn.Code.Dir != "" && l.golang.kind(asset.path) == lambdaProgram && len(l.golang.fromSAMTarget(asset)) == 0 {
+		return true // it is the main package already
 	}
 	dir, ok := l.golang.find(asset)
 	if !ok {
@@ -139,12 +140,10 @@ func (l *locator) goAssetOf(fn *use) (goAsset, bool) {
 	}
 	asset := goAsset{appRoot: filepath.Dir(declaration), path: fn.Code.Dir, functionID: fn.ID, handler: fn.entry.setting}
 	if strings.HasSuffix(declaration, ".go") {
-		asset.appRoot = cmp.Or(recipe.Enclosing(l.store, asset.appRoot, "cdk.json"), recipe.Enclosing(l.store, asset.appRoot, "go.mod"), asset.appRoot)
+		asset.appRoot = cmp.Or(paths.Enclosing(asset.appRoot, "cdk.json"), paths.Enclosing(asset.appRoot, "go.mod"), asset.appRoot)
 	}
-	if declared := filepath.FromSlash(fn.Code.Asset); asset.path == "" && declared != "" {
-		if asset.path = filepath.Clean(declared); !filepath.IsAbs(declared) {
-			asset.path = filepath.Join(asset.appRoot, declared)
-		}
+	if asset.path == "" && fn.Code.Asset != "" {
+		asset.path = paths.Abs(asset.appRoot, fn.Code.Asset)
 	}
 	return asset, asset.path != ""
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -30,12 +31,8 @@ func (l *locator) mappings() (map[string]mapping, []*source.Error) {
 	resolved := map[string]mapping{}
 	var errs []*source.Error
 	for _, key := range slices.Sorted(maps.Keys(l.options.Handlers)) {
-		m := mapping{key: key, written: l.options.Handlers[key]}
-		if m.path = filepath.Clean(m.written); !filepath.IsAbs(m.path) {
-			m.path = filepath.Join(base, m.path)
-		} else if relative, err := filepath.Rel(base, m.path); err == nil {
-			m.written = filepath.ToSlash(relative)
-		}
+		m := mapping{key: key, path: paths.Abs(base, l.options.Handlers[key])}
+		m.written = paths.Rel(base, m.path)
 		if _, err := l.store.Stat(m.path); err != nil {
 			m.missing = true
 			errs = append(errs, l.mappingError(m, "does not exist"))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -49,10 +50,8 @@ func filesIn(store *source.Store, dir string) []string {
 
 // commonDir returns the deepest directory that is, or holds, both paths.
 func commonDir(a, b string) string {
-	for ; a != filepath.Dir(a); a = filepath.Dir(a) {
-		if b == a || strings.HasPrefix(b, a+string(filepath.Separator)) {
-			break
-		}
+	for a != filepath.Dir(a) && !paths.Within(a, b) {
+		a = filepath.Dir(a)
 	}
 	return a
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/crlint/crlint/internal/paths"
 )
 
 // run follows one command.
@@ -153,7 +155,7 @@ func (sh *shell) query(command string, args []string) {
 		sh.list(first, rest, slices.Contains(args, "-d"))
 	case "git":
 		if slices.Contains(args, "--show-toplevel") {
-			sh.print(filepath.ToSlash(cmp.Or(RepositoryRoot(sh.build.store, sh.dir), unknown)))
+			sh.print(filepath.ToSlash(cmp.Or(paths.Repository(sh.dir), unknown)))
 			return
 		}
 		sh.print(unknown)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -102,7 +103,7 @@ func (sh *shell) mainsIn(dir string, recursive bool) []string {
 
 // PackageDir returns where an import path lies in the module around dir, or "" if it is not there.
 func PackageDir(store *source.Store, dir, importPath string) string {
-	root := Enclosing(store, dir, "go.mod")
+	root := paths.Enclosing(dir, "go.mod")
 	if root == "" {
 		return ""
 	}
@@ -115,20 +116,4 @@ func PackageDir(store *source.Store, dir, importPath string) string {
 		return ""
 	}
 	return filepath.Join(root, filepath.FromSlash(rest))
-}
-
-// RepositoryRoot returns the top of the git work tree around dir, or "".
-func RepositoryRoot(store *source.Store, dir string) string { return Enclosing(store, dir, ".git") }
-
-// Enclosing returns the nearest directory, from dir upwards, that holds the name, or "".
-func Enclosing(store *source.Store, dir, name string) string {
-	for {
-		if _, err := store.Stat(filepath.Join(dir, name)); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-		dir = filepath.Dir(dir)
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -147,9 +148,9 @@ func (b *Build) below(pattern string) []Output {
 
 // matchingAncestor returns path or the directory above it that matches the pattern, or "".
 func matchingAncestor(pattern, path string) string {
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if matched, _ := filepath.Match(pattern, path); matched || path == pattern {
-			return path
+	for at := range paths.Upwards(path) {
+		if matched, _ := filepath.Match(pattern, at); matched || at == pattern {
+			return at
 		}
 	}
 	return ""
