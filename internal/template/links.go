@@ -1,0 +1,296 @@
+package template
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/source"
+)
+
+// links index how the templates of a set refer to each other. Each index is built on first use,
+// because building it parses files that are not otherwise needed.
+type links struct {
+	byBaseName map[string][]*unit
+	children   map[*Resource]*unit
+	parents    map[*unit][]*Resource
+	exports    map[string][]entry // by name, with each gap as a wildcard
+	wildcards  []string           // the keys of exports that have gaps
+	named      map[string][]*Resource
+}
+
+const wildcard = "\x00"
+
+// nestedUnit returns the file of a nested stack, or nil.
+func (r *Resource) nestedUnit() *unit {
+	l := &r.template.set.links
+	child, known := l.children[r]
+	if !known && r.isStack() {
+		if l.children == nil {
+			l.children = map[*Resource]*unit{}
+		}
+		l.children[r] = nil // a location can refer to the stack's own outputs
+		child = r.findNestedUnit()
+		l.children[r] = child
+	}
+	return child
+}
+
+func (r *Resource) findNestedUnit() *unit {
+	t := r.template
+	location := r.property("TemplateURL")
+	if r.Type == typeApplication {
+		location = r.property("Location")
+	}
+	if function, argument := location.Function(); function == "Rain::S3Http" || function == "Rain::S3" {
+		location = argument
+	}
+	url := r.scope().pattern(location)
+	local, unseen := r.stagedAsset(path.Base(url))
+	if local == "" && unseen == nil && isLocalPath(url) {
+		local = t.localPath(url)
+	}
+	if local == "" {
+		return t.set.unitAtURL(url, r)
+	}
+	file, err := t.set.store.Read(local, source.MaxTemplateSize)
+	if err != nil {
+		return nil
+	}
+	return t.set.unit(Input{File: file, Assets: t.unit.Assets})
+}
+
+func isLocalPath(text string) bool {
+	return text != "" && !strings.Contains(text, "://") && !strings.Contains(text, "${") && !strings.Contains(text, "{{")
+}
+
+// localPath resolves a path as packaging does: from the template's directory.
+func (t *Template) localPath(name string) string {
+	name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(filepath.Dir(t.File.Path), name)
+}
+
+// unitAtURL finds the input that is published at a URL: of those with its file name that accept the
+// stack's parameters, the one that shares most of its path, and then the nearest.
+func (s *Set) unitAtURL(url string, stack *Resource) *unit {
+	if s.links.byBaseName == nil {
+		s.links.byBaseName = map[string][]*unit{}
+		for _, u := range s.units {
+			name := filepath.Base(u.File.Path)
+			s.links.byBaseName[name] = append(s.links.byBaseName[name], u)
+		}
+	}
+	segments := strings.FieldsFunc(url, func(r rune) bool { return r == '/' || r == '}' })
+	if len(segments) == 0 {
+		return nil
+	}
+	slices.Reverse(segments)
+	candidates := slices.DeleteFunc(slices.Clone(s.links.byBaseName[segments[0]]), func(u *unit) bool {
+		s.parse(u)
+		return u == stack.template.unit || len(u.templates) == 0 || !u.templates[0].accepts(stack)
+	})
+	candidates = best(candidates, func(u *unit) int {
+		own := pathSegments(u.File)
+		slices.Reverse(own)
+		return commonPrefix(own, segments)
+	})
+	candidates = best(candidates, func(u *unit) int { return stack.template.nearness(u.File) })
+	if len(candidates) != 1 {
+		return nil
+	}
+	return candidates[0]
+}
+
+// accepts reports whether the template declares every parameter that a stack resource passes.
+func (t *Template) accepts(stack *Resource) bool {
+	for _, field := range stack.property("Parameters").Entries() {
+		if _, declared := t.parameters[field.Key.Text]; !declared && !strings.Contains(field.Key.Text, "::") {
+			return false
+		}
+	}
+	return true
+}
+
+func pathSegments(file *source.File) []string { return strings.Split(filepath.ToSlash(file.Path), "/") }
+
+func (t *Template) nearness(file *source.File) int {
+	return commonPrefix(pathSegments(t.File), pathSegments(file))
+}
+
+func commonPrefix(a, b []string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// best returns the candidates that share the highest score.
+func best[T any](candidates []T, score func(T) int) []T {
+	var top []T
+	highest := 0
+	for _, candidate := range candidates {
+		switch n := score(candidate); {
+		case top == nil || n > highest:
+			top, highest = []T{candidate}, n
+		case n == highest:
+			top = append(top, candidate)
+		}
+	}
+	return top
+}
+
+// templatesWhere parses the files that pass a test and returns their templates.
+func (s *Set) templatesWhere(test func(*source.File) bool) []*Template {
+	var templates []*Template
+	for _, u := range s.parseWhere(func(u *unit) bool { return test(u.File) }) {
+		templates = append(templates, u.templates...)
+	}
+	return templates
+}
+
+// parents returns the stack resources that deploy the template.
+func (t *Template) parents() []*Resource {
+	l := &t.set.links
+	if l.parents == nil {
+		l.parents = map[*unit][]*Resource{}
+		for _, parent := range t.set.templatesWhere(mentionsNestedStack) {
+			for _, r := range parent.resources {
+				if child := r.nestedUnit(); child != nil && r.isDeployable() {
+					l.parents[child] = append(l.parents[child], r)
+				}
+			}
+		}
+	}
+	return l.parents[t.unit]
+}
+
+// output returns an output that can be deployed. The template may be nil.
+func (t *Template) output(name string) (entry, bool) {
+	if t != nil {
+		for _, e := range t.outputs {
+			if e.name == name {
+				return e, e.isDeployable()
+			}
+		}
+	}
+	return entry{}, false
+}
+
+// exporter returns the output that an import means. Parameters and stack names in either name
+// match anything, so the answer must be the only one, or the nearest.
+func (t *Template) exporter(name string) (entry, bool) {
+	l := t.set.indexExports()
+	name = gapsAsWildcards(name)
+	if len(strings.Trim(name, wildcard+"-_:")) == 0 {
+		return entry{}, false
+	}
+	candidates := l.exports[name]
+	if len(candidates) == 0 {
+		for _, pattern := range l.wildcards {
+			if matches(pattern, name) {
+				candidates = append(candidates, l.exports[pattern]...)
+			}
+		}
+	}
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(e entry) bool { return e.template == t })
+	if candidates = best(candidates, func(e entry) int { return t.nearness(e.template.File) }); len(candidates) != 1 {
+		return entry{}, false
+	}
+	return candidates[0], true
+}
+
+func (s *Set) indexExports() *links {
+	l := &s.links
+	if l.exports != nil {
+		return l
+	}
+	l.exports = map[string][]entry{}
+	for _, t := range s.templatesWhere(func(file *source.File) bool { return strings.Contains(file.Content, "Export") }) {
+		for _, e := range t.outputs {
+			name := gapsAsWildcards(e.scope().pattern(e.node.Get("Export", "Name")))
+			if strings.Trim(name, wildcard+"-_:") == "" || !e.isDeployable() {
+				continue
+			}
+			if l.exports[name] == nil && strings.Contains(name, wildcard) {
+				l.wildcards = append(l.wildcards, name)
+			}
+			l.exports[name] = append(l.exports[name], e)
+		}
+	}
+	return l
+}
+
+func gapsAsWildcards(text string) string {
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "${")
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		out.WriteString(wildcard)
+		_, text, _ = strings.Cut(after, "}")
+	}
+}
+
+// matches reports whether a text fits a pattern that has at least one wildcard.
+func matches(pattern, text string) bool {
+	pieces := strings.Split(pattern, wildcard)
+	text, ok := strings.CutPrefix(text, pieces[0])
+	for _, piece := range pieces[1 : len(pieces)-1] {
+		if ok {
+			_, text, ok = strings.Cut(text, piece)
+		}
+	}
+	return ok && strings.HasSuffix(text, pieces[len(pieces)-1])
+}
+
+// physicalName returns the name that a function or a topic is given, or "".
+func (r *Resource) physicalName() string {
+	switch {
+	case r.isFunction():
+		return r.scope().pattern(r.property("FunctionName"))
+	case r.Type == typeTopic:
+		return r.scope().pattern(r.property("TopicName"))
+	}
+	return ""
+}
+
+// resourceNamed finds the function or topic with a physical name. In another template, the name
+// must not depend on the stack: the same parameter can have another value there.
+func (t *Template) resourceNamed(name string, isTopic bool) *Resource {
+	fits := func(r *Resource) bool { return (r.Type == typeTopic) == isTopic && r.isDeployable() }
+	if name == "" || strings.Contains(name, namelessGap) {
+		return nil
+	}
+	for _, r := range t.resources {
+		if r.physicalName() == name && fits(r) {
+			return r
+		}
+	}
+	if strings.Contains(strings.NewReplacer("${AWS::Region}", "", "${AWS::AccountId}", "").Replace(name), "${") {
+		return nil
+	}
+	l := &t.set.links
+	if l.named == nil {
+		l.named = map[string][]*Resource{}
+		for _, other := range t.set.templatesWhere(func(file *source.File) bool {
+			return strings.Contains(file.Content, "FunctionName") || strings.Contains(file.Content, "TopicName")
+		}) {
+			for _, r := range other.resources {
+				if own := r.physicalName(); own != "" {
+					l.named[own] = append(l.named[own], r)
+				}
+			}
+		}
+	}
+	candidates := slices.DeleteFunc(slices.Clone(l.named[name]), func(r *Resource) bool { return !fits(r) })
+	if candidates = best(candidates, func(r *Resource) int { return t.nearness(r.template.File) }); len(candidates) != 1 {
+		return nil
+	}
+	return candidates[0]
+}

@@ -1,0 +1,109 @@
+package template
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/source"
+)
+
+// The resource types that the package knows.
+const (
+	customPrefix     = "Custom::"
+	typeCustom       = "AWS::CloudFormation::CustomResource"
+	typeStack        = "AWS::CloudFormation::Stack"
+	typeApplication  = "AWS::Serverless::Application"
+	typeFunction     = "AWS::Lambda::Function"
+	typeSAMFunction  = "AWS::Serverless::Function"
+	typeVersion      = "AWS::Lambda::Version"
+	typeAlias        = "AWS::Lambda::Alias"
+	typeTopic        = "AWS::SNS::Topic"
+	typeSubscription = "AWS::SNS::Subscription"
+)
+
+// Sniff reports, without parsing, whether a file may be a template that holds a custom resource
+// or serves one: as its parent stack, or with a function or topic that it can refer to.
+func Sniff(raw []byte) bool {
+	if bytes.IndexByte(raw[:min(len(raw), 4)], 0) >= 0 {
+		file := source.NewFile("", raw)
+		if file.Encoding == source.UTF8 {
+			return false
+		}
+		raw = []byte(file.Content)
+	}
+	has := func(text string) bool { return bytes.Contains(raw, []byte(text)) }
+	return hasResourcesKey(raw) && (has(customPrefix) || has(typeCustom) || has(typeStack) || has(typeApplication) ||
+		(has("Outputs") || has("FunctionName")) && (has(typeFunction) || has(typeSAMFunction) || has(typeTopic)))
+}
+
+func hasResourcesKey(raw []byte) bool {
+	for {
+		_, after, found := bytes.Cut(raw, []byte("Resources"))
+		if !found {
+			return false
+		}
+		if raw = after; bytes.HasPrefix(bytes.TrimLeft(raw, "\"' \t\r\n"), []byte(":")) {
+			return true
+		}
+	}
+}
+
+func mentionsCustomResource(file *source.File) bool {
+	return strings.Contains(file.Content, customPrefix) || strings.Contains(file.Content, typeCustom)
+}
+
+func mentionsNestedStack(file *source.File) bool {
+	return strings.Contains(file.Content, typeStack) || strings.Contains(file.Content, typeApplication)
+}
+
+// meantAsTemplate reports whether a file that does not parse was meant to, as opposed to a page
+// that quotes a template or the input of a text template engine.
+func meantAsTemplate(file *source.File) bool {
+	if hasEngineMarkup(file.Content) {
+		return false
+	}
+	switch strings.ToLower(filepath.Ext(file.Path)) {
+	case ".md", ".markdown", ".rst", ".adoc", ".j2", ".jinja", ".jinja2", ".erb", ".tpl", ".tftpl", ".tmpl", ".hbs", ".mustache":
+		return false
+	case ".yaml", ".yml", ".template":
+		if strings.Contains(file.Content, "\nResources:") {
+			return true
+		}
+	}
+	sections := []string{"AWSTemplateFormatVersion", "Description", "Transform", "Metadata", "Parameters", "Rules", "Mappings", "Conditions", "Globals", "Resources", "Outputs"}
+	return slices.Contains(sections, firstKey(file.Content))
+}
+
+// firstKey returns the text before the first colon that is not in a comment.
+func firstKey(content string) string {
+	for line := range strings.Lines(content) {
+		line = strings.Trim(line, "{ \t\r\n")
+		if line == "" || line[0] == '#' || line[0] == '%' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "---") {
+			continue
+		}
+		key, _, _ := strings.Cut(line, ":")
+		return strings.Trim(key, `"' `)
+	}
+	return ""
+}
+
+// hasEngineMarkup looks for the markup of Jinja, Helm and ERB where data should start. Inside a
+// string it proves nothing: inline Python and SSM documents are full of braces.
+func hasEngineMarkup(content string) bool {
+	for line := range strings.Lines(content) {
+		line = strings.TrimLeft(line, "- \t")
+		key, value, _ := strings.Cut(line, ": ")
+		if startsWithMarkup(line) || startsWithMarkup(strings.TrimSpace(value)) ||
+			strings.Contains(key, "{{") && !strings.ContainsAny(key, `"'#=(`) && !strings.Contains(key, "{{resolve:") {
+			return true
+		}
+	}
+	return false
+}
+
+func startsWithMarkup(text string) bool {
+	return strings.HasPrefix(text, "{%") || strings.HasPrefix(text, "<%") || strings.HasPrefix(text, "%{") ||
+		strings.HasPrefix(text, "{{") && !strings.HasPrefix(text, "{{resolve:")
+}
