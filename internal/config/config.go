@@ -77,6 +77,15 @@ func (c *Config) Enabled(id string) bool {
 	return (len(c.Enable) == 0 || slices.Contains(c.Enable, id)) && !slices.Contains(c.Disable, id)
 }
 
+// Select lays a caller's choice of rules over the file's. If enable has any, only those run,
+// even if the file disables them; disable adds to the file's list.
+func (c *Config) Select(enable, disable []string) {
+	if len(enable) > 0 {
+		c.Enable, c.Disable = enable, nil
+	}
+	c.Disable = slices.Concat(c.Disable, disable)
+}
+
 // Find returns the path of the nearest configuration file from dir upwards, or "".
 func Find(dir string) string {
 	for at := range paths.Upwards(dir) {
