@@ -132,13 +132,9 @@ func (m *Machine) equalsScalar(st *State, v Value, s *Scalar, loose bool) Result
 	if equal, decided := st.known.equality(u.id, s); decided {
 		return st.Gives(Bool(equal))
 	}
-	other, differs := st.Fork(), fact{about: u.id, value: s}
-	st.assume(fact{about: u.id, value: s, equal: true, cases: unknownCases, excluded: unknownCases &^ implied, matchesID: u.From.Has(PhysicalID)})
-	if !s.IsTruthy() {
-		differs.cases, differs.excluded = unknownCases, caseEmpty
-	}
-	other.assume(differs)
-	return Results{{State: st, Value: True}, {State: other, Value: False}}
+	return st.either(u,
+		fact{value: s, equal: true, excluded: unknownCases &^ implied, matchesID: u.From.Has(PhysicalID)},
+		fact{value: s, excluded: implied &^ caseTruthy})
 }
 
 func (m *Machine) equalsOther(st *State, x, y Value) Results {

@@ -18,6 +18,7 @@ const (
 	Raised                               // the program threw, or ended the process
 	UndefinedName                        // a name or member that exists on no path
 	MissingProperty                      // a property or variable that the template does not set
+	MalformedSend                        // a response library is called without the request
 	Crashed                              // any other error of the program's own
 )
 

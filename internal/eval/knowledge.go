@@ -94,10 +94,26 @@ func (st *State) decide(u *Unknown, cases uint64) Results {
 	if possible&cases == 0 || possible&^cases == 0 {
 		return st.Gives(Bool(possible&cases != 0))
 	}
-	other := st.Fork()
-	st.assume(fact{about: u.id, cases: unknownCases, excluded: unknownCases &^ cases, matchesID: u.From.Has(PhysicalID) && cases == caseTruthy})
-	other.assume(fact{about: u.id, cases: unknownCases, excluded: cases})
-	return Results{{State: st, Value: True}, {State: other, Value: False}}
+	return st.either(u,
+		fact{excluded: unknownCases &^ cases, matchesID: u.From.Has(PhysicalID) && cases == caseTruthy},
+		fact{excluded: cases})
+}
+
+// either forks the path on two assumptions about an Unknown, and gives True for the first.
+func (st *State) either(u *Unknown, held, failed fact) Results {
+	// The request type is known, so this is a test that the evaluator could not compute.
+	if u.From.Has(RequestType) && !u.From.Has(ResponseURL) {
+		st.Marks |= Unsure
+	}
+	results := Results{{State: st, Value: True}, {State: st.Fork(), Value: False}}
+	for i, assumed := range []fact{held, failed} {
+		assumed.about, assumed.cases = u.id, unknownCases
+		results[i].State.assume(assumed)
+		if u.Traits.Has(Input) && assumed.excluded&caseTruthy != 0 {
+			results[i].State.Marks |= EmptyInput
+		}
+	}
+	return results
 }
 
 // AssumesEmpty reports whether the path exists only if the value is null or empty.

@@ -17,6 +17,8 @@ const (
 	CutShort
 	// RemovedByID: a call that removes what the request's physical id names has succeeded.
 	RemovedByID
+	// EmptyInput: the path takes a property that the template sets to be empty.
+	EmptyInput
 )
 
 // A State is one path, or several that were merged. An operation that takes a State may change

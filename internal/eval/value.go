@@ -101,6 +101,8 @@ const (
 	isString
 	// NoError marks the error result of a Go function that is taken not to fail: it equals nil.
 	NoError
+	// Input marks a property or variable as the template gives it.
+	Input
 
 	Truthy   = NotNull | truthy
 	IsString = NotNull | isString

@@ -1,0 +1,306 @@
+package library
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/crlint/crlint/internal/eval"
+	"github.com/crlint/crlint/internal/ir"
+)
+
+// computingModules are the standard modules that neither reach outside nor call back later.
+const computingModules = `__future__ abc argparse array ast base64 binascii bisect builtins bz2 calendar cgi cmath codecs collections
+	colorsys configparser contextlib contextvars copy crypt csv dataclasses datetime decimal difflib distutils email encodings
+	enum errno faulthandler fcntl filecmp fileinput fnmatch fractions functools gc getopt getpass gettext glob graphlib grp
+	gzip hashlib heapq hmac html http inspect io ipaddress itertools json keyword linecache locale logging lzma marshal math
+	mimetypes mmap numbers operator optparse os pathlib pickle pkgutil platform plistlib posixpath pprint pwd queue quopri
+	random re reprlib resource secrets shlex shutil signal site sqlite3 ssl stat statistics string struct sys sysconfig tarfile
+	tempfile textwrap time timeit token tokenize tomllib traceback types typing unicodedata urllib uuid warnings weakref xml
+	zipfile zipimport zlib zoneinfo StringIO cStringIO urlparse ConfigParser`
+
+var standardModules = sync.OnceValue(func() set {
+	return setOf(computingModules + ` asyncio atexit cmd code compileall concurrent ctypes dbm dis doctest ensurepip ftplib
+		imaplib imp importlib multiprocessing pdb pipes poplib pty py_compile pydoc runpy sched select selectors shelve smtplib socket
+		socketserver subprocess syslog telnetlib termios threading trace tracemalloc tty unittest uu venv wave webbrowser wsgiref
+		xmlrpc _thread urllib2 httplib compression annotationlib copyreg cProfile profile pstats netrc mailbox zipapp stringprep`)
+})
+
+// IsPythonModule reports whether the standard library has a top-level module.
+func IsPythonModule(name string) bool { return standardModules()[name] }
+
+// exceptionBases gives the bases of built-in exceptions, where there is more than Exception.
+var exceptionBases = map[string][]string{
+	"KeyError": {"LookupError"}, "IndexError": {"LookupError"}, "NotImplementedError": {"RuntimeError"},
+	"TimeoutError": {"OSError"}, "FileNotFoundError": {"OSError"}, "PermissionError": {"OSError"},
+	"ConnectionError": {"OSError"}, "IOError": {"OSError"}, "ModuleNotFoundError": {"ImportError"},
+}
+
+func newPython() *language {
+	computing := setOf(`abs aiter all anext any ascii bin breakpoint bytearray chr complex dir divmod filter float format
+		hash help hex id input issubclass iter max memoryview min next object oct open ord pow repr reversed round slice sorted
+		sum zip unicode basestring long raw_input NotImplemented Ellipsis __file__ __doc__ __package__ __debug__ __builtins__`)
+	pureModules := setOf(computingModules + " boto3 botocore s3transfer jmespath dateutil urllib3 six yaml requests connection context")
+	builtins := setOf("eval exec compile globals locals vars __import__ delattr super")
+	for name := range computing {
+		builtins[name] = true
+	}
+	return &language{
+		builtins:    builtins,
+		functions:   joinTables(intrinsics(), pythonBuiltins(), pythonModules(), boto3(), pythonHTTP(), crhelper()),
+		stringFuncs: pythonStringMethods(),
+		listFuncs: table{"copy": shallowCopy, "index": pure, "count": pure}.
+			with("", "append add", appendItems).
+			with("", "extend update", extend).
+			with("", "pop insert remove discard sort reverse clear", shuffle),
+		dictFuncs: table{
+			"get": getOrDefault, "pop": removeKey, "update": extend, "copy": shallowCopy, "setdefault": setDefault,
+			"keys": listing(keyOf), "values": listing(valueOf), "has_key": contains,
+		}.with("", "items iteritems", listing(entryOf)),
+		member: pythonMember,
+		isPure: func(path string) bool {
+			return computing[rootOf(path)] || pureModules[rootOf(path)]
+		},
+		family: func(path string) behaviour {
+			switch {
+			case strings.HasPrefix(path, awsPrefix):
+				return awsMethod
+			case strings.HasPrefix(path, vendoredRequests):
+				return callVendoredRequests
+			case strings.HasPrefix(path, "random."), strings.HasPrefix(path, "secrets."):
+				return draws(eval.Random)
+			}
+			return nil
+		},
+	}
+}
+
+func pythonBuiltins() table {
+	descriptor := func(kind eval.DescriptorKind) behaviour {
+		return func(_ *Library, c *eval.Call) eval.Results {
+			return c.Return(&eval.Descriptor{Kind: kind, Func: c.Arg(0)})
+		}
+	}
+	return table{
+		string(ir.Format):    percentFormat,
+		string(ir.EnterWith): splitting(enterWith),
+		string(ir.ExitWith):  splitting(exitWith),
+		"print":              ignore,
+		"str":                splitting(toText),
+		"int":                splitting(toNumber),
+		"bool":               toBool,
+		"bytes":              identity,
+		"len":                asMethod(length),
+		"enumerate":          asMethod(listing(entryOf)),
+		"dict":               newDict,
+		"getattr":            splitting(getAttribute),
+		"hasattr":            pure,
+		"callable":           isCallable,
+		"type":               pure,
+		"staticmethod":       descriptor(eval.StaticMethod),
+		"classmethod":        descriptor(eval.ClassMethod),
+		"isinstance": func(l *Library, c *eval.Call) eval.Results {
+			return l.m.InstanceOf(c.State, l.orNothing(c.Arg(0)), c.Arg(1))
+		},
+		"setattr": func(l *Library, c *eval.Call) eval.Results {
+			return l.m.SetMember(c.State, l.orNothing(c.Arg(0)), l.orNothing(c.Arg(1)), l.orNothing(c.Arg(2)))
+		},
+		"map": func(l *Library, c *eval.Call) eval.Results {
+			return l.mapMembers(c, c.Arg(1), func(st *eval.State, member eval.Member) eval.Results {
+				return l.m.Invoke(st, c.Span, c.Arg(0), member.Value)
+			})
+		},
+	}.
+		with("", "all any", quantify).
+		with("", "range xrange", newRange).
+		with("", "list tuple set frozenset", toList).
+		with("", "property functools.cached_property", descriptor(eval.Getter)).
+		with("", "exit quit sys.exit", raiseSystemExit).
+		with("", `BaseException Exception ArithmeticError AssertionError AttributeError BufferError EOFError EnvironmentError
+			FileExistsError FileNotFoundError IOError ImportError IndexError KeyError KeyboardInterrupt LookupError MemoryError
+			ModuleNotFoundError NameError NotImplementedError OSError OverflowError PermissionError RecursionError RuntimeError
+			StopIteration StopAsyncIteration SyntaxError SystemError SystemExit TimeoutError TypeError UnboundLocalError UnicodeError
+			UnicodeDecodeError UnicodeEncodeError ValueError ZeroDivisionError ConnectionError ConnectionResetError
+			ConnectionRefusedError ConnectionAbortedError BrokenPipeError IsADirectoryError NotADirectoryError InterruptedError
+			BlockingIOError ChildProcessError ProcessLookupError ReferenceError FloatingPointError IndentationError GeneratorExit
+			ExceptionGroup StandardError Warning UserWarning DeprecationWarning RuntimeWarning FutureWarning ResourceWarning`, newException)
+}
+
+func pythonStringMethods() table {
+	return table{
+		"upper":      transform(strings.ToUpper),
+		"strip":      transform(strings.TrimSpace),
+		"startswith": testText(strings.HasPrefix),
+		"endswith":   testText(strings.HasSuffix),
+		"find":       findText,
+		"split":      splitText,
+		"replace":    replaceText(-1),
+		"format":     braceFormat,
+		"join":       func(l *Library, c *eval.Call) eval.Results { return l.join(c, c.Arg(0), c.Self) },
+
+		"removeprefix": transformWith(strings.TrimPrefix),
+		"removesuffix": transformWith(strings.TrimSuffix),
+	}.
+		with("", "lower casefold", transform(strings.ToLower)).
+		with("", "capitalize", transform(capitalize)).
+		with("", "title", titleCase).
+		with("", "encode decode", receiver).
+		with("", "lstrip rstrip zfill ljust rjust strftime isoformat hexdigest", pureText).
+		with("", "rsplit partition rpartition splitlines read json", pure)
+}
+
+func titleCase(l *Library, c *eval.Call) eval.Results {
+	if text, ok := eval.TextOf(c.Self); ok && len(splitWords(strings.ToLower(text))) == 1 {
+		return transform(capitalize)(l, c)
+	}
+	return pureText(l, c)
+}
+
+func pythonMember(l *Library, _ *eval.State, owner eval.Value, name string) eval.Value {
+	switch owner := owner.(type) {
+	case *eval.Scalar:
+		// Members of an Enum are modelled by their values.
+		if name == "value" {
+			return owner
+		}
+	case *eval.Exception:
+		if name == "message" && l.Python3 {
+			return eval.NoSuchMember
+		}
+	case *eval.Unknown:
+		switch {
+		case owner.Path == "cfnresponse":
+			return l.responseModuleMember(name)
+		case owner.Path == "os" && name == "environ":
+			return l.environment
+		case owner.Path == "os" && name == "env":
+			return eval.NoSuchMember
+		case owner.Path == "typing" && name == "TYPE_CHECKING":
+			return eval.False
+		case owner.Path == "sys" && name == "path", owner.Path == "site":
+			l.pathChanged = true
+		}
+	}
+	return nil
+}
+
+func newException(_ *Library, c *eval.Call) eval.Results {
+	name := c.Callee.Path
+	return c.Return(&eval.Exception{Classes: slices.Concat([]string{name, "Exception"}, exceptionBases[name])})
+}
+
+func raiseSystemExit(_ *Library, c *eval.Call) eval.Results {
+	c.State.Blame(c.Span, nil, c.Callee.Path+" ends the process")
+	return c.State.Throws(&eval.Exception{Classes: []string{"SystemExit"}})
+}
+
+func newDict(l *Library, c *eval.Call) eval.Results {
+	dict := l.fromEntries(c.State, firstOf(c.Args...))
+	l.m.Extend(c.State, dict, l.m.New(c.State, eval.Object{Fields: c.Named, Extra: c.More}))
+	return c.Return(dict)
+}
+
+func setDefault(l *Library, c *eval.Call) eval.Results {
+	return l.get(c, c.Self, l.orNothing(c.Arg(0)), func(st *eval.State) eval.Value {
+		l.m.SetMember(st, c.Self, l.orNothing(c.Arg(0)), l.orNothing(c.Arg(1)))
+		return l.orNothing(c.Arg(1))
+	})
+}
+
+// maxRange is the longest range that is listed in full. Of a longer one, the first and the
+// last number are enough to reach what a retry loop does.
+const maxRange = 3
+
+func newRange(l *Library, c *eval.Call) eval.Results {
+	low, high, isKnown := 0.0, 0.0, len(c.Args) <= 2
+	for _, arg := range c.Args {
+		n, ok := eval.NumberOf(c.State.Resolve(arg))
+		low, high, isKnown = high, n, isKnown && ok
+	}
+	if !isKnown {
+		return c.Return(l.m.Unknown(eval.Unknown{From: l.inputs(c), Traits: eval.Truthy}))
+	}
+	if high-low > maxRange {
+		return c.Return(l.m.NewList(c.State, eval.Number(low), eval.Number(high-1)))
+	}
+	var numbers []eval.Value
+	for i := range int(max(high-low, 0)) {
+		numbers = append(numbers, eval.Number(low+float64(i)))
+	}
+	return c.Return(l.m.NewList(c.State, numbers...))
+}
+
+// quantify is all and any.
+func quantify(l *Library, c *eval.Call) eval.Results {
+	list, decisive := c.State.Object(c.Arg(0)), c.Callee.Path == "any"
+	if list == nil || list.Kind != eval.List || list.Extra != nil {
+		return pure(l, c)
+	}
+	var decided eval.Results
+	open := c.Return(nil)
+	for _, item := range list.Items {
+		open = l.m.Merge(open.Then(func(st *eval.State, _ eval.Value) eval.Results {
+			return l.m.Truth(st, item).Then(func(st *eval.State, v eval.Value) eval.Results {
+				if v.(*eval.Scalar).IsTruthy() == decisive {
+					decided = append(decided, st.Gives(eval.Bool(decisive))...)
+					return nil
+				}
+				return st.Gives(nil)
+			})
+		}))
+	}
+	return append(decided, open.Giving(eval.Bool(!decisive))...)
+}
+
+func isCallable(l *Library, c *eval.Call) eval.Results {
+	if v := c.Arg(0); eval.IsFunction(v) || eval.IsNothing(v) {
+		return c.Return(eval.Bool(eval.IsFunction(v)))
+	}
+	return pure(l, c)
+}
+
+func getAttribute(l *Library, c *eval.Call) eval.Results {
+	return l.m.Cases(c.State, c.Arg(1), func(st *eval.State, key eval.Value) eval.Results {
+		name, ok := eval.TextOf(key)
+		switch owner := c.Arg(0); {
+		case !ok && strings.HasPrefix(pathOf(owner), awsPrefix):
+			return st.Gives(l.m.MemberOf(st, owner, "run"))
+		case !ok, c.Arg(2) != nil && st.Object(owner) == nil && pathOf(owner) == "":
+			return st.Gives(l.m.Unread(l.inputs(c.On(st))))
+		}
+		return l.m.Attr(st, c.Arg(0), name, c.Span)
+	})
+}
+
+func percentFormat(l *Library, c *eval.Call) eval.Results {
+	args := c.Args[1:]
+	if tuple := c.State.Object(c.Arg(1)); tuple != nil && tuple.Kind == eval.List && tuple.Extra == nil {
+		args = tuple.Items
+	}
+	return c.Return(l.printf(c.State, c.Arg(0), args))
+}
+
+// braceFormat is str.format. Only plain fields give a known result.
+func braceFormat(l *Library, c *eval.Call) eval.Results {
+	text, ok := eval.TextOf(c.Self)
+	parts, next := []eval.Value{eval.String("")}, 0
+	for ok {
+		before, after, found := strings.Cut(text, "{")
+		if parts = append(parts, eval.String(before)); !found {
+			return c.Return(l.m.Concat(c.State, parts...))
+		}
+		var field string
+		field, text, ok = strings.Cut(after, "}")
+		position, err := strconv.Atoi(field)
+		switch {
+		case field == "":
+			position, next = next, next+1
+		case err != nil:
+			position = -1
+		}
+		v := c.Arg(position, field)
+		parts, ok = append(parts, v), ok && v != nil
+	}
+	return c.Return(l.m.Unknown(eval.Unknown{From: l.inputs(c), Traits: eval.IsString | eval.Truthy}))
+}
