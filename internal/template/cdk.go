@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"io"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,7 +115,7 @@ func (r *Resource) stagedAsset(key string) (string, *model.Unseen) {
 	t := r.template
 	declared := r.node.Get("Metadata", "aws:asset:path").Scalar()
 	if t.unit.Assets != nil {
-		return t.unit.Assets.Locate(key, declared)
+		return t.unit.Assets.Locate(filepath.Dir(t.File.Path), key, declared)
 	}
 	names := []string{declared}
 	if stem := strings.TrimSuffix(path.Base(key), ".zip"); hasDigest(stem) {

@@ -8,7 +8,7 @@ import (
 	"github.com/crlint/crlint/internal/template/tree"
 )
 
-// readsOf returns the attributes of a custom resource that the template reads.
+// readsOf returns the attributes of a custom resource or a nested stack that the template reads.
 func (t *Template) readsOf(r *Resource) []model.Read {
 	if t.reads != nil {
 		return t.reads[r]
@@ -20,7 +20,7 @@ func (t *Template) readsOf(r *Resource) []model.Read {
 			return
 		}
 		e.scope().eachReference(e.node, func(name string, at part) {
-			if target, attribute := t.target(name); target != nil && target.isCustom() && attribute != "" && !strings.Contains(attribute, "${") {
+			if target, attribute := t.target(name); target != nil && (target.isCustom() || target.isStack()) && attribute != "" && !strings.Contains(attribute, "${") {
 				t.reads[target] = append(t.reads[target], model.Read{Attribute: attribute, Span: places.span(at)})
 			}
 		})

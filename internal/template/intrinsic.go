@@ -22,6 +22,13 @@ func (s scope) call(function string, argument, node *tree.Node) model.Value {
 		return s.findInMap(argument, node.Span)
 	case "Fn::ImportValue":
 		return s.importValue(argument, node.Span)
+	case "Fn::GetStackOutput":
+		name := s.pattern(argument.Get("StackName")) + "." + s.pattern(argument.Get("OutputName"))
+		value := model.Value{Kind: model.Unknown, Refs: []model.Ref{{Kind: model.Import, Name: name, Span: node.Span}}, Span: node.Span}
+		if e, ok := s.stackOutput(argument); ok {
+			value.Refs = append(value.Refs, e.carriedRefs(node.Span)...)
+		}
+		return value
 	case "Fn::Select":
 		return s.selectItem(argument, node.Span)
 	case "Fn::Split":

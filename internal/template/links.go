@@ -1,23 +1,27 @@
 package template
 
 import (
+	"errors"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/template/tree"
 )
 
 // links index how the templates of a set refer to each other. Each index is built on first use,
 // because building it parses files that are not otherwise needed.
 type links struct {
-	byBaseName map[string][]*unit
-	children   map[*Resource]*unit
-	parents    map[*unit][]*Resource
-	exports    map[string][]entry // by name, with each gap as a wildcard
-	wildcards  []string           // the keys of exports that have gaps
-	named      map[string][]*Resource
+	byName    map[string][]*unit
+	children  map[*Resource]*unit
+	parents   map[*unit][]*Resource
+	exports   map[string][]entry // by name, with each gap as a wildcard
+	wildcards []string           // the keys of exports that have gaps
+	named     map[string][]*Resource
 }
 
 const wildcard = "\x00"
@@ -48,14 +52,20 @@ func (r *Resource) findNestedUnit() *unit {
 	}
 	url := r.scope().pattern(location)
 	local, unseen := r.stagedAsset(path.Base(url))
-	if local == "" && unseen == nil && isLocalPath(url) {
+	switch {
+	case unseen != nil:
+		r.nestedFailure = unseen.Reason
+		return nil
+	case local == "" && isLocalPath(url):
 		local = t.localPath(url)
-	}
-	if local == "" {
+	case local == "":
 		return t.set.unitAtURL(url, r)
 	}
 	file, err := t.set.store.Read(local, source.MaxTemplateSize)
 	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) { // a build may produce it
+			r.nestedFailure = err.Error()
+		}
 		return nil
 	}
 	return t.set.unit(Input{File: file, Assets: t.unit.Assets})
@@ -74,25 +84,23 @@ func (t *Template) localPath(name string) string {
 	return filepath.Join(filepath.Dir(t.File.Path), name)
 }
 
-// unitAtURL finds the input that is published at a URL: of those with its file name that accept the
-// stack's parameters, the one that shares most of its path, and then the nearest.
+// unitAtURL finds the input that is published at a URL. It has the URL's file name, or lies in a
+// directory that the URL names if packaging renamed it, and it fits what the stack passes and reads.
+// Of several, it is the one that shares most of the URL's path, and then the nearest.
 func (s *Set) unitAtURL(url string, stack *Resource) *unit {
-	if s.links.byBaseName == nil {
-		s.links.byBaseName = map[string][]*unit{}
-		for _, u := range s.units {
-			name := filepath.Base(u.File.Path)
-			s.links.byBaseName[name] = append(s.links.byBaseName[name], u)
-		}
-	}
+	const parametersThatIdentify = 3
 	segments := strings.FieldsFunc(url, func(r rune) bool { return r == '/' || r == '}' })
-	if len(segments) == 0 {
-		return nil
-	}
 	slices.Reverse(segments)
-	candidates := slices.DeleteFunc(slices.Clone(s.links.byBaseName[segments[0]]), func(u *unit) bool {
-		s.parse(u)
-		return u == stack.template.unit || len(u.templates) == 0 || !u.templates[0].accepts(stack)
-	})
+	var candidates []*unit
+	for i, segment := range segments {
+		if len(candidates) > 0 || i > 0 && len(stack.property("Parameters").Entries()) < parametersThatIdentify {
+			break
+		}
+		candidates = slices.DeleteFunc(slices.Clone(s.unitsAt(segment, stack.template)), func(u *unit) bool {
+			s.parse(u)
+			return u == stack.template.unit || len(u.templates) == 0 || !u.templates[0].fits(stack)
+		})
+	}
 	candidates = best(candidates, func(u *unit) int {
 		own := pathSegments(u.File)
 		slices.Reverse(own)
@@ -105,14 +113,42 @@ func (s *Set) unitAtURL(url string, stack *Resource) *unit {
 	return candidates[0]
 }
 
-// accepts reports whether the template declares every parameter that a stack resource passes.
-func (t *Template) accepts(stack *Resource) bool {
-	for _, field := range stack.property("Parameters").Entries() {
-		if _, declared := t.parameters[field.Key.Text]; !declared && !strings.Contains(field.Key.Text, "::") {
+// unitsAt returns the inputs that have a name as their own or as that of one of their two nearest
+// directories, unless that is a directory above the given template as well.
+func (s *Set) unitsAt(name string, from *Template) []*unit {
+	if s.links.byName == nil {
+		s.links.byName = map[string][]*unit{}
+		for _, u := range s.units {
+			own := pathSegments(u.File)
+			for _, segment := range slices.Compact(own[max(len(own)-3, 0):]) {
+				s.links.byName[segment] = append(s.links.byName[segment], u)
+			}
+		}
+	}
+	if own := pathSegments(from.File); slices.Contains(own[:len(own)-1], name) {
+		return nil
+	}
+	return s.links.byName[name]
+}
+
+// fits reports whether the template could be deployed by a stack resource: the parameters agree,
+// and it has the outputs that are read.
+func (t *Template) fits(stack *Resource) bool {
+	passed := stack.property("Parameters")
+	for _, field := range passed.Entries() {
+		if _, declared := t.parameters[field.Key.Text]; !declared {
 			return false
 		}
 	}
-	return true
+	for name, declaration := range t.parameters {
+		if declaration.Get("Default") == nil && passed.Get(name) == nil {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(stack.template.readsOf(stack), func(read model.Read) bool {
+		_, ok := t.output(strings.TrimPrefix(read.Attribute, "Outputs."))
+		return !ok
+	})
 }
 
 func pathSegments(file *source.File) []string { return strings.Split(filepath.ToSlash(file.Path), "/") }
@@ -179,6 +215,16 @@ func (t *Template) output(name string) (entry, bool) {
 		}
 	}
 	return entry{}, false
+}
+
+// stackOutput returns the output that Fn::GetStackOutput reads from another stack of the assembly.
+func (s scope) stackOutput(argument *tree.Node) (entry, bool) {
+	name := s.pattern(argument.Get("StackName"))
+	units := s.set.parseWhere(func(u *unit) bool { return name != "" && u.StackName == name })
+	if len(units) != 1 || len(units[0].templates) == 0 {
+		return entry{}, false
+	}
+	return units[0].templates[0].output(s.pattern(argument.Get("OutputName")))
 }
 
 // exporter returns the output that an import means. Parameters and stack names in either name

@@ -19,15 +19,20 @@ type Input struct {
 	// Named is set for a file that the user asked for: it is an error if it is not usable, and its
 	// nested stacks are read with it. A file that a search found may be anything.
 	Named bool
-	// Assets is set for a template of a cloud assembly.
-	Assets Assets
+	// Assets and StackName are set for a template of a cloud assembly.
+	Assets    Assets
+	StackName string
 }
+
+// isCertain reports whether the file is known to be meant as a template.
+func (in Input) isCertain() bool { return in.Named || in.Assets != nil }
 
 // Assets finds the files that a cloud assembly staged.
 type Assets interface {
 	// Locate returns the path of the asset that is published under an object key, or why it cannot be
-	// read. Both are zero if the key is no asset's. Declared is the resource's aws:asset:path, or "".
-	Locate(key, declared string) (path string, unseen *model.Unseen)
+	// read. Both are zero if the key is no asset's. Declared is the resource's aws:asset:path,
+	// which starts at dir, or "".
+	Locate(dir, key, declared string) (path string, unseen *model.Unseen)
 }
 
 // A Set is templates that were read together, so that they can refer to each other.
@@ -60,11 +65,15 @@ func Read(store *source.Store, inputs []Input) *Set {
 		u := set.unit(input)
 		u.Named = u.Named || input.Named
 	}
-	wanted := set.parseWhere(func(u *unit) bool { return u.Named || mentionsCustomResource(u.File) })
+	wanted := set.parseWhere(func(u *unit) bool { return u.isCertain() || mentionsCustomResource(u.File) })
+	listed := map[*unit]bool{}
+	for _, u := range wanted {
+		listed[u] = true
+	}
 	for i := 0; i < len(wanted); i++ {
-		for _, child := range set.namedChildren(wanted[i]) {
-			if !slices.Contains(wanted, child) {
-				wanted = append(wanted, child)
+		for _, child := range set.certainChildren(wanted[i]) {
+			if !listed[child] {
+				wanted, listed[child] = append(wanted, child), true
 			}
 		}
 	}
@@ -132,7 +141,7 @@ func (s *Set) parse(u *unit) {
 	}
 	documents, err := tree.Parse(u.File)
 	if err != nil {
-		if u.Named || err.Limit || meantAsTemplate(u.File) {
+		if u.isCertain() || err.Limit || meantAsTemplate(u.File) {
 			fail(err.Line, err.Message)
 		}
 		return
@@ -156,20 +165,23 @@ func isTemplated(node *tree.Node) bool {
 		slices.ContainsFunc(node.Fields, func(field tree.Field) bool { return isTemplated(field.Value) })
 }
 
-// namedChildren returns the nested stacks of a named file, which count as named themselves.
-func (s *Set) namedChildren(u *unit) []*unit {
-	if !u.Named {
+// certainChildren returns the nested stacks of a file that is known to be a template.
+func (s *Set) certainChildren(u *unit) []*unit {
+	if !u.isCertain() {
 		return nil
 	}
 	var children []*unit
 	for _, t := range u.templates {
 		for _, r := range t.resources {
-			if r.isStack() && r.isDeployable() {
-				if child := r.nestedUnit(); child != nil {
-					child.Named = true
-					s.parse(child)
-					children = append(children, child)
-				}
+			if !r.isStack() || !r.isDeployable() {
+				continue
+			}
+			if child := r.nestedUnit(); child != nil {
+				child.Named = child.Named || u.Named
+				s.parse(child)
+				children = append(children, child)
+			} else if r.nestedFailure != "" {
+				s.Errors = append(s.Errors, source.ErrorAt(r.Span, "the template of the nested stack "+r.ID+" cannot be read: "+r.nestedFailure))
 			}
 		}
 	}

@@ -47,9 +47,10 @@ type Resource struct {
 	Span source.Span // the logical id
 
 	entry
-	functions    []*model.Function
-	dependencies []*Resource
-	dependents   map[*Resource]bool
+	functions     []*model.Function
+	dependencies  []*Resource
+	nestedFailure string // why the template of a nested stack, which should be in reach, is not
+	dependents    map[*Resource]bool
 }
 
 // An entry is a resource or an output, with the loop variables that are in force in it.
@@ -123,6 +124,11 @@ func (t *Template) Parameter(name string) model.Value { return t.scope().value(t
 // forms, with the conditions that it names written out. It is "" if there is no such condition.
 func (t *Template) Condition(name string) string {
 	return t.scope().describeCondition(t.conditions[name])
+}
+
+// Extent returns all of the text that declares the resource.
+func (r *Resource) Extent() source.Span {
+	return source.Span{File: r.Span.File, Start: r.Span.Start, End: max(r.Span.End, r.node.Span.End)}
 }
 
 // Template returns the template that declares the resource.

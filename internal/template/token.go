@@ -72,6 +72,13 @@ func (s scope) followParts(parts []part, tr trail) []end {
 	switch function, argument := first.node.Function(); function {
 	case "Fn::If":
 		return s.follow(first.node, tr)
+	case "Fn::GetStackOutput":
+		name := s.pattern(argument.Get("StackName"))
+		if e, ok := s.stackOutput(argument); ok {
+			tr.entered = nil
+			return e.follow(tr.hop(e.node.Span, "output %s of the stack %s", e.name, name))
+		}
+		return tr.lost("the token is an output of the stack "+name+", which is not in view", "lint the cloud assembly that holds both stacks")
 	case "Fn::ImportValue":
 		name := s.pattern(argument)
 		if e, ok := s.exporter(name); ok {
