@@ -10,7 +10,6 @@ import (
 
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
-	"github.com/crlint/crlint/internal/template/tree"
 )
 
 // links index how the templates of a set refer to each other. Each index is built on first use,
@@ -23,8 +22,6 @@ type links struct {
 	wildcards []string           // the keys of exports that have gaps
 	named     map[string][]*Resource
 }
-
-const wildcard = "\x00"
 
 // nestedUnit returns the file of a nested stack, or nil.
 func (r *Resource) nestedUnit() *unit {
@@ -215,128 +212,4 @@ func (t *Template) output(name string) (entry, bool) {
 		}
 	}
 	return entry{}, false
-}
-
-// stackOutput returns the output that Fn::GetStackOutput reads from another stack of the assembly.
-func (s scope) stackOutput(argument *tree.Node) (entry, bool) {
-	name := s.pattern(argument.Get("StackName"))
-	units := s.set.parseWhere(func(u *unit) bool { return name != "" && u.StackName == name })
-	if len(units) != 1 || len(units[0].templates) == 0 {
-		return entry{}, false
-	}
-	return units[0].templates[0].output(s.pattern(argument.Get("OutputName")))
-}
-
-// exporter returns the output that an import means. Parameters and stack names in either name
-// match anything, so the answer must be the only one, or the nearest.
-func (t *Template) exporter(name string) (entry, bool) {
-	l := t.set.indexExports()
-	name = gapsAsWildcards(name)
-	if len(strings.Trim(name, wildcard+"-_:")) == 0 {
-		return entry{}, false
-	}
-	candidates := l.exports[name]
-	if len(candidates) == 0 {
-		for _, pattern := range l.wildcards {
-			if matches(pattern, name) {
-				candidates = append(candidates, l.exports[pattern]...)
-			}
-		}
-	}
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(e entry) bool { return e.template == t })
-	if candidates = best(candidates, func(e entry) int { return t.nearness(e.template.File) }); len(candidates) != 1 {
-		return entry{}, false
-	}
-	return candidates[0], true
-}
-
-func (s *Set) indexExports() *links {
-	l := &s.links
-	if l.exports != nil {
-		return l
-	}
-	l.exports = map[string][]entry{}
-	for _, t := range s.templatesWhere(func(file *source.File) bool { return strings.Contains(file.Content, "Export") }) {
-		for _, e := range t.outputs {
-			name := gapsAsWildcards(e.scope().pattern(e.node.Get("Export", "Name")))
-			if strings.Trim(name, wildcard+"-_:") == "" || !e.isDeployable() {
-				continue
-			}
-			if l.exports[name] == nil && strings.Contains(name, wildcard) {
-				l.wildcards = append(l.wildcards, name)
-			}
-			l.exports[name] = append(l.exports[name], e)
-		}
-	}
-	return l
-}
-
-func gapsAsWildcards(text string) string {
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "${")
-		if out.WriteString(before); !found {
-			return out.String()
-		}
-		out.WriteString(wildcard)
-		_, text, _ = strings.Cut(after, "}")
-	}
-}
-
-// matches reports whether a text fits a pattern that has at least one wildcard.
-func matches(pattern, text string) bool {
-	pieces := strings.Split(pattern, wildcard)
-	text, ok := strings.CutPrefix(text, pieces[0])
-	for _, piece := range pieces[1 : len(pieces)-1] {
-		if ok {
-			_, text, ok = strings.Cut(text, piece)
-		}
-	}
-	return ok && strings.HasSuffix(text, pieces[len(pieces)-1])
-}
-
-// physicalName returns the name that a function or a topic is given, or "".
-func (r *Resource) physicalName() string {
-	switch {
-	case r.isFunction():
-		return r.scope().pattern(r.property("FunctionName"))
-	case r.Type == typeTopic:
-		return r.scope().pattern(r.property("TopicName"))
-	}
-	return ""
-}
-
-// resourceNamed finds the function or topic with a physical name. In another template, the name
-// must not depend on the stack: the same parameter can have another value there.
-func (t *Template) resourceNamed(name string, isTopic bool) *Resource {
-	fits := func(r *Resource) bool { return (r.Type == typeTopic) == isTopic && r.isDeployable() }
-	if name == "" || strings.Contains(name, namelessGap) {
-		return nil
-	}
-	for _, r := range t.resources {
-		if r.physicalName() == name && fits(r) {
-			return r
-		}
-	}
-	if strings.Contains(strings.NewReplacer("${AWS::Region}", "", "${AWS::AccountId}", "").Replace(name), "${") {
-		return nil
-	}
-	l := &t.set.links
-	if l.named == nil {
-		l.named = map[string][]*Resource{}
-		for _, other := range t.set.templatesWhere(func(file *source.File) bool {
-			return strings.Contains(file.Content, "FunctionName") || strings.Contains(file.Content, "TopicName")
-		}) {
-			for _, r := range other.resources {
-				if own := r.physicalName(); own != "" {
-					l.named[own] = append(l.named[own], r)
-				}
-			}
-		}
-	}
-	candidates := slices.DeleteFunc(slices.Clone(l.named[name]), func(r *Resource) bool { return !fits(r) })
-	if candidates = best(candidates, func(r *Resource) int { return t.nearness(r.template.File) }); len(candidates) != 1 {
-		return nil
-	}
-	return candidates[0]
 }

@@ -20,6 +20,12 @@ const (
 // A way is the resources that together give a subnet a path to S3.
 type way []*Resource
 
+// A routing is the ways of one subnet.
+type routing struct {
+	ways     []way
+	complete bool // it can have no others
+}
+
 // subnets says, for each subnet of the responder that is wholly in view, whether the custom
 // resource's response can leave it.
 func (r *Resource) subnets(responder *Resource) []model.Subnet {
@@ -32,7 +38,11 @@ func (r *Resource) subnets(responder *Resource) []model.Subnet {
 		if subnet.Type != typeSubnet || slices.ContainsFunc(subnets, func(s model.Subnet) bool { return s.Name == subnet.ID }) {
 			continue
 		}
-		ways, complete := subnet.waysToS3()
+		if subnet.routing == nil {
+			ways, complete := subnet.waysToS3()
+			subnet.routing = &routing{ways, complete}
+		}
+		ways, complete := subnet.routing.ways, subnet.routing.complete
 		if len(ways) == 0 && !complete {
 			continue
 		}

@@ -26,12 +26,12 @@ const (
 // Sniff reports, without parsing, whether a file may be a template that holds a custom resource
 // or serves one: as its parent stack, or with a function or topic that it can refer to.
 func Sniff(raw []byte) bool {
-	if bytes.IndexByte(raw[:min(len(raw), 4)], 0) >= 0 {
-		file := source.NewFile("", raw)
-		if file.Encoding == source.UTF8 {
+	// A zero byte this early means UTF-16, or else a binary file.
+	if start := raw[:min(len(raw), 4)]; bytes.IndexByte(start, 0) >= 0 {
+		if source.NewFile("", start).Encoding == source.UTF8 {
 			return false
 		}
-		raw = []byte(file.Content)
+		raw = []byte(source.NewFile("", raw).Content)
 	}
 	has := func(text string) bool { return bytes.Contains(raw, []byte(text)) }
 	return hasResourcesKey(raw) && (has(customPrefix) || has(typeCustom) || has(typeStack) || has(typeApplication) ||

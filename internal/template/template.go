@@ -36,6 +36,7 @@ type Template struct {
 
 	facts        map[string]*facts // what follows from each condition; "" assumes nothing
 	reads        map[*Resource][]model.Read
+	named        map[string][]*Resource // functions and topics by their physical names
 	users        map[*Resource][]*Resource
 	suppressions []*model.Suppression
 }
@@ -49,7 +50,8 @@ type Resource struct {
 	entry
 	functions     []*model.Function
 	dependencies  []*Resource
-	nestedFailure string // why the template of a nested stack, which should be in reach, is not
+	nestedFailure string   // why the template of a nested stack, which should be in reach, is not
+	routing       *routing // of a subnet
 	dependents    map[*Resource]bool
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
+// MaxValues bounds the memory of a tree: a file within the size limit can hold eight million values.
+const MaxValues = 2_000_000
+
 // An Error says why a file has no tree.
 type Error struct {
 	Line    int
@@ -23,6 +26,9 @@ func tooDeep(line int) *Error {
 
 // Parse returns the documents of a YAML or JSON file. JSON may have comments.
 func Parse(file *source.File) ([]*Node, *Error) {
+	if estimateValues(file.Content) > MaxValues {
+		return nil, &Error{1, fmt.Sprintf("the file holds more than the limit of %d values", MaxValues), true}
+	}
 	content := maskUnusual(file.Content)
 	start := strings.TrimLeft(content, " \t\r\n")
 	if !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "//") && !strings.HasPrefix(start, "/*") {
@@ -44,6 +50,18 @@ func Parse(file *source.File) ([]*Node, *Error) {
 		return documents, yamlErr
 	}
 	return nil, jsonErr
+}
+
+// estimateValues counts the marks that can start a value, also where they are part of a string.
+func estimateValues(content string) int {
+	if len(content) <= MaxValues {
+		return 0
+	}
+	count := 0
+	for _, mark := range []string{",", ":", "- ", "-\n", "-\r", "? ", "["} {
+		count += strings.Count(content, mark)
+	}
+	return count
 }
 
 // maskUnusual replaces, keeping every offset and column, the bytes that are not UTF-8 and the
