@@ -65,7 +65,7 @@ func (a *Assembly) functionOwner(l1 *construct, stackPath string) owner {
 	switch {
 	case function.isCDKOwn || l1.isCDKOwn, traced && !entry.isCDK():
 		return library
-	case traced && strings.HasSuffix(entry.function, "Function"):
+	case traced && strings.HasSuffix(entry.function, "Function") && strings.HasSuffix(function.class, "Function"):
 		return author
 	case a.isUnderLibrary(function, stackPath):
 		return library
