@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -125,12 +126,21 @@ func (m *Module) replace(base string, directives []*modfile.Replace) {
 	for _, r := range directives {
 		switch {
 		case r.Old.Version != "" && r.Old.Version != m.required[r.Old.Path].Version:
+		case r.New.Version == "" && isPlatform(r.Old.Path):
+			delete(m.required, r.Old.Path)
 		case r.New.Version == "":
 			m.local[r.Old.Path] = absolute(base, r.New.Path)
 		default:
 			m.required[r.Old.Path] = r.New
 		}
 	}
+}
+
+// isPlatform reports whether a module is one whose behaviour is known, even in a local copy.
+func isPlatform(modulePath string) bool {
+	name, isAWS := strings.CutPrefix(modulePath, "github.com/aws/")
+	name, _, _ = strings.Cut(name, "/")
+	return isAWS && slices.Contains([]string{"aws-cdk-go", "aws-lambda-go", "aws-sdk-go", "aws-sdk-go-v2", "constructs-go", "jsii-runtime-go"}, name)
 }
 
 func absolute(base, name string) string {

@@ -1,0 +1,150 @@
+package cdkgo
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/eval"
+)
+
+// An aspect visits a scope and all below it, when the app is synthesized.
+type aspect struct {
+	scope   *construct
+	visitor datum
+}
+
+// finish applies what waits for the end of the root, and reports whether any path got there.
+func (s *synthesis) finish(ends eval.Results) bool {
+	normal := slices.DeleteFunc(slices.Clone(ends), func(r eval.Result) bool { return r.Exit != eval.Normal })
+	for _, end := range slices.Concat(normal, ends) {
+		s.applyAspects(end.State)
+	}
+	for _, apply := range s.finally {
+		apply()
+	}
+	return len(normal) > 0
+}
+
+// applyAspects runs the aspects that have not run yet, also those that they add.
+func (s *synthesis) applyAspects(st *eval.State) eval.Results {
+	for len(s.aspects) > 0 {
+		next := s.aspects[0]
+		s.aspects = s.aspects[1:]
+		for _, visitor := range next.visitor.set() {
+			s.visit(visitor.at(st), "Visit", next.visited())
+		}
+	}
+	return st.Gives(nil)
+}
+
+// at returns the datum as it is in a later state, unless that has no trace of it.
+func (d datum) at(later *eval.State) datum {
+	if o := later.Object(d.value); o == nil || o.Type != nil || o.Kind == eval.List {
+		d.state = later.Fork()
+	}
+	return d
+}
+
+// visited returns what an aspect reaches. It does not enter a Stage below its scope.
+func (a aspect) visited() []*construct {
+	stage := a.scope.enclosing(stageClass)
+	return slices.DeleteFunc(a.scope.all(), func(c *construct) bool {
+		return c.parent == nil || c.isOpaque && c.parent.parent != nil || !a.scope.isOpaque && c.enclosing(stageClass) != stage
+	})
+}
+
+// visit calls a method of an aspect or mixin with each construct. If the method is out of view,
+// it might set anything.
+func (s *synthesis) visit(visitor datum, method string, constructs []*construct) {
+	if s.handles[visitor.value] != nil {
+		return // those of the CDK and cdk-nag set no property of a custom resource
+	}
+	for _, r := range s.m.Attr(visitor.state.Fork(), visitor.value, method, visitor.span) {
+		for _, c := range constructs {
+			switch {
+			case funcOf(r.Value) == nil && c.owner == c:
+				c.overrides = append(c.overrides, override{[]string{"Properties", eval.Gap}, datum{span: visitor.span}})
+			case funcOf(r.Value) != nil:
+				s.m.Invoke(r.State.Fork(), visitor.span, r.Value, c.value)
+			}
+		}
+	}
+}
+
+// applyMixins applies the arguments of a call at once, to a scope and all below it.
+func (s *synthesis) applyMixins(c call, scope *construct) {
+	if c.More != nil {
+		scope.cloud(c.Span)
+	}
+	for _, arg := range c.args() {
+		for _, mixin := range arg.set() {
+			s.visit(mixin, "ApplyTo", scope.all())
+		}
+	}
+}
+
+// addInjectors notes property injectors. What one does to props is not followed, so one that
+// may be for custom resources or functions makes those in its scope unknown.
+func (s *synthesis) addInjectors(scope *construct, list datum) {
+	injectors, open := list.items()
+	if open || slices.ContainsFunc(injectors, s.mayInjectTimeout) {
+		s.finally = append(s.finally, func() { scope.cloud(list.span) })
+	}
+}
+
+func (s *synthesis) mayInjectTimeout(injector datum) bool {
+	ids := s.m.Attr(injector.state.Fork(), injector.value, "ConstructUniqueId", injector.span).Then(func(st *eval.State, method eval.Value) eval.Results {
+		return s.m.Invoke(st, injector.span, method)
+	})
+	return slices.ContainsFunc(ids, func(r eval.Result) bool {
+		id, isKnown := eval.TextOf(r.State.Deref(r.Value))
+		return !isKnown || strings.HasSuffix(id, "CustomResource") || strings.HasSuffix(id, "Function")
+	})
+}
+
+// escape accounts for what code out of view might do with its arguments: override the properties
+// of a resource, or fill in props that are not yet used.
+func (s *synthesis) escape(c call) {
+	seen := map[eval.Value]bool{}
+	var expose func(d datum)
+	expose = func(d datum) {
+		for _, d := range d.set() {
+			if seen[d.value] {
+				continue
+			}
+			seen[d.value] = true
+			h, o := s.handles[d.value], c.State.Object(d.value)
+			switch {
+			case h != nil && h.call == "Aspects":
+				s.aspects = append(s.aspects, aspect{h.about, d.with(s.unread())})
+			case h != nil && h.construct != nil && h.construct.owner.isCustomResource():
+				h.construct.cloud(c.Span)
+			case h != nil && h.construct != nil && h.construct.class == vpcClass:
+				s.hasRoutes = true
+			case o != nil && s.constructOf(d) == nil:
+				s.open(c.State, d.value.(eval.Ref))
+				for _, field := range o.Fields {
+					expose(d.with(field.Value))
+				}
+				for _, item := range o.Items {
+					expose(d.with(item))
+				}
+			}
+		}
+	}
+	for _, arg := range c.args() {
+		expose(arg)
+	}
+}
+
+// open lets a map, or a struct of the CDK, hold more than was seen.
+func (s *synthesis) open(st *eval.State, ref eval.Ref) {
+	o := st.Object(ref)
+	if o.Kind != eval.Dict && (o.Type == nil || cdkTypeName(o.Type.Name) == "") {
+		return
+	}
+	st.Update(ref, func(o *eval.Object) {
+		o.Extra = s.unread()
+		o.Fields = slices.DeleteFunc(o.Fields, func(field eval.Field) bool { return eval.IsNothing(field.Value) })
+	})
+}
