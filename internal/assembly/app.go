@@ -217,7 +217,7 @@ func secondArgument(arguments string) string {
 	for _, prefix := range []string{"jsii.String(", "aws.String(", "id="} {
 		rest = strings.TrimPrefix(rest, prefix)
 	}
-	if rest == "" || !strings.Contains("\"'`", rest[:1]) {
+	if rest == "" || !strings.ContainsAny(rest[:1], "\"'`") {
 		return ""
 	}
 	id, _, _ := strings.Cut(rest[1:], rest[:1])

@@ -130,7 +130,7 @@ func (s scope) test(node *tree.Node) truth {
 
 // operands resolves the sides of Fn::Equals, with a literal on the right if there is one.
 func (s scope) operands(pair *tree.Node) (left, right model.Value) {
-	plain := s.Template.scope()
+	plain := s.scope()
 	left, right = plain.value(pair.At(0)), plain.value(pair.At(1))
 	if left.IsScalar() {
 		return right, left

@@ -52,8 +52,8 @@ func (d *decoder) replace(written, parsed int) {
 func (d *decoder) words() {
 	for d.rest != "" && d.at < len(d.raw) {
 		d.replace(skipSpace(d.raw, d.at)-d.at, skipSpace(d.rest, 0))
-		word := skipWord(d.rest, 0)
-		d.replace(word, word)
+		run := sameRun(d.raw[d.at:], d.rest)
+		d.replace(run, run)
 	}
 }
 

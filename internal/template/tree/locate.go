@@ -92,11 +92,23 @@ func (l *locator) scalarExtent(start int, node *Node) (int, int) {
 // wordsEnd returns where text ends in content, which has the same words with other spacing.
 func wordsEnd(content string, i int, text string) int {
 	for j := skipSpace(text, 0); j < len(text); j = skipSpace(text, j) {
-		length := skipWord(text, j) - j
-		i = min(skipSpace(content, i)+length, len(content))
-		j += length
+		i = skipSpace(content, i)
+		length := sameRun(content[i:], text[j:])
+		i, j = min(i+length, len(content)), j+length
 	}
 	return i
+}
+
+// sameRun returns the length of a start of text that is written byte for byte: the rest of its line
+// if that is so, and else its first word.
+func sameRun(written, text string) int {
+	// Folded text is one long line, which must not be searched to its end for every word.
+	const longestLine = 256
+	line, _, _ := strings.Cut(text[:min(len(text), longestLine)], "\n")
+	if line = strings.TrimRight(line, " \t\r"); strings.HasPrefix(written, line) {
+		return len(line)
+	}
+	return skipWord(text, 0)
 }
 
 // flowEnd returns the end of the flow collection at start, given the end of its last value.

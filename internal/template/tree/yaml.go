@@ -182,7 +182,11 @@ func (c *converter) scalar(in *yaml.Node, start int) *Node {
 			node.Kind = Bool
 		}
 	}
-	start, c.end = c.scalarExtent(start, node)
+	if in.Style == 0 && in.Anchor == "" && strings.HasPrefix(c.content[start:], in.Value) {
+		c.end = start + len(in.Value) // most scalars are one plain line
+	} else {
+		start, c.end = c.scalarExtent(start, node)
+	}
 	node.Span = c.span(start, c.end)
 	return node
 }
