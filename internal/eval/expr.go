@@ -72,7 +72,7 @@ func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
 		return m.evalList(st, sc, e)
 	case *ir.Record:
 		return m.evalEntries(st, sc, e.Entries, func(st *State, o Object) Results {
-			if o.Type = e.Type; e.Type != nil && e.Type.Kind != ir.MapType {
+			if o.Type, o.Span = e.Type, e.Span; e.Type != nil && e.Type.Kind != ir.MapType {
 				o.Kind = Instance
 			}
 			return st.Gives(m.New(st, o))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/crlint/crlint/internal/ir"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // An ObjectKind is the shape of an Object.
@@ -30,6 +31,7 @@ type Object struct {
 	Path  string   // of a library's object: its methods are Path.name
 	// Declared marks what the template fills in: a missing key is the template's omission.
 	Declared bool
+	Span     source.Span // of the literal that made it
 }
 
 // A Field is a named member of an Object, or a named argument.

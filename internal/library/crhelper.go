@@ -88,13 +88,13 @@ func (l *Library) callRegistered(c *eval.Call, function eval.Value) eval.Results
 
 // pollCrhelper follows the polls to the one that returns something, as the others only repeat.
 func (l *Library) pollCrhelper(c *eval.Call, poll, id eval.Value) eval.Results {
+	l.Log.Polls = true
 	data := c.State.Field(c.Self, "Data")
 	l.m.SetMember(c.State, data, eval.String("PhysicalResourceId"), id)
 	l.m.SetMember(c.State, c.Arg(0, "event"), eval.String("CrHelperData"), data)
 	return l.callRegistered(c, poll).Then(l.m.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
 		if s, ok := v.(*eval.Scalar); ok && !s.IsTruthy() {
-			st.Marks |= eval.HandedOff
-			return st.Halts()
+			return nil
 		}
 		return st.Gives(v)
 	})

@@ -68,7 +68,8 @@ func EffectOf(operation string) Effect { return effectOfName(operation) }
 func mentionsRemoval(text string) bool {
 	for _, word := range splitWords(text) {
 		switch word {
-		case "delete", "drop", "rm", "rb", "uninstall", "destroy", "remove", "truncate", "revoke", "terminate", "purge":
+		case "delete", "drop", "rm", "rb", "uninstall", "destroy", "remove", "truncate", "revoke", "terminate", "purge",
+			"deregister", "unregister", "teardown":
 			return true
 		}
 	}

@@ -71,7 +71,7 @@ func (l *Library) marshal(st *eval.State, v eval.Value, depth int) eval.Value {
 	if t.Kind != ir.StructType {
 		return l.m.Unread(l.m.OriginsOf(st, v))
 	}
-	document := l.m.New(st, eval.Object{Extra: o.Extra})
+	document := l.m.New(st, eval.Object{Extra: o.Extra, Span: o.Span})
 	for _, field := range t.Fields {
 		inner := l.marshal(st, l.orNothing(o.Get(field.Name)), depth+1)
 		s, isScalar := inner.(*eval.Scalar)

@@ -17,6 +17,8 @@ type Log struct {
 	Problems []source.Label
 	// Sleep is a pause that comes before the response if the function has time for it.
 	Sleep *Sleep
+	// Polls is set if the response comes from a later invocation.
+	Polls bool
 }
 
 // A Sleep is a pause of Seconds, taken when the function's timeout is over IfTimeoutOver.

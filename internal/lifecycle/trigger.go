@@ -1,0 +1,80 @@
+package lifecycle
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/model"
+)
+
+// Trigger returns a property that changes when the handler is edited, or that is plainly
+// changed by hand to run it again. It returns nil if there is none.
+func (s *Subject) Trigger() *model.Field {
+	return s.findProperty(s.isTrigger)
+}
+
+// FalseTrigger returns a property that names the handler but stays the same when it is edited,
+// and that the handler has no other use for. It returns nil if there is none.
+func (s *Subject) FalseTrigger() (*model.Field, model.Ref) {
+	var found model.Ref
+	field := s.findProperty(func(field model.Field) bool {
+		ref, ok := s.selfReference(field.Value)
+		found = ref
+		if s.Life == nil || s.Unseen != nil {
+			return ok && (ref.Kind == model.PinnedVersion || isTriggerName(field.Name))
+		}
+		return ok && !s.Life.Uses(field.Name)
+	})
+	return field, found
+}
+
+func (s *Subject) findProperty(match func(model.Field) bool) *model.Field {
+	for _, properties := range s.Resource.Properties.Alternatives() {
+		if i := slices.IndexFunc(properties.Fields, match); i >= 0 {
+			return &properties.Fields[i]
+		}
+	}
+	return nil
+}
+
+func (s *Subject) selfReference(v model.Value) (model.Ref, bool) {
+	for _, ref := range v.AllRefs() {
+		if (ref.Kind == model.FunctionIdentity || ref.Kind == model.PinnedVersion) && ref.Function != nil && ref.Function == s.Provider.Handler {
+			return ref, true
+		}
+	}
+	return model.Ref{}, false
+}
+
+func (s *Subject) isTrigger(field model.Field) bool {
+	if slices.ContainsFunc(field.Value.AllRefs(), followsEdits) {
+		return true
+	}
+	if _, isSelf := s.selfReference(field.Value); isSelf || field.Value.Kind == model.Absent {
+		return false
+	}
+	return isTriggerName(field.Name) || slices.ContainsFunc(field.Value.Fields, s.isTrigger) ||
+		slices.ContainsFunc(field.Value.Refs, func(ref model.Ref) bool { return ref.Kind == model.Parameter && isTriggerName(ref.Name) })
+}
+
+func followsEdits(ref model.Ref) bool {
+	return ref.Kind == model.CurrentVersion || ref.Kind == model.Digest || ref.Kind == model.Timestamp || ref.Kind == model.Random
+}
+
+// isTriggerName reports whether a name says that its value is there to be bumped.
+func isTriggerName(name string) bool {
+	name = strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
+	for _, word := range []string{
+		"version", "revision", "nonce", "trigger", "dummy", "forceupdate", "forcerun", "forcedeploy", "forcerefresh", "forcenew", "redeploy",
+		"rerun", "hash", "digest", "checksum", "fingerprint", "timestamp", "cachebust", "lastupdate", "updateme", "updatetoken", "bump",
+		"buildid", "buildnumber", "deploymentid", "deployid", "deploytime", "runid", "commit", "sha256", "changeme", "randomness",
+	} {
+		if strings.Contains(name, word) {
+			return true
+		}
+	}
+	return slices.Contains([]string{
+		"rev", "build", "release", "serial", "salt", "force", "update", "updated", "refresh", "run", "date", "time", "sha", "etag", "uuid",
+		"random", "generation", "iteration",
+	}, name)
+}

@@ -1,0 +1,101 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+var missingAttribute = &Rule{
+	ID:       "missing-attribute",
+	Summary:  "The stack reads an attribute that the handler does not return.",
+	Severity: diag.Error,
+	What: doc(`
+- **error**: ‹GetAtt› or ‹Sub› reads a key that the ‹Data› of a successful Create lacks.
+- **warning**: only the ‹Data› of an Update lacks it. An ‹AwsCustomResource› without ‹onUpdate› returns none.
+
+Keys are flat: a nested object does not answer a dotted name. ‹Data› whose keys are made at run time is not judged, and
+keys that an isComplete handler adds count.`),
+	Why: doc(`
+Each response replaces all of a resource's attributes. Reading one that is not there fails the deployment, after the
+handler has done its work.`),
+	Bad:        sample{code: echoHandler, rest: modeOutput}.example().with("Setting.Mode", "Setting.Value"),
+	Good:       sample{code: echoHandler, rest: modeOutput}.example(),
+	References: []string{responsePage},
+	check:      checkAttributes,
+}
+
+const modeOutput = `
+Outputs:
+  Mode:
+    Value: !GetAtt Setting.Mode`
+
+func checkAttributes(p *pass) {
+	reads := p.Resource.Reads
+	if calls := p.Resource.SDKCalls; calls != nil && calls.Create != nil && calls.Update == nil && len(reads) > 0 {
+		p.report(diag.Finding{
+			Severity: diag.Warning, Span: reads[0].Span,
+			Message: who + " has no onUpdate, so it returns no " + reads[0].Attribute + " on Update and any change to it fails the deployment",
+			Help:    "Give it an onUpdate call that returns the same fields.",
+		})
+	}
+	if p.Life == nil || p.respondsBehindFramework() || p.Provider.Polls && p.Complete == nil {
+		return
+	}
+	var absentOnCreate, absentOnUpdate []model.Read
+	for _, read := range reads {
+		if p.lacking(p.Life.Create, read) != nil {
+			absentOnCreate = append(absentOnCreate, read)
+		} else if p.lacking(p.Life.Update, read) != nil {
+			absentOnUpdate = append(absentOnUpdate, read)
+		}
+	}
+	p.reportAbsent(p.Life.Create, absentOnCreate, diag.Error, ", so the deployment fails")
+	p.reportAbsent(p.Life.Update, absentOnUpdate, diag.Warning, ", so any change to its properties fails the deployment")
+}
+
+// lacking returns a successful answer that lacks an attribute, or nil.
+func (p *pass) lacking(request *lifecycle.Request, read model.Read) *lifecycle.Answer {
+	mayHave := func(answer *lifecycle.Answer) bool { return !answer.Data.Lacks(read.Attribute) }
+	if request.Lost || p.Complete != nil && slices.ContainsFunc(p.Complete.Requests(), func(r *lifecycle.Request) bool {
+		return r.Type == request.Type && slices.ContainsFunc(r.Answers, mayHave)
+	}) {
+		return nil
+	}
+	for _, answer := range request.Successes() {
+		if !mayHave(answer) && !answer.AfterFault && !answer.Doubtful && !answer.ReportsFailure && !slices.Contains(answer.Result.Names, "data") {
+			return answer
+		}
+	}
+	return nil
+}
+
+func (p *pass) reportAbsent(request *lifecycle.Request, reads []model.Read, severity diag.Severity, consequence string) {
+	if len(reads) == 0 {
+		return
+	}
+	answer := p.lacking(request, reads[0])
+	keys := "no keys"
+	if len(answer.Data.Names) > 0 {
+		keys = "only " + list(answer.Data.Names)
+	}
+	related := []source.Label{{Span: answer.Span, Message: "this answer has " + keys}}
+	var attributes []string
+	for i, read := range reads {
+		if !slices.Contains(attributes, read.Attribute) {
+			attributes = append(attributes, read.Attribute)
+		}
+		if i > 0 {
+			related = append(related, source.Label{Span: read.Span, Message: read.Attribute + " is read here"})
+		}
+	}
+	p.report(diag.Finding{
+		Severity: severity, Span: reads[0].Span, Related: related,
+		Message: "the stack reads " + list(attributes) + " of " + who + ", but its " + request.Type + " can answer with " + keys + " in Data" + consequence,
+		Help:    "Return the same keys from every successful Create and Update, and read them by their exact names.",
+		Steps:   then(answer.Steps, related[0]),
+	})
+}

@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/eval"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+var noUpdateTrigger = &Rule{
+	ID:       "no-update-trigger",
+	Summary:  "An edit to the handler, or to a parameter that it uses, does not run it again.",
+	Severity: diag.Warning,
+	What: doc(`
+- **warning**: the resource has no property besides ‹ServiceToken› and ‹ServiceTimeout›.
+- **warning**: a property looks like a trigger but stays the same: the handler's own ARN, name, alias or ‹$LATEST›, or
+  its ‹currentVersion› with a pinned asset hash.
+- **warning**: a template parameter reaches the handler through its code or environment, goes into an outside call or
+  the response on Update, and is in no property.
+- **note**: there are properties but no trigger; or there are none, and the provider is out of view.
+- **warning** in ‹crlint diff›: the handler's code or environment changed and the properties did not.
+
+A trigger is the function's ‹currentVersion›, an asset hash, a digest of files, a timestamp, a random value, or a
+property whose name says that it is bumped by hand (‹Revision›, ‹Nonce›, ‹ForceUpdate› and the like). ‹DependsOn› is
+none. The rule is silent for ‹AwsCustomResource›, and for a handler that by design does no work on Update.`),
+	Why: doc(`
+CloudFormation sends Update only when the resource's own properties change. New code in the function deploys without
+complaint, and never runs.`),
+	Bad:        sample{code: soundHandler, properties: "\nServiceTimeout: 120"}.example(),
+	Good:       sample{code: soundHandler}.example(),
+	References: []string{userGuide + "template-custom-resources.html"},
+	check:      checkUpdateTrigger,
+}
+
+func checkUpdateTrigger(p *pass) {
+	properties := p.Resource.Properties
+	if p.Resource.SDKCalls != nil || p.Provider.Kind == model.SDKCaller || !isInView(properties) || p.Trigger() != nil || p.Life != nil && p.Life.RunsOnce() {
+		return
+	}
+	hasProperties := slices.ContainsFunc(properties.Alternatives(), func(v model.Value) bool { return len(v.Fields) > 0 })
+	finding := diag.Finding{Severity: diag.Warning, Help: mendFirst(p.Subject) + triggerAdvice(p.Resource)}
+	impostor, ref := p.FalseTrigger()
+	parameter, use := p.hiddenParameter()
+	switch isEvaluated := p.Life != nil && len(p.Life.Update.Answers)+len(p.Life.Update.Calls) > 0; {
+	case impostor != nil:
+		reason := "names the function, not its code"
+		if ref.Kind == model.PinnedVersion {
+			reason = "holds a version whose asset hash is pinned"
+		}
+		finding.Message = impostor.Name + " of " + who + " " + reason + ", so an edit to the handler sends no Update"
+		finding.Related = []source.Label{{Span: impostor.Key.Or(impostor.Value.Span), Message: "this stays the same when the code changes"}}
+	case parameter.Name != "":
+		finding.Message = "the handler of " + who + " uses the parameter " + parameter.Name + ", but no property holds it, so changing it sends no Update"
+		finding.Help = mendFirst(p.Subject) + "Pass " + parameter.Name + " as a property, and read it from the event."
+		finding.Related = []source.Label{{Span: parameter.Span, Message: "the parameter enters the function here"}, use}
+	case isEvaluated && !hasProperties:
+		finding.Message = who + " has no property that can change, so its handler never gets an Update"
+	case isEvaluated:
+		finding.Severity, finding.Message = diag.Note, "no property of "+who+" follows the handler's code, so an edit to it will not run"
+	case !hasProperties && (p.Life == nil || p.Unseen != nil):
+		finding.Severity, finding.Message = diag.Note, who+" has no property that can change, so it never gets an Update"
+	default:
+		return
+	}
+	p.report(finding)
+}
+
+// isInView reports whether every property is known, and known not to come from unread code.
+func isInView(properties model.Value) bool {
+	for _, alternative := range properties.Alternatives() {
+		if alternative.Kind == model.Unknown || alternative.Open {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(properties.AllRefs(), func(ref model.Ref) bool { return ref.Kind == model.Unread })
+}
+
+// hiddenParameter finds a parameter that Update acts on and that no property carries.
+func (p *pass) hiddenParameter() (parameter eval.Source, use source.Label) {
+	if p.Life == nil {
+		return parameter, use
+	}
+	carried := p.Resource.Properties.AllRefs()
+	isHidden := func(s eval.Source) bool {
+		return s.Kind == eval.Parameter && !slices.ContainsFunc(carried, func(ref model.Ref) bool { return ref.Kind == model.Parameter && ref.Name == s.Name })
+	}
+	for _, call := range p.Life.Update.Calls {
+		if i := slices.IndexFunc(call.Sources, isHidden); i >= 0 && call.IsOutside() {
+			return call.Sources[i], source.Label{Span: call.Span, Message: "Update passes it to " + call.Name}
+		}
+	}
+	for _, answer := range p.Life.Update.Successes() {
+		if i := slices.IndexFunc(answer.Sources, isHidden); i >= 0 {
+			return answer.Sources[i], source.Label{Span: answer.Span, Message: "Update answers with it"}
+		}
+	}
+	return parameter, use
+}
+
+func triggerAdvice(resource *model.Resource) string {
+	switch resource.Stack.Notation {
+	case model.GoSource:
+		return "Add a property that follows the code, such as `\"HandlerVersion\": fn.CurrentVersion().Version()`."
+	case model.Assembly:
+		return "Add a property that follows the code, such as `HandlerVersion: fn.currentVersion.version`."
+	default:
+		return "Add a property such as `Revision: 1`, and change it whenever the handler should run again."
+	}
+}

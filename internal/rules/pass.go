@@ -1,0 +1,138 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A pass is one rule's look at one subject.
+type pass struct {
+	*lifecycle.Subject
+	rule  *Rule
+	found *findings
+}
+
+// who stands in a message for the names of the resources, which are known once findings are merged.
+const who = "\x00who\x00"
+
+// report adds a finding about the subject's resource.
+func (p *pass) report(finding diag.Finding) {
+	finding.Rule, finding.Resources = p.rule.ID, []*model.Resource{p.Resource}
+	if !finding.Span.IsValid() || finding.Span == p.Resource.Span {
+		finding.Span, finding.Related = p.Resource.Span, slices.Concat(finding.Related, p.Resource.Related)
+	}
+	if handler := p.Provider.Handler; handler != nil && handler.Code.Inferred && p.Life != nil && slices.Contains(p.Files, finding.Span.File) {
+		finding.Related = append(finding.Related, source.Label{Span: handler.Span, Message: "this file was inferred to be the code of " + handler.ID})
+	}
+	finding.Related = slices.DeleteFunc(finding.Related, func(label source.Label) bool { return !label.Span.IsValid() })
+	p.found.add(finding)
+}
+
+// lives returns the handlers that were evaluated.
+func (p *pass) lives() []*lifecycle.Lifecycle {
+	return slices.DeleteFunc([]*lifecycle.Lifecycle{p.Life, p.Complete}, func(life *lifecycle.Lifecycle) bool { return life == nil })
+}
+
+// mustRespond reports whether the handler starts, and has to send the response itself.
+func (p *pass) mustRespond() bool {
+	return p.Life != nil && !p.Provider.Kind.AnswersForHandler() && !p.Life.CannotLoad()
+}
+
+// respondsBehindFramework reports whether the handler answers although a framework does.
+// What it returns then says nothing about what it meant to answer.
+func (p *pass) respondsBehindFramework() bool {
+	return p.Life != nil && p.Provider.Kind.AnswersForHandler() && p.Life.OwnResponse() != nil
+}
+
+// A defect identifies a finding apart from its resources.
+type defect struct {
+	rule, message string
+	severity      diag.Severity
+	span          source.Span
+}
+
+type findings struct {
+	all   []diag.Finding
+	index map[defect]int
+}
+
+func (f *findings) add(finding diag.Finding) {
+	key := defect{finding.Rule, finding.Message, finding.Severity, finding.Span}
+	i, ok := f.index[key]
+	if !ok {
+		if f.index == nil {
+			f.index = map[defect]int{}
+		}
+		f.index[key] = len(f.all)
+		f.all = append(f.all, finding)
+		return
+	}
+	merged := &f.all[i]
+	if resource := finding.Resources[0]; merged.Resources[len(merged.Resources)-1] != resource {
+		merged.Resources = append(merged.Resources, resource)
+	}
+	const maxRelated = 20
+	for _, label := range finding.Related {
+		if len(merged.Related) < maxRelated && !slices.Contains(merged.Related, label) {
+			merged.Related = append(merged.Related, label)
+		}
+	}
+	switch {
+	case merged.Fix == nil:
+	case finding.Fix == nil:
+		merged.Fix, merged.FixWithheld = nil, finding.FixWithheld
+	case !slices.Equal(merged.Fix.Edits, finding.Fix.Edits):
+		merged.Fix, merged.FixWithheld = nil, "the handlers behind this declaration need different values"
+	}
+}
+
+func (f *findings) finish() []diag.Finding {
+	for i := range f.all {
+		finding := &f.all[i]
+		finding.Message = strings.ReplaceAll(finding.Message, who, names(finding.Resources))
+	}
+	return f.all
+}
+
+// names names resources so that a verb in the singular can follow.
+func names(resources []*model.Resource) string {
+	switch first := nameOf(resources[0]); {
+	case len(resources) == 1:
+		return first
+	case len(resources) == 2 && nameOf(resources[1]) != first:
+		return first + " (like " + nameOf(resources[1]) + ")"
+	default:
+		return fmt.Sprintf("%s (like %d more)", first, len(resources)-1)
+	}
+}
+
+// nameOf prefers the construct's name to a logical id with a hash, or to a bare "Resource".
+func nameOf(resource *model.Resource) string {
+	parts := strings.Split(resource.Path, "/")
+	last := len(parts) - 1
+	switch {
+	case parts[last] == "":
+		return resource.ID
+	case last > 0 && (parts[last] == "Resource" || parts[last] == "Default"):
+		return parts[last-1] + "/" + parts[last]
+	}
+	return parts[last]
+}
+
+// list joins words as a sentence does.
+func list(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " and " + words[last]
+	}
+	return strings.Join(words, "")
+}
+
+func then(steps []source.Label, more ...source.Label) []source.Label {
+	return slices.DeleteFunc(slices.Concat(steps, more), func(label source.Label) bool { return !label.Span.IsValid() })
+}

@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/source"
+)
+
+var physicalIDChurn = &Rule{
+	ID:       "physical-id-churn",
+	Summary:  "An Update changes the physical id, so CloudFormation deletes what is still in use.",
+	Severity: diag.Error,
+	What: doc(`
+An id is unstable if it is the log stream name (the default of several libraries), a request id, the time, a random
+value, a trigger property, or another constant than the one that Create answers.
+
+- **error**: a successful Update can answer with an unstable id, and Delete is destructive. For an ‹AwsCustomResource›:
+  it has such an id and an ‹onDelete›.
+- **warning**: only a FAILED Update changes the id, and Delete removes something that the properties name; or the id is
+  unstable and what Delete does is out of view; or an ‹AwsCustomResource›'s id is a literal that looks like a timestamp.
+- **note**: the id is unstable, but Delete is harmless or ‹UpdateReplacePolicy› is ‹Retain›.
+- **error** in ‹crlint diff›: this deployment sends Update to such a resource.
+
+The rule is silent if the id is echoed, constant, or made from other properties or a lookup; if it is random on Create
+only; and for a deliberate replacement, where Update makes a new thing and Delete removes only what the id names.`),
+	Why: doc(`
+CloudFormation reads a new id as a replacement, and sends Delete for the old one when it cleans up. A handler that
+deletes by its properties then removes what the Update has just written, and the deployment reports success.`),
+	Bad:        sample{code: soundHandler}.example().with(`, "app-mode")`, ")"),
+	Good:       sample{code: soundHandler}.example(),
+	References: []string{responsePage, responseModule},
+	check:      checkChurn,
+}
+
+func checkChurn(p *pass) {
+	if churn := p.Churn(); churn != nil {
+		p.report(churnFinding(p.Subject, churn))
+	}
+}
+
+func churnFinding(s *lifecycle.Subject, churn *lifecycle.Churn) diag.Finding {
+	finding := diag.Finding{
+		Span: churn.Span,
+		Help: "On Update, answer with the PhysicalResourceId of the request, whether it succeeds or fails. " +
+			"Change the id only when the Update has made a new thing.",
+	}
+	if s.Resource.SDKCalls != nil {
+		finding.Help = "Give onCreate and onUpdate one fixed physical id. To run the call again, change one of its parameters."
+	}
+	if len(churn.Steps) > 0 {
+		finding.Steps = then(churn.Steps, source.Label{Span: churn.Span, Message: "the id is " + churn.Cause})
+	}
+	change := who + " gets a new physical id on every Update (" + churn.Cause + ")"
+	switch {
+	case churn.OnlyOnFailure:
+		change = who + " gets a new physical id when an Update fails (" + churn.Cause + ")"
+	case churn.Once:
+		change = who + " gets a new physical id on its first Update (" + churn.Cause + ")"
+	case churn.Suspected:
+		change = "the physical id of " + who + " looks like " + churn.Cause + ", which changes on every deployment"
+	}
+	switch {
+	case s.Resource.RetainedOnReplace:
+		finding.Severity, finding.Message = diag.Note, change+"; only UpdateReplacePolicy: Retain holds back the Delete"
+	case churn.Damage != nil:
+		finding.Severity = diag.Error
+		if churn.OnlyOnFailure || churn.Suspected {
+			finding.Severity = diag.Warning
+		}
+		finding.Message = change + ", so CloudFormation then sends Delete and " + churn.Damage.Message + " removes what is still in use"
+		finding.Related = []source.Label{{Span: churn.Damage.Span, Message: "Delete calls " + churn.Damage.Message + " here"}}
+	case churn.Hidden != nil:
+		finding.Severity = diag.Warning
+		finding.Message = change + ", so CloudFormation then sends Delete, and what " + churn.Hidden.Message + " does with it is out of view"
+		finding.Related = []source.Label{{Span: churn.Hidden.Span, Message: "Delete calls " + churn.Hidden.Message + " here"}}
+	default:
+		finding.Severity, finding.Message = diag.Note, change+"; the Delete that follows removes nothing today"
+	}
+	return finding
+}

@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+var timeoutBudget = &Rule{
+	ID:       "timeout-budget",
+	Summary:  "A timeout is too short for the work that it covers.",
+	Severity: diag.Warning,
+	What: doc(`
+- **warning**: the function keeps Lambda's default timeout of 3 seconds, and makes outside calls besides its response.
+- **warning**: ‹ServiceTimeout› is no longer than crhelper's pause on Delete (120 seconds, taken when the function's
+  timeout is over 135), or is shorter than a Provider's ‹totalTimeout› (30 minutes by default with an isComplete handler).
+- **warning**: ‹totalTimeout› is over an hour, the longest that CloudFormation waits.
+- **note**: ‹ServiceTimeout› is shorter than the handler's own timeout.`),
+	Why: doc(`
+A function that times out cannot respond. A stack that gives up first rolls back while the handler is still working.`),
+	Bad:        sample{code: soundHandler, settings: "\nMemorySize: 128"}.example(),
+	Good:       sample{code: soundHandler}.example(),
+	References: []string{resourcePage, providerPage, "https://github.com/aws-cloudformation/custom-resource-helper"},
+	check:      checkTimeoutBudget,
+}
+
+func checkTimeoutBudget(p *pass) {
+	for _, life := range p.lives() {
+		p.checkDefaultTimeout(life)
+	}
+	total, totalIsKnown := p.TotalTimeout()
+	if totalIsKnown && total > lifecycle.MaxServiceTimeout {
+		p.report(diag.Finding{
+			Severity: diag.Warning, Span: p.Provider.Span,
+			Message: fmt.Sprintf("the provider of %s polls for %d s, but CloudFormation gives up after an hour at most", who, total),
+			Help:    "Keep totalTimeout within an hour. For longer work, use a wait condition.",
+		})
+		return
+	}
+	for _, alternative := range p.Resource.Timeout.Alternatives() {
+		if wait, ok := alternative.Int(); ok && wait > 0 {
+			p.checkWait(wait, alternative.Span)
+		}
+	}
+}
+
+func (p *pass) checkDefaultTimeout(life *lifecycle.Lifecycle) {
+	if life.Function.Timeout.Kind != model.Absent {
+		return
+	}
+	calls := slices.Concat(life.Create.Calls, life.Update.Calls, life.Delete.Calls)
+	if i := slices.IndexFunc(calls, (*lifecycle.Call).IsOutside); i >= 0 {
+		p.report(diag.Finding{
+			Severity: diag.Warning, Span: life.Function.Span,
+			Message: "the function of " + who + " keeps the default timeout of 3 s and calls " + calls[i].Name + ", so it can be stopped before it answers",
+			Help:    "Give the function a Timeout that covers its calls and their retries.",
+			Related: []source.Label{{Span: calls[i].Span, Message: "the handler calls " + calls[i].Name + " here"}},
+		})
+	}
+}
+
+func (p *pass) checkWait(wait int, span source.Span) {
+	finding := diag.Finding{Severity: diag.Warning, Span: span, Help: "Raise ServiceTimeout."}
+	if longest, known := p.LongestRun(); known {
+		finding.Help = fmt.Sprintf("Raise ServiceTimeout above %d s, or shorten the wait.", longest)
+	}
+	start := fmt.Sprintf("the ServiceTimeout of %s is %d s, but ", who, wait)
+	total, _ := p.TotalTimeout()
+	timeout, _ := p.FunctionTimeout()
+	switch sleep := p.DeleteSleep(); {
+	case sleep != nil && wait <= sleep.Seconds:
+		finding.Message = fmt.Sprintf("%scrhelper sleeps %d s before it answers a Delete, so every Delete fails", start, sleep.Seconds)
+		finding.Related = []source.Label{{Span: sleep.Span, Message: "crhelper sleeps here; sleep_on_delete sets for how long"}}
+	case wait < total:
+		finding.Message = fmt.Sprintf("%sits provider polls for up to %d s, so the stack can roll back while the work goes on", start, total)
+		finding.Related = []source.Label{{Span: p.Provider.Span, Message: "totalTimeout is this provider's"}}
+	case wait < timeout && !p.Provider.Library:
+		finding.Severity, finding.Message = diag.Note, fmt.Sprintf("%sits handler may run for %d s", start, timeout)
+	default:
+		return
+	}
+	p.report(finding)
+}

@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/ir"
+	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/source"
+)
+
+var unhandledError = &Rule{
+	ID:       "unhandled-error",
+	Summary:  "An error ends a direct handler before it has responded.",
+	Severity: diag.Error,
+	What: doc(`
+- **error**: the crash is certain, as with an undefined name or a property that the template does not set.
+- **warning**: an outside call (also one made while the code loads), a ‹raise› or a ‹log.Fatal› can end the handler with
+  no response; or the error path swallows the error; or it crashes before it sends.
+- **note**: only the call's own errors are caught (‹ClientError›, ‹URLError›), and any other ends the handler.
+
+Building a client, reading the event's standard keys or a property that is set, a failure of the PUT itself, and
+anything after the response are not reported. Neither is a framework handler, which is meant to throw.`),
+	Why: doc(`
+A handler that dies tells CloudFormation nothing. A missing permission, which should fail the stack in seconds with a
+clear reason, becomes a long wait and a timeout that names no cause.`),
+	Bad: sample{code: `
+import boto3, cfnresponse
+def handler(event, context):
+    if event["RequestType"] != "Delete":
+        boto3.client("ssm").put_parameter(Name="/app/mode", Value="live", Overwrite=True)
+    cfnresponse.send(event, context, cfnresponse.SUCCESS, {}, "app-mode")`}.example(),
+	Good:       sample{code: soundHandler}.example(),
+	References: []string{userGuide + "template-custom-resources.html", responsePage},
+	check:      checkUnhandledError,
+}
+
+const thenWaits = ", so the stack waits until it times out"
+
+func checkUnhandledError(p *pass) {
+	if !p.mustRespond() {
+		return
+	}
+	requests := append([]*lifecycle.Request{p.Life.Import}, p.Life.Requests()...)
+	find := func(match func(*lifecycle.Request, *lifecycle.Hang) bool) *sighting {
+		return sight(requests, func(r *lifecycle.Request, hang *lifecycle.Hang) bool {
+			return hang.Fault != nil && !endsSilently(r, hang) && !isCoveredByMissingResponse(r, hang) && match(r, hang)
+		}, func(hang *lifecycle.Hang) string {
+			return "nor is there a response if " + lifecycle.DescribeFault(hang.Fault)
+		})
+	}
+	if crash := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return hang.Certain }); crash != nil {
+		p.reportHang(crash, diag.Error, crash.Fault.What+", which ends the handler of "+who+" "+when(crash)+" before it responds", "Mend that, and "+p.guardAdvice())
+	}
+	if crash := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return !hang.Certain && hang.Fault.IsCrash() }); crash != nil {
+		path := "a path"
+		if crash.Fault.Follows {
+			path = "the error path"
+		}
+		p.reportHang(crash, diag.Warning, path+" in the handler of "+who+" crashes before it responds: "+crash.Fault.What, "Mend that, so that this path reaches its response.")
+	}
+	isOrdinary := func(hang *lifecycle.Hang) bool { return !hang.Certain && !hang.Fault.IsCrash() }
+	if failure := find(func(r *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) && r == p.Life.Import }); failure != nil {
+		p.reportHang(failure, diag.Warning, "if "+lifecycle.DescribeFault(failure.Fault)+" while the code loads, the handler of "+who+" never starts",
+			"Move this into the handler, where a failure can be answered with FAILED.")
+	}
+	requests = requests[1:]
+	if failure := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) && !hang.Fault.Narrow }); failure != nil {
+		outcome := " ends without responding"
+		if failure.Swallowed {
+			outcome = " catches the error and does not respond"
+		}
+		p.reportHang(failure, diag.Warning, "if "+lifecycle.DescribeFault(failure.Fault)+", the handler of "+who+outcome, "Always "+p.guardAdvice())
+	} else if failure := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) }); failure != nil {
+		p.reportHang(failure, diag.Note, "the handler of "+who+" catches only the errors that "+failure.Fault.What+" reports; any other ends it without a response",
+			"Always "+p.guardAdvice())
+	}
+}
+
+// isCoveredByMissingResponse reports whether the request hangs for the same reason with no error at all.
+func isCoveredByMissingResponse(r *lifecycle.Request, hang *lifecycle.Hang) bool {
+	hangsAnyway := slices.ContainsFunc(r.Hangs, func(other *lifecycle.Hang) bool { return endsSilently(r, other) })
+	return hangsAnyway && (hang.Swallowed || len(r.Sent) == 0)
+}
+
+func (p *pass) reportHang(s *sighting, severity diag.Severity, message, help string) {
+	if severity != diag.Note {
+		message += thenWaits
+	}
+	p.report(diag.Finding{
+		Severity: severity, Span: s.Span, Message: message, Help: help, Related: s.others,
+		Steps: then(s.Steps, source.Label{Span: p.Life.Entry, Message: "the invocation ends, and no response was sent"}),
+	})
+}
+
+func when(s *sighting) string {
+	if s.types[0] == "Import" {
+		return "as it loads,"
+	}
+	return "on " + list(s.types)
+}
+
+func (p *pass) guardAdvice() string {
+	switch p.Life.Language {
+	case ir.Go:
+		return "answer FAILED on an error; cfn.LambdaWrap does so, also after a panic."
+	case ir.JavaScript:
+		return "answer FAILED on an error: put all the work in one try, await it, and respond in the catch."
+	default:
+		return "answer FAILED on an error: put all the work in one try, and respond in `except Exception`."
+	}
+}
