@@ -1,0 +1,72 @@
+// Package lint runs the whole analysis: it finds and loads the inputs, evaluates the handlers,
+// asks the rules, and leaves out what is suppressed or in the baseline.
+package lint
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/crlint/crlint/internal/config"
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/discover"
+	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/rules"
+)
+
+// Run lints the paths. An input that cannot be read is in the result's Errors. The error is for
+// what stops the whole run: bad settings, a bad baseline or a cancelled context.
+func Run(ctx context.Context, options Options) (*Result, error) {
+	project, err := Load(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer project.Close()
+	options.report("checking")
+	findings, unanalysed := project.check()
+	return project.Report(findings, unanalysed, func(id string) bool { return project.Config.Enabled(id) && !rules.Lookup(id).DiffOnly })
+}
+
+// check asks the rules about all subjects together. If that faults, it finds the subjects to blame and goes on without them.
+func (p *Project) check() (findings []diag.Finding, unanalysed []diag.Unanalysed) {
+	isolate(p.Subjects,
+		func(subjects []*lifecycle.Subject) {
+			found, unseen := rules.Check(subjects, p.Config.Enabled)
+			findings, unanalysed = append(findings, found...), append(unanalysed, unseen...)
+		},
+		func(subject *lifecycle.Subject, fault string) { p.failAt(subject.Resource, fault) })
+	return findings, unanalysed
+}
+
+// RuleIDs returns the id of every rule.
+func RuleIDs() []string {
+	var ids []string
+	for _, rule := range rules.All() {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}
+
+// NearestConfig reads the nearest .crlint.yaml from dir upwards or, if there is none, from the
+// paths upwards. Without either it returns the defaults.
+func NearestConfig(dir string, paths []string) (*config.Config, error) {
+	for _, start := range []string{dir, discover.Common(dir, paths)} {
+		if path := config.Find(start); path != "" {
+			return config.Load(path, RuleIDs())
+		}
+	}
+	return config.Default(), nil
+}
+
+// complete fills in the defaults.
+func (o *Options) complete() (err error) {
+	if o.Dir, err = filepath.Abs(o.Dir); err == nil && o.Config == nil {
+		o.Config, err = NearestConfig(o.Dir, o.Paths)
+	}
+	return err
+}
+
+func (o *Options) report(activity string) {
+	if o.Progress != nil {
+		o.Progress(activity)
+	}
+}

@@ -1,0 +1,114 @@
+package lint
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/crlint/crlint/internal/assembly"
+	"github.com/crlint/crlint/internal/cdkgo"
+	"github.com/crlint/crlint/internal/config"
+	"github.com/crlint/crlint/internal/discover"
+	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/locate"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/paths"
+	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/template"
+)
+
+// A Project is a set of inputs that have been loaded and evaluated. Close it after use.
+type Project struct {
+	model.Inventory
+	Subjects []*lifecycle.Subject
+	Store    *source.Store
+	Config   *config.Config
+	Dir      string // the working directory; absolute
+	Root     string // the repository that holds the inputs, or else the directory that does
+
+	inputs     *discover.Inputs
+	assemblies []*assembly.Assembly
+}
+
+// Load finds the inputs that the paths stand for, reads them and evaluates their handlers.
+// An input that cannot be read, or that causes a panic, is in the project's Errors.
+func Load(ctx context.Context, options Options) (*Project, error) {
+	if err := options.complete(); err != nil {
+		return nil, err
+	}
+	p := &Project{Store: source.NewStore(), Config: options.Config, Dir: options.Dir}
+	options.report("searching")
+	p.inputs = discover.Find(ctx, p.Store, discover.Options{
+		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, IsSource: locate.IsSource,
+		Exclude: discover.NewGlobs(filepath.Dir(p.Config.Path), p.Config.Exclude),
+	})
+	p.Root, p.Errors = p.inputs.Root, p.inputs.Errors
+
+	apps := map[string]*goApp{}
+	for _, module := range p.inputs.Modules {
+		options.report("loading the Go module in " + paths.Rel(p.Dir, module.Dir))
+		inventory := p.loadGo(ctx, module)
+		apps[module.Dir] = &goApp{resources: inventory.Resources}
+		p.Add(inventory)
+	}
+	templates := p.inputs.Templates
+	for _, found := range p.inputs.Assemblies {
+		options.report("reading the assembly in " + paths.Rel(p.Dir, found.Dir))
+		if fault := guard(func() { templates = append(templates, p.loadAssembly(ctx, found, apps)...) }); fault != "" {
+			p.fail(found.Dir, fault)
+		}
+	}
+	options.report("reading templates")
+	isolate(templates,
+		func(inputs []template.Input) { p.Add(template.Load(p.Store, inputs)) },
+		func(input template.Input, fault string) { p.fail(input.File.Path, fault) })
+
+	p.exclude()
+	p.evaluate(ctx, options)
+	if err := ctx.Err(); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// Close releases the archives that were opened. The files that were read stay usable.
+func (p *Project) Close() {
+	_ = p.Store.Close() // nothing was written
+}
+
+func (p *Project) loadGo(ctx context.Context, module discover.Module) (inventory model.Inventory) {
+	if fault := guard(func() { inventory = cdkgo.Load(ctx, p.Store, module.Dir, module.Patterns) }); fault != "" {
+		inventory.Errors = []*source.Error{{Path: filepath.Join(module.Dir, "go.mod"), Line: 1, Message: fault}}
+	}
+	return inventory
+}
+
+// exclude drops what the search could not: the excluded parts of Go modules and assemblies.
+func (p *Project) exclude() {
+	p.Resources = slices.DeleteFunc(p.Resources, func(r *model.Resource) bool { return p.inputs.Excluded(r.Span.Path()) })
+	p.Files = slices.DeleteFunc(p.Files, func(f *source.File) bool { return p.inputs.Excluded(f.Path) })
+	p.Errors = slices.DeleteFunc(p.Errors, func(e *source.Error) bool { return p.inputs.Excluded(e.Path) })
+}
+
+func (p *Project) evaluate(ctx context.Context, options Options) {
+	options.report("finding handlers")
+	where := locate.Options{
+		Root: p.Root, Handlers: p.Config.Handlers, ConfigPath: p.Config.Path,
+		Files: func() []string { return p.inputs.Sources(ctx) },
+	}
+	isolate(p.Resources,
+		func(resources []*model.Resource) {
+			p.Errors = append(p.Errors, locate.Handlers(p.Store, resources, where)...)
+		},
+		p.failAt)
+
+	progress := func(done, total int) { options.report(fmt.Sprintf("evaluating handlers: %d of %d", done, total)) }
+	isolate(p.Resources,
+		func(resources []*model.Resource) {
+			subjects, errs := lifecycle.EvaluateAll(ctx, p.Store, resources, progress)
+			p.Subjects, p.Errors = append(p.Subjects, subjects...), append(p.Errors, errs...)
+		},
+		p.failAt)
+}

@@ -1,0 +1,120 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/baseline"
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/rules"
+	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/suppress"
+)
+
+// Report makes a result of findings about the project. It moves them to committed files, merges
+// and sorts them, and applies the suppressions, the settings and the baseline.
+//
+// A suppression that matches nothing is at fault if ran is true of its rule. With a nil ran, no
+// suppression is reported.
+func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, ran func(id string) bool) (*Result, error) {
+	result := &Result{
+		Dir: p.Dir, Root: p.Root, Files: countFiles(p.Files), Resources: len(p.Resources),
+		Unanalysed: sortUnanalysed(unanalysed), Errors: sortProblems(p.Errors), Notices: sortProblems(p.Notices),
+	}
+	suppressions := p.suppressions()
+	filter := func(findings []diag.Finding) []diag.Finding {
+		for _, finding := range findings {
+			addSource(suppressions, finding.Span.File)
+		}
+		left := suppressions.Filter(findings)
+		result.Suppressed += len(findings) - len(left)
+		return left
+	}
+	// A comment counts both where a finding was made, such as in synthesized inline code, and where it lands.
+	findings = filter(p.relocate(filter(findings)))
+	if ran != nil && p.Config.Enabled(rules.BadSuppression) {
+		findings = append(findings, p.relocate(suppressions.Faults(rules.BadSuppression, RuleIDs(), ran))...)
+	}
+	findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return p.inputs.Excluded(f.Span.Path()) })
+	for i := range findings {
+		findings[i].Severity = cmp.Or(p.Config.Severity[findings[i].Rule], findings[i].Severity)
+	}
+	result.Unfiltered = merge(findings)
+
+	result.Findings = slices.Clone(result.Unfiltered)
+	if p.Config.Baseline != "" {
+		accepted, err := baseline.Read(p.Config.Baseline, p.Root)
+		if err != nil {
+			return nil, err
+		}
+		result.Findings = accepted.Filter(result.Findings)
+		result.Baselined = len(result.Unfiltered) - len(result.Findings)
+	}
+	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool { return f.Severity < p.Config.MinSeverity })
+	return result, nil
+}
+
+func (p *Project) relocate(findings []diag.Finding) []diag.Finding {
+	for i := range findings {
+		for _, assembly := range p.assemblies {
+			assembly.Relocate(&findings[i])
+		}
+	}
+	return findings
+}
+
+// suppressions gathers those of the resources, and the comments of all that was read.
+func (p *Project) suppressions() *suppress.Set {
+	set := &suppress.Set{}
+	for _, file := range p.Files {
+		set.AddFile(file, suppress.LanguageOfFile(file.Path, suppress.YAML))
+	}
+	for _, subject := range p.Subjects {
+		for _, file := range subject.Files {
+			addSource(set, file)
+		}
+	}
+	seen := map[*model.Function]bool{nil: true}
+	for _, resource := range p.Resources {
+		set.AddResource(resource)
+		addSource(set, resource.Span.File)
+		for _, provider := range resource.Providers {
+			for _, function := range []*model.Function{provider.Handler, provider.IsComplete} {
+				if !seen[function] {
+					seen[function] = true
+					addInline(set, function)
+				}
+			}
+		}
+	}
+	return set
+}
+
+func addSource(set *suppress.Set, file *source.File) {
+	if file != nil {
+		set.AddFile(file, suppress.LanguageOfFile(file.Path, 0))
+	}
+}
+
+// addInline reads inline code as Python or as JavaScript, or as both if its runtime is not known.
+func addInline(set *suppress.Set, function *model.Function) {
+	if function.Code.Inline == nil {
+		return
+	}
+	if !strings.HasPrefix(function.Runtime.Text, "nodejs") {
+		set.AddCode(function.Code.Inline, suppress.Python)
+	}
+	if !strings.HasPrefix(function.Runtime.Text, "python") {
+		set.AddCode(function.Code.Inline, suppress.JavaScript)
+	}
+}
+
+func countFiles(files []*source.File) int {
+	distinct := map[string]bool{}
+	for _, file := range files {
+		distinct[file.Path] = true
+	}
+	return len(distinct)
+}
