@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/template/tree"
 )
 
 // What the CDK's providers look like in a template.
@@ -22,8 +23,12 @@ const (
 	sdkCallerID      = "AWS679f53fac002430cb0da5b7982bd2287"
 )
 
-// hasCDKMarks reports whether the CDK synthesized the template.
+// hasCDKMarks reports whether the CDK synthesized the template. It never writes a tag, so a
+// template that has one was pasted from its output and is now kept by hand.
 func (t *Template) hasCDKMarks() bool {
+	if t.root.Style == tree.Block && (strings.Contains(t.File.Content, ": !Ref ") || strings.Contains(t.File.Content, ": !GetAtt ")) {
+		return false
+	}
 	if strings.Contains(t.parameters["BootstrapVersion"].Get("Default").Scalar(), "cdk-bootstrap") {
 		return true
 	}

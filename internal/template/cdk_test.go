@@ -15,9 +15,9 @@ Resources:
       Handler: framework.onEvent
       Environment:
         Variables:
-          USER_ON_EVENT_FUNCTION_ARN: !GetAtt User.Arn
-          USER_IS_COMPLETE_FUNCTION_ARN: !GetAtt Poll.Arn
-          WAITER_STATE_MACHINE_ARN: !Ref Waiter
+          USER_ON_EVENT_FUNCTION_ARN: {Fn::GetAtt: [User, Arn]}
+          USER_IS_COMPLETE_FUNCTION_ARN: {Fn::GetAtt: [Poll, Arn]}
+          WAITER_STATE_MACHINE_ARN: {Ref: Waiter}
   Waiter:
     Type: AWS::StepFunctions::StateMachine
     Properties:
@@ -28,11 +28,14 @@ Resources:
 `
 
 func TestProviderFramework(t *testing.T) {
-	r := resourceR(t, named(synthesized+withToken("!GetAtt Framework.Arn")))
+	r := resourceR(t, named(synthesized+withToken("{Fn::GetAtt: [Framework, Arn]}")))
 	p := r.Providers[0]
 	expect(t, fmt.Sprint(showProviders(r), " ", p.IsComplete.ID, " ", showValue(p.TotalTimeout), " ", p.Span.Text()), "framework User Poll 1200 Framework")
 	if r.SetTimeout != nil {
 		t.Error("a synthesized template offers an edit")
+	}
+	if pasted := resourceR(t, named(synthesized+withToken("!GetAtt Framework.Arn"))); pasted.SetTimeout == nil {
+		t.Error("a template that is kept by hand offers no edit")
 	}
 }
 
@@ -45,7 +48,7 @@ func TestFingerprints(t *testing.T) {
 		{synthesized, "Custom::Trigger", "User", "direct User false"},
 		{plain, "Custom::S3AutoDeleteObjects", "User", "direct User false"},
 	} {
-		r := resourceR(t, named(fmt.Sprintf("%s  R: {Type: %s, Properties: {ServiceToken: !GetAtt %s.Arn}}", test.template, test.resourceType, test.function)))
+		r := resourceR(t, named(fmt.Sprintf("%s  R: {Type: %s, Properties: {ServiceToken: {Fn::GetAtt: [%s, Arn]}}}", test.template, test.resourceType, test.function)))
 		expect(t, fmt.Sprint(showProviders(r), " ", r.Library), test.want)
 	}
 }

@@ -13,6 +13,9 @@ const wildcard = "\x00"
 
 // stackOutput returns the output that Fn::GetStackOutput reads from another stack of the assembly.
 func (s scope) stackOutput(argument *tree.Node) (entry, bool) {
+	if !s.synthesized {
+		return entry{}, false
+	}
 	name := s.pattern(argument.Get("StackName"))
 	units := s.set.parseWhere(func(u *unit) bool { return name != "" && u.StackName == name })
 	if len(units) != 1 || len(units[0].templates) == 0 {
