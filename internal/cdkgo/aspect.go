@@ -15,14 +15,13 @@ type aspect struct {
 
 // finish applies what waits for the end of the root, and reports whether any path got there.
 func (s *synthesis) finish(ends eval.Results) bool {
-	normal := slices.DeleteFunc(slices.Clone(ends), func(r eval.Result) bool { return r.Exit != eval.Normal })
-	for _, end := range slices.Concat(normal, ends) {
+	for _, end := range append(normal(ends), ends...) {
 		s.applyAspects(end.State)
 	}
 	for _, apply := range s.finally {
 		apply()
 	}
-	return len(normal) > 0
+	return len(normal(ends)) > 0
 }
 
 // applyAspects runs the aspects that have not run yet, also those that they add.
@@ -63,7 +62,7 @@ func (s *synthesis) visit(visitor datum, method string, constructs []*construct)
 		for _, c := range constructs {
 			switch {
 			case funcOf(r.Value) == nil && c.owner == c:
-				c.overrides = append(c.overrides, override{[]string{"Properties", eval.Gap}, datum{span: visitor.span}})
+				c.overrides = append(c.overrides, anyOverride(visitor.span))
 			case funcOf(r.Value) != nil:
 				s.m.Invoke(r.State.Fork(), visitor.span, r.Value, c.value)
 			}
@@ -99,52 +98,5 @@ func (s *synthesis) mayInjectTimeout(injector datum) bool {
 	return slices.ContainsFunc(ids, func(r eval.Result) bool {
 		id, isKnown := eval.TextOf(r.State.Deref(r.Value))
 		return !isKnown || strings.HasSuffix(id, "CustomResource") || strings.HasSuffix(id, "Function")
-	})
-}
-
-// escape accounts for what code out of view might do with its arguments: override the properties
-// of a resource, or fill in props that are not yet used.
-func (s *synthesis) escape(c call) {
-	seen := map[eval.Value]bool{}
-	var expose func(d datum)
-	expose = func(d datum) {
-		for _, d := range d.set() {
-			if seen[d.value] {
-				continue
-			}
-			seen[d.value] = true
-			h, o := s.handles[d.value], c.State.Object(d.value)
-			switch {
-			case h != nil && h.call == "Aspects":
-				s.aspects = append(s.aspects, aspect{h.about, d.with(s.unread())})
-			case h != nil && h.construct != nil && h.construct.owner.isCustomResource():
-				h.construct.cloud(c.Span)
-			case h != nil && h.construct != nil && h.construct.class == vpcClass:
-				s.hasRoutes = true
-			case o != nil && s.constructOf(d) == nil:
-				s.open(c.State, d.value.(eval.Ref))
-				for _, field := range o.Fields {
-					expose(d.with(field.Value))
-				}
-				for _, item := range o.Items {
-					expose(d.with(item))
-				}
-			}
-		}
-	}
-	for _, arg := range c.args() {
-		expose(arg)
-	}
-}
-
-// open lets a map, or a struct of the CDK, hold more than was seen.
-func (s *synthesis) open(st *eval.State, ref eval.Ref) {
-	o := st.Object(ref)
-	if o.Kind != eval.Dict && (o.Type == nil || cdkTypeName(o.Type.Name) == "") {
-		return
-	}
-	st.Update(ref, func(o *eval.Object) {
-		o.Extra = s.unread()
-		o.Fields = slices.DeleteFunc(o.Fields, func(field eval.Field) bool { return eval.IsNothing(field.Value) })
 	})
 }

@@ -64,26 +64,47 @@ func (s *synthesis) hostCall(c call) eval.Results {
 			c.Args = slices.Concat([]eval.Value{s.unread()}, c.Args[1:])
 		}
 	}
+	if c.Callee.Member == "" && c.Callee.Path != "" {
+		return s.host.Call(c.Call) // a built-in
+	}
+	callbacks := s.watch(c)
 	results := s.host.Call(c.Call)
 	for _, r := range results {
 		r.State.Marks = 0 // they say what became of a request, and would keep paths apart
 	}
-	if c.pkg == "" && c.Callee.Member == "" && c.Callee.Path != "" {
-		return results // a built-in
-	}
-	return s.runCallbacks(c, results)
-}
-
-// runCallbacks runs each function that was handed to the callee and has never run.
-func (s *synthesis) runCallbacks(c call, results eval.Results) eval.Results {
-	for _, arg := range c.Args {
-		if callback := c.State.Resolve(arg); !hasRun(s.m.Visited, funcOf(callback)) {
+	for _, callback := range callbacks {
+		if !hasRun(s.m.Visited, funcOf(callback)) {
 			results = results.Then(func(st *eval.State, result eval.Value) eval.Results {
-				return s.callBlind(st, callback, c.Span).Giving(result)
+				return s.callBack(st, callback, c.Span).Giving(result)
 			})
 		}
 	}
 	return results
+}
+
+// watch returns the functions among the arguments, and forgets that they have run before.
+func (s *synthesis) watch(c call) (callbacks []eval.Value) {
+	for _, arg := range c.Args {
+		callback := c.State.Resolve(arg)
+		if function := funcOf(callback); function != nil && len(function.Body) > 0 {
+			delete(s.m.Visited, function.Body[0])
+			callbacks = append(callbacks, callback)
+		}
+	}
+	return callbacks
+}
+
+// callBack runs a function that code out of view was given, in case it declares something.
+// The app goes on even if that function would end it.
+func (s *synthesis) callBack(st *eval.State, callback eval.Value, span source.Span) eval.Results {
+	if ends := normal(s.callBlind(st.Fork(), callback, span)); len(ends) > 0 {
+		return ends
+	}
+	return st.Gives(nil)
+}
+
+func normal(results eval.Results) eval.Results {
+	return slices.DeleteFunc(slices.Clone(results), func(r eval.Result) bool { return r.Exit != eval.Normal })
 }
 
 func (s *synthesis) jsii(c call) eval.Results {

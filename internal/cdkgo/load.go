@@ -52,10 +52,13 @@ func Load(ctx context.Context, store *source.Store, dir string, patterns []strin
 	found := a.evaluate(ctx)
 	locateOmissions(found)
 	a.offerEdits(found)
+	found = slices.DeleteFunc(found, func(r *resource) bool {
+		isWanted := func(span source.Span) bool { return wanted(filepath.Dir(span.Path())) }
+		return !isWanted(r.Span) && !slices.ContainsFunc(r.callers, isWanted)
+	})
+	a.noteUnread(found)
 	for _, r := range found {
-		if slices.ContainsFunc(append(r.callers, r.Span), func(span source.Span) bool { return wanted(filepath.Dir(span.Path())) }) {
-			a.inventory.Resources = append(a.inventory.Resources, r.Resource)
-		}
+		a.inventory.Resources = append(a.inventory.Resources, r.Resource)
 	}
 	return a.inventory
 }

@@ -32,8 +32,13 @@ func (c *construct) override(value datum, path ...string) {
 // cloud records that code out of view may have set any property of a construct or its descendants.
 func (c *construct) cloud(span source.Span) {
 	for _, other := range c.all() {
-		other.owner.overrides = append(other.owner.overrides, override{[]string{"Properties", eval.Gap}, datum{span: span}})
+		other.owner.overrides = append(other.owner.overrides, anyOverride(span))
 	}
+}
+
+// anyOverride stands for whatever the code that is called at a span does.
+func anyOverride(span source.Span) override {
+	return override{[]string{"Properties", eval.Gap}, datum{span: span}}
 }
 
 // templateMethod performs a method that reads or changes a resource's entry in the template.

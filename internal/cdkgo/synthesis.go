@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	stepsPerRoot = 20_000_000
+	stepsPerRoot = 2_000_000
 	// loopTurns lets a loop over a table of resources, or over a construct tree, run to its end.
 	loopTurns = 128
 )

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"github.com/crlint/crlint/internal/ir"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -60,6 +62,23 @@ func declares(t *ir.Type, name string) bool {
 	return t.Methods[name] != nil
 }
 
+// implements tests a struct against the methods of an interface.
+func implements(t, required *ir.Type) verdict {
+	for name := range required.Methods {
+		switch {
+		case t.Methods[name] != nil:
+		case promoting(t, name, 0) != nil:
+			return maybe
+		default:
+			return no
+		}
+	}
+	return yes
+}
+
+// GoFunction names the type that every function of the program has, and no other value.
+const GoFunction = "func"
+
 // An Asserter is a Library that knows the Go types of its own values.
 type Asserter interface {
 	// HasType reports whether a value has a type, if the library knows.
@@ -95,6 +114,9 @@ func (m *Machine) hasType(st *State, v Value, t *ir.Type) verdict {
 		}
 		return no
 	}
+	if t.Name == GoFunction {
+		return is(IsFunction(v))
+	}
 	if asserter, ok := m.Library.(Asserter); ok {
 		if has, known := asserter.HasType(st, v, t); known {
 			return is(has)
@@ -106,6 +128,8 @@ func (m *Machine) hasType(st *State, v Value, t *ir.Type) verdict {
 		return no
 	case o != nil && o.Type != nil && o.Type.Name != "" && o.Type.Name == t.Name:
 		return yes
+	case t.Kind == ir.AnyType && t.Methods != nil && o != nil && o.Type != nil && o.Type.Kind == ir.StructType:
+		return implements(o.Type, t)
 	case t.Kind == ir.AnyType || t.Kind == ir.ExternalType:
 		return maybe
 	case IsText(v):
@@ -119,11 +143,16 @@ func (m *Machine) hasType(st *State, v Value, t *ir.Type) verdict {
 }
 
 func (m *Machine) deferCall(callee Value, c *Call) Results {
-	// Closing and unlocking change nothing here, and would keep paths apart.
-	if u, ok := callee.(*Unknown); !ok || u.Member == "Send" {
+	if u, ok := callee.(*Unknown); !ok || !onlyTidies(u, c) {
 		c.State.deferred = &task{next: c.State.deferred, call: *c, callee: callee, depth: len(m.stack)}
 	}
 	return c.Return(nil)
+}
+
+// onlyTidies reports whether a deferred call is the likes of Close, Unlock or cancel. Those change
+// nothing here, and would keep paths apart.
+func onlyTidies(callee *Unknown, c *Call) bool {
+	return len(c.Args) == 0 && callee.Member != "Send" || callee.Path == "close" || strings.HasPrefix(callee.Path, "os.Remove")
 }
 
 // runDeferred makes the calls that the current function put off, last first.

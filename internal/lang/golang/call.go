@@ -12,7 +12,7 @@ import (
 func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 	at := l.at(e)
 	if len(e.Args) == 1 && l.isType(e.Fun) {
-		return l.valueFor(e.Args[0], shape{results: 1})
+		return l.conversion(e)
 	}
 	if name, ok := ast.Unparen(e.Fun).(*ast.Ident); ok && l.scope.Lookup(name.Name) == nil {
 		if _, isBuiltin := types.Universe.Lookup(name.Name).(*types.Builtin); isBuiltin {
@@ -41,6 +41,15 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 	}
 	result := l.scope.Temp()
 	return &ir.Block{At: at, Body: slices.Insert(writeBack, 0, at.Set(result, call)), Result: at.Use(result)}
+}
+
+// conversion keeps the value, but for a character that becomes a string.
+func (l *lowerer) conversion(e *ast.CallExpr) ir.Expr {
+	value := l.valueFor(e.Args[0], shape{results: 1})
+	if from, ok := l.typeOf(e.Args[0]).Underlying().(*types.Basic); ok && from.Info()&types.IsInteger != 0 && isString(l.typeOf(e.Fun)) {
+		return &ir.Opaque{At: l.at(e), Parts: []ir.Expr{value}}
+	}
+	return value
 }
 
 func (l *lowerer) argument(call *ast.CallExpr, position int) ir.Arg {
@@ -106,7 +115,8 @@ func (l *lowerer) builtin(name string, e *ast.CallExpr) ir.Expr {
 	}
 	call := &ir.Call{At: at, Func: &ir.Builtin{At: at, Name: name}, Results: 1}
 	for i, arg := range e.Args {
-		call.Args = append(call.Args, ir.Arg{Value: l.valueFor(arg, shape{results: 1}), Spread: e.Ellipsis.IsValid() && i == len(e.Args)-1})
+		_, isTuple := l.typeOf(arg).(*types.Tuple)
+		call.Args = append(call.Args, ir.Arg{Value: l.valueFor(arg, shape{results: 1}), Spread: isTuple || e.Ellipsis.IsValid() && i == len(e.Args)-1})
 	}
 	return call
 }

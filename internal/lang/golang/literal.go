@@ -97,6 +97,10 @@ func (l *lowerer) listLiteral(e *ast.CompositeLit, item types.Type) ir.Expr {
 		}
 		list.Items = append(list.Items, ir.Arg{Value: l.element(element, item)})
 	}
+	// Elsewhere bytes are held as the string that they spell.
+	if item != nil && len(e.Elts) > 0 && types.Identical(item, types.Typ[types.Byte]) {
+		return &ir.Opaque{At: list.At, Parts: []ir.Expr{list}}
+	}
 	return list
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/crlint/crlint/internal/ir"
 )
@@ -17,8 +18,43 @@ func (l *lowerer) forStmt(s *ast.ForStmt, name string) []ir.Stmt {
 		loop.Test = l.expr(s.Cond)
 	}
 	loop.Post = l.stmt(s.Post, "")
-	loop.Body = l.turn(loop.At, func() []ir.Stmt { return l.stmts(s.Body.List) })
+	loop.Body = l.turn(loop.At, func() []ir.Stmt {
+		var copies []ir.Stmt
+		for _, name := range perTurn(s) {
+			copies = append(copies, l.store(name, l.expr(name), true))
+		}
+		return append(copies, l.block(s.Body.List)...)
+	})
 	return append(init, loop)
+}
+
+// perTurn returns the loop's variables that its body only reads. Each turn can have a copy of those.
+func perTurn(s *ast.ForStmt) []ast.Expr {
+	init, ok := s.Init.(*ast.AssignStmt)
+	if !ok || init.Tok != token.DEFINE {
+		return nil
+	}
+	changed := map[string]bool{}
+	for node := range ast.Preorder(s.Body) {
+		var targets []ast.Expr
+		switch node := node.(type) {
+		case *ast.AssignStmt:
+			targets = node.Lhs
+		case *ast.IncDecStmt:
+			targets = []ast.Expr{node.X}
+		case *ast.RangeStmt:
+			targets = []ast.Expr{node.Key, node.Value}
+		}
+		for _, target := range targets {
+			if name, ok := target.(*ast.Ident); ok {
+				changed[name.Name] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(init.Lhs), func(e ast.Expr) bool {
+		name, ok := e.(*ast.Ident)
+		return !ok || changed[name.Name]
+	})
 }
 
 // turn lowers the body of a While with variables of its own for each turn, so that pointers and

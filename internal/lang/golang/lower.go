@@ -17,9 +17,10 @@ type lowerer struct {
 	info   *types.Info
 	out    *ir.Module
 
-	irTypes map[types.Type]*ir.Type
-	structs map[types.Type]bool // types out of view that the source shows to be structs
-	imports map[*File]map[string]string
+	irTypes  map[types.Type]*ir.Type
+	structs  map[types.Type]bool      // types out of view that the source shows to be structs
+	adapters map[string][]*types.Func // by name
+	imports  map[*File]map[string]string
 
 	file     *File
 	scope    *ir.Scope
@@ -43,6 +44,7 @@ func lowerPackage(module *Module, pkg *Package) *ir.Module {
 		irTypes: map[types.Type]*ir.Type{}, imports: map[*File]map[string]string{},
 	}
 	l.findStructs()
+	l.findAdapters()
 	var loads, hoisted, constants, inits []ir.Stmt
 	for _, l.file = range pkg.Files {
 		loads = append(loads, l.declareImports()...)

@@ -171,6 +171,11 @@ func (l *lowerer) describe(t types.Type, depth int) *ir.Type {
 		for i := range underlying.NumFields() {
 			described.Fields = append(described.Fields, l.describeField(underlying.Field(i), underlying.Tag(i), depth))
 		}
+	case *types.Interface:
+		described.Kind, described.Methods = ir.AnyType, map[string]ir.Expr{}
+		for method := range underlying.Methods() {
+			described.Methods[method.Name()] = &ir.Opaque{}
+		}
 	default:
 		described.Kind = ir.AnyType
 	}

@@ -1,0 +1,12 @@
+package main
+
+import (
+	"context"
+
+	"github.com/aws/aws-lambda-go/cfn"
+	"github.com/aws/aws-lambda-go/lambda"
+)
+
+func main() {
+	lambda.Start(cfn.LambdaWrap(func(context.Context, cfn.Event) (string, map[string]any, error) { return "wrapped", nil, nil }))
+}

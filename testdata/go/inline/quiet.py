@@ -1,0 +1,3 @@
+def handler(event, context):
+    name = "NAME"
+    return {"PhysicalResourceId": name}
