@@ -1,0 +1,1 @@
+exports.handler = async () => ({ Data: { Result: 3 } });

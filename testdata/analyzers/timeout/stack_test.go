@@ -1,0 +1,3 @@
+package timeout
+
+var _ = Build
