@@ -26,10 +26,22 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Scripts have no home directory, but those that load a Go app share the user's modules.
+	var goEnv map[string]string
+	settings, err := exec.CommandContext(t.Context(), "go", "env", "-json", "GOPATH", "GOMODCACHE", "GOCACHE", "GOPROXY", "GOSUMDB", "GOFLAGS").Output()
+	if err := errors.Join(err, json.Unmarshal(settings, &goEnv)); err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join(repo, "testdata", "script"),
 		RequireExplicitExec: true,
-		Setup:               func(env *testscript.Env) error { env.Setenv("REPO", repo); return nil },
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("REPO", repo)
+			for name, value := range goEnv {
+				env.Setenv(name, value)
+			}
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "field": field, "replace": replace, "copydir": copyDir, "utf16": toUTF16, "age": age,
 		},

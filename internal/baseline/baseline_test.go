@@ -76,6 +76,17 @@ func TestFilterWithVersion1(t *testing.T) {
 	}
 }
 
+func TestDeclarationMayBeEdited(t *testing.T) {
+	identify := func(declaration string) Identity {
+		f := finding("/app", "", declaration, "Seed")
+		f.Resources[0].Span = f.Span
+		return Identify(f, "/app")[0]
+	}
+	if before, after := identify("New(Props{})"), identify("New(Props{ServiceTimeout: t})"); before != after || after.Code != "declaration" {
+		t.Errorf("%v became %v", before, after)
+	}
+}
+
 func TestReadRefuses(t *testing.T) {
 	for content, want := range map[string]string{
 		`{"version": 2, "findings": {}}`:              "upgrade crlint",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/diag"
@@ -18,13 +19,17 @@ type Identity struct {
 	File     string `json:"file"`               // that declares the resource
 	Resource string `json:"resource,omitempty"` // its construct path, or else its id
 	Rule     string `json:"rule"`
-	Code     string `json:"code"` // a digest of the code at fault
+	Code     string `json:"code"` // a digest of the code at fault, or "declaration"
 }
 
 // Identify returns the identity of a finding on each of its resources, or its own if it has none.
 // Paths are relative to root.
 func Identify(finding diag.Finding, root string) []Identity {
 	own := Identity{File: paths.Rel(root, finding.Span.Path()), Rule: finding.Rule, Code: digest(finding.Span)}
+	// Other edits to a declaration, --fix among them, do not make a finding about the whole of it new.
+	if slices.ContainsFunc(finding.Resources, func(r *model.Resource) bool { return r.Span == finding.Span }) {
+		own.Code = "declaration"
+	}
 	if len(finding.Resources) == 0 {
 		return []Identity{own}
 	}

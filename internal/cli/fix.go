@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/crlint/crlint/internal/config"
+	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/fix"
 	"github.com/crlint/crlint/internal/lint"
 	"github.com/crlint/crlint/internal/report"
@@ -11,7 +12,7 @@ import (
 )
 
 // applyFixes edits the files, and returns the result of linting them again.
-func (a *app) applyFixes(result *lint.Result, lintAgain func() (*lint.Result, error)) (_ *lint.Result, err error) {
+func (a *app) applyFixes(c *config.Config, result *lint.Result, lintAgain func() (*lint.Result, error)) (_ *lint.Result, err error) {
 	var (
 		fixes, files int
 		failures     []*source.Error
@@ -29,7 +30,11 @@ func (a *app) applyFixes(result *lint.Result, lintAgain func() (*lint.Result, er
 		}
 	}
 	result.Errors = append(result.Errors, failures...)
-	a.withheld(result)
+	var shown []diag.Finding
+	if c.Format == config.Text && c.Output == "" {
+		shown = result.Findings
+	}
+	a.withheld(result.Unfiltered, shown)
 	a.say("Fixed %s in %s.", report.Plural(fixes, "finding"), report.Plural(files, "file"))
 	return result, nil
 }
@@ -57,17 +62,23 @@ func (a *app) previewFixes(c *config.Config, result *lint.Result) error {
 		return err
 	}
 	a.problems(result)
-	a.withheld(result)
+	a.withheld(result.Unfiltered, nil)
 	a.say("Would fix %s in %s.", report.Plural(fixes, "finding"), report.Plural(len(changes), "file"))
 	a.status = exitStatus(c, result)
 	return nil
 }
 
-// withheld says which fixes were not safe, also for findings that the report leaves out.
-func (a *app) withheld(result *lint.Result) {
+// withheld says which fixes were not safe, unless a finding that is shown as text says so itself.
+func (a *app) withheld(findings, shown []diag.Finding) {
+	said := map[source.Span]bool{}
+	for _, finding := range shown {
+		if finding.FixWithheld != "" && finding.Severity > diag.Note {
+			said[finding.Span] = true
+		}
+	}
 	style := a.style(a.stderr)
-	for _, finding := range result.Unfiltered {
-		if finding.FixWithheld != "" {
+	for _, finding := range findings {
+		if finding.FixWithheld != "" && !said[finding.Span] {
 			a.say("%s: fix withheld: %s", style.Place(finding.Span), report.Line(finding.FixWithheld))
 		}
 	}

@@ -100,7 +100,7 @@ func (a *app) lint(ctx context.Context, c *config.Config, f *lintFlags, args []s
 	case f.dryRun:
 		return a.previewFixes(c, result)
 	case f.fix:
-		if result, err = a.applyFixes(result, run); err != nil {
+		if result, err = a.applyFixes(c, result, run); err != nil {
 			return err
 		}
 	}

@@ -145,7 +145,7 @@ func (s *search) argument(ctx context.Context, arg string) {
 		s.fail(path, err)
 		return
 	}
-	if s.options.Exclude.covers(path, info.IsDir()) {
+	if exclude := s.options.Exclude; exclude.covers(path, info.IsDir()) || info.IsDir() && exclude.empties(path) {
 		s.named = append(s.named, path)
 	}
 	switch {

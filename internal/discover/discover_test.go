@@ -126,6 +126,8 @@ func TestIgnoreAboveTheStartAndExclude(t *testing.T) {
 	})
 	options := Options{Dir: filepath.Join(dir, "infra"), Exclude: NewGlobs(dir, []string{"./infra/{old,older}/**"})}
 	expect(t, options, "t.yaml")
+	options.Paths = []string{"old"}
+	expect(t, options, "old/t.yaml")
 	options.Paths = []string{"build", "old/t.yaml"}
 	expect(t, options, "build/t.out", "old/t.yaml named")
 

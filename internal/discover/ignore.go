@@ -131,6 +131,12 @@ func (g *Globs) match(path string, isDir bool) bool {
 	return false
 }
 
+// empties reports whether a directory below that of the globs is selected, or all that it holds is.
+func (g *Globs) empties(dir string) bool {
+	const anyName = "\x00"
+	return g != nil && strings.HasPrefix(dir, g.prefix) && g.covers(filepath.Join(dir, anyName), false)
+}
+
 // covers reports whether the path or a directory above it is selected.
 func (g *Globs) covers(path string, isDir bool) bool {
 	for at := range paths.Upwards(path) {

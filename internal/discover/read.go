@@ -90,7 +90,8 @@ func readText(path string, buffer *[]byte) (raw []byte, whole bool, err error) {
 		size = max(int(info.Size()), n)
 	}
 	if len(*buffer) < size {
-		*buffer = append(head, make([]byte, size-n)...)
+		*buffer = make([]byte, size)
+		copy(*buffer, head)
 	}
 	raw = (*buffer)[:size]
 	if _, err = io.ReadFull(file, raw[n:]); err == nil && !whole {

@@ -45,7 +45,7 @@ func newWalk(s *search, root string, exclude *Globs, isSource func(string) bool)
 
 func (w *walk) run(ctx context.Context, dir string) {
 	ignore := ignoredAbove(w.root, dir)
-	if ignore.covers(dir, true) {
+	if ignore.empties(dir) {
 		ignore = nil // the user asked for it all the same
 	}
 	w.directory(ctx, dir, ignore)

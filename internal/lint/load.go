@@ -66,6 +66,7 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 
 	p.exclude()
 	p.evaluate(ctx, options)
+	p.Errors = slices.DeleteFunc(p.Errors, func(e *source.Error) bool { return p.inputs.Excluded(e.Path) })
 	if err := ctx.Err(); err != nil {
 		p.Close()
 		return nil, err
@@ -89,7 +90,6 @@ func (p *Project) loadGo(ctx context.Context, module discover.Module) (inventory
 func (p *Project) exclude() {
 	p.Resources = slices.DeleteFunc(p.Resources, func(r *model.Resource) bool { return p.inputs.Excluded(r.Span.Path()) })
 	p.Files = slices.DeleteFunc(p.Files, func(f *source.File) bool { return p.inputs.Excluded(f.Path) })
-	p.Errors = slices.DeleteFunc(p.Errors, func(e *source.Error) bool { return p.inputs.Excluded(e.Path) })
 }
 
 func (p *Project) evaluate(ctx context.Context, options Options) {

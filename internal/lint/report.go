@@ -21,7 +21,7 @@ import (
 func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, ran func(id string) bool) (*Result, error) {
 	result := &Result{
 		Dir: p.Dir, Root: p.Root, Files: countFiles(p.Files), Resources: len(p.Resources),
-		Unanalysed: sortUnanalysed(unanalysed), Errors: sortProblems(p.Errors), Notices: sortProblems(p.Notices),
+		Unanalysed: sortUnanalysed(unanalysed), Notices: sortProblems(p.Notices),
 	}
 	suppressions := p.suppressions()
 	filter := func(findings []diag.Finding) []diag.Finding {
@@ -35,13 +35,17 @@ func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, 
 	// A comment counts both where a finding was made, such as in synthesized inline code, and where it lands.
 	findings = filter(p.relocate(filter(findings)))
 	if ran != nil && p.Config.Enabled(rules.BadSuppression) {
-		findings = append(findings, p.relocate(suppressions.Faults(rules.BadSuppression, RuleIDs(), ran))...)
+		// In a file that was not read to its end, no rule can be said to have run.
+		faults := slices.DeleteFunc(suppressions.Faults(rules.BadSuppression, RuleIDs(), ran), func(f diag.Finding) bool {
+			return slices.ContainsFunc(p.Errors, func(e *source.Error) bool { return e.Path == f.Span.Path() })
+		})
+		findings = append(findings, p.relocate(faults)...)
 	}
 	findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return p.inputs.Excluded(f.Span.Path()) })
 	for i := range findings {
 		findings[i].Severity = cmp.Or(p.Config.Severity[findings[i].Rule], findings[i].Severity)
 	}
-	result.Unfiltered = merge(findings)
+	result.Unfiltered, result.Errors = merge(findings), sortProblems(p.Errors)
 
 	result.Findings = slices.Clone(result.Unfiltered)
 	if p.Config.Baseline != "" {
@@ -59,7 +63,9 @@ func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, 
 func (p *Project) relocate(findings []diag.Finding) []diag.Finding {
 	for i := range findings {
 		for _, assembly := range p.assemblies {
-			assembly.Relocate(&findings[i])
+			if fault := guard(func() { assembly.Relocate(&findings[i]) }); fault != "" {
+				p.fail(assembly.Dir, fault)
+			}
 		}
 	}
 	return findings

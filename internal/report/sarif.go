@@ -172,10 +172,11 @@ func uri(path string) string {
 	return strings.Join(segments, "/")
 }
 
-// message escapes what a viewer would turn into a link: SARIF's [text](target), an HTML tag and a bare URL.
+// linkEscaper escapes what a viewer would turn into a link: SARIF's [text](target), an HTML tag and a bare URL.
+var linkEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "](", `\] (`, "]", `\]`, "://", `:\//`, "www.", `www\.`, "<a ", `\<a `, "<img", `\<img`)
+
 func message(text string) *sarif.Message {
-	escaper := strings.NewReplacer(`\`, `\\`, "[", `\[`, "](", `\] (`, "]", `\]`, "://", `:\//`, "www.", `www\.`, "<a ", `\<a `, "<img", `\<img`)
-	return sarif.NewTextMessage(escapeBraces(escaper.Replace(Lines(strings.TrimSpace(text)))))
+	return sarif.NewTextMessage(escapeBraces(linkEscaper.Replace(Lines(strings.TrimSpace(text)))))
 }
 
 // escapeBraces doubles braces, since SARIF reads {0} as a placeholder.

@@ -13,10 +13,13 @@ import (
 const maxWord = 100
 
 // Nearest returns the candidate that is most like word, or "" if there are no candidates.
-// One that holds the word, as "physical-id-churn" holds "churn", is nearer than any that does not.
+// One that holds all its parts, as "physical-id-churn" holds "id_churn", is nearer than any that does not.
 func Nearest(word string, candidates []string) string {
 	word = strings.ToLower(word[:min(len(word), maxWord)])
-	holding := slices.DeleteFunc(slices.Clone(candidates), func(c string) bool { return !strings.Contains(c, word) })
+	parts := strings.FieldsFunc(word, func(r rune) bool { return r == '-' || r == '_' })
+	holding := slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(candidate, part) })
+	})
 	if len(holding) > 0 && len(word) > 2 {
 		candidates = holding
 	}
