@@ -14,7 +14,7 @@ import (
 
 // loadAssembly adds an assembly, joined with its app's source if that is Go. It returns the
 // templates that were named in the assembly's directory but are no part of it.
-func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly, apps map[string]*goApp) []template.Input {
+func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly) []template.Input {
 	loaded := assembly.Load(p.Store, found.Dir)
 	if loaded.Outdated && found.Ignored && !found.Named {
 		p.notice(filepath.Join(found.Dir, "manifest.json"),
@@ -24,16 +24,16 @@ func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly, app
 	inventory := loaded.Inventory
 	strays := p.narrow(&inventory, found.Templates)
 	authored := slices.ContainsFunc(inventory.Resources, func(r *model.Resource) bool { return !r.Library })
-	if module, ok := discover.ModuleOf(loaded.AppDir); loaded.AppDir != "" && ok && authored {
-		if apps[module.Dir] == nil {
-			apps[module.Dir] = p.loadApp(ctx, module)
+	if module, ok := discover.ModuleOf(loaded.AppDir); loaded.AppDir != "" && ok && authored && p.apps != nil {
+		if p.apps[module.Dir] == nil {
+			p.apps[module.Dir] = p.loadApp(ctx, module)
 		}
-		app := apps[module.Dir]
+		app := p.apps[module.Dir]
 		p.Resources = app.join(p.Resources, inventory.Resources, loaded.Outdated)
 		inventory.Resources = nil
 	}
 	p.Add(inventory)
-	p.assemblies = append(p.assemblies, loaded)
+	p.assemblies, p.Templates = append(p.assemblies, loaded), append(p.Templates, loaded.Templates)
 	return strays
 }
 

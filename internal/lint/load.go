@@ -22,13 +22,16 @@ import (
 type Project struct {
 	model.Inventory
 	Subjects []*lifecycle.Subject
-	Store    *source.Store
-	Config   *config.Config
-	Dir      string // the working directory; absolute
-	Root     string // the repository that holds the inputs, or else the directory that does
+	// Templates are the set of each assembly, and then that of all other templates.
+	Templates []*template.Set
+	Store     *source.Store
+	Config    *config.Config
+	Dir       string // the working directory; absolute
+	Root      string // the repository that holds the inputs, or else the directory that does
 
 	inputs     *discover.Inputs
 	assemblies []*assembly.Assembly
+	apps       map[string]*goApp // by module directory; nil if Go source is skipped
 }
 
 // Load finds the inputs that the paths stand for, reads them and evaluates their handlers.
@@ -45,23 +48,34 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	})
 	p.Root, p.Errors = p.inputs.Root, p.inputs.Errors
 
-	apps := map[string]*goApp{}
+	if options.SkipGoSource {
+		p.inputs.Modules = nil
+	} else {
+		p.apps = map[string]*goApp{}
+	}
+	if options.SkipAssemblies {
+		p.inputs.Assemblies = nil
+	}
 	for _, module := range p.inputs.Modules {
 		options.report("loading the Go module in " + paths.Rel(p.Dir, module.Dir))
 		inventory := p.loadGo(ctx, module)
-		apps[module.Dir] = &goApp{resources: inventory.Resources}
+		p.apps[module.Dir] = &goApp{resources: inventory.Resources}
 		p.Add(inventory)
 	}
 	templates := p.inputs.Templates
 	for _, found := range p.inputs.Assemblies {
 		options.report("reading the assembly in " + paths.Rel(p.Dir, found.Dir))
-		if fault := guard(func() { templates = append(templates, p.loadAssembly(ctx, found, apps)...) }); fault != "" {
+		if fault := guard(func() { templates = append(templates, p.loadAssembly(ctx, found)...) }); fault != "" {
 			p.fail(found.Dir, fault)
 		}
 	}
 	options.report("reading templates")
 	isolate(templates,
-		func(inputs []template.Input) { p.Add(template.Load(p.Store, inputs)) },
+		func(inputs []template.Input) {
+			set := template.Read(p.Store, inputs)
+			p.Templates = append(p.Templates, set)
+			p.Add(set.Inventory)
+		},
 		func(input template.Input, fault string) { p.fail(input.File.Path, fault) })
 
 	p.exclude()
@@ -73,6 +87,9 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	}
 	return p, nil
 }
+
+// Inputs returns what the search found.
+func (p *Project) Inputs() *discover.Inputs { return p.inputs }
 
 // Close releases the archives that were opened. The files that were read stay usable.
 func (p *Project) Close() {

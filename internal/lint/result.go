@@ -18,6 +18,10 @@ type Options struct {
 	Stdin io.Reader
 	// Config holds the settings. If it is nil, the nearest .crlint.yaml is read.
 	Config *config.Config
+	// SkipGoSource leaves Go modules unread, also the app of an assembly.
+	SkipGoSource bool
+	// SkipAssemblies leaves cloud assemblies unread.
+	SkipAssemblies bool
 	// Progress, if set, is told what the run is doing. It may be called from any goroutine.
 	Progress func(activity string)
 }

@@ -38,7 +38,7 @@ func SARIF(w io.Writer, result *lint.Result, version string) error {
 	}
 	log.Schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 	run := sarif.NewRunWithInformationURI("crlint", homepage)
-	run.Tool.Driver.Version = &version
+	run.Tool.Driver.WithVersion(strings.TrimPrefix(version, "v"))
 	run.ColumnKind = "unicodeCodePoints"
 	s := &sarifWriter{root: result.Root, ruleIndex: map[string]int{}, occurrences: map[string]int{}}
 	for i, rule := range rules.All() {

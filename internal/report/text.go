@@ -15,7 +15,7 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// maxListed is the number of resources that a finding lists in text.
+// maxListed is the number of resources, and of related places, that a finding lists in text.
 const maxListed = 8
 
 // A Style says how text is printed.
@@ -123,9 +123,7 @@ func (p *printer) finding(f diag.Finding) {
 	for i, step := range f.Steps {
 		p.place("step "+strconv.Itoa(i+1), step)
 	}
-	for _, related := range f.Related {
-		p.place("related", related)
-	}
+	p.list("related", f.Related)
 	p.resources(f)
 	p.field("help", f.Help)
 	if f.Fix != nil {
@@ -156,11 +154,19 @@ func (p *printer) resources(f diag.Finding) {
 	if len(f.Resources) == 1 && isOnLineOf(f.Span, f.Resources[0]) {
 		return
 	}
-	for _, resource := range f.Resources[:min(len(f.Resources), maxListed)] {
-		p.place("resource", source.Label{Span: resource.Span, Message: resource.ID})
+	var labels []source.Label
+	for _, resource := range f.Resources {
+		labels = append(labels, source.Label{Span: resource.Span, Message: resource.ID})
 	}
-	if more := len(f.Resources) - maxListed; more > 0 {
-		p.field("resource", fmt.Sprintf("and %d more", more))
+	p.list("resource", labels)
+}
+
+func (p *printer) list(name string, labels []source.Label) {
+	for _, label := range labels[:min(len(labels), maxListed)] {
+		p.place(name, label)
+	}
+	if more := len(labels) - maxListed; more > 0 {
+		p.field(name, fmt.Sprintf("and %d more", more))
 	}
 }
 
