@@ -97,17 +97,19 @@ func (e entryPoint) fileIn(store *source.Store, dir string) string {
 // names reports whether the Handler setting could stand for a file. A build may move a Node
 // module, as from src/ to dist/, so only its name counts.
 func (e entryPoint) names(file string) bool {
-	extension, module := filepath.Ext(file), e.module
+	extension, module, inPackage := filepath.Ext(file), e.module, "/__init__"
 	if extension != ".py" {
-		module = path.Base(module)
+		module, inPackage = path.Base(module), "/index"
 	}
+	stem := strings.TrimSuffix(filepath.ToSlash(file), extension)
 	return e.module != "" && slices.Contains(e.language.extensions(), extension) &&
-		strings.HasSuffix(filepath.ToSlash(file), "/"+module+extension)
+		(strings.HasSuffix(stem, "/"+module) || strings.HasSuffix(stem, "/"+module+inPackage))
 }
 
 // codeFor returns the package around an entry file.
 func (e entryPoint) codeFor(file string) model.Code {
-	root, ok := strings.CutSuffix(strings.TrimSuffix(file, filepath.Ext(file)), filepath.FromSlash("/"+e.module))
+	stem := strings.TrimSuffix(strings.TrimSuffix(file, filepath.Ext(file)), filepath.FromSlash("/__init__"))
+	root, ok := strings.CutSuffix(stem, filepath.FromSlash("/"+e.module))
 	if !ok {
 		root = filepath.Dir(file)
 	}

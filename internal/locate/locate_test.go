@@ -94,6 +94,8 @@ func TestInference(t *testing.T) {
 		{name: "dependencies are no candidates", files: files{"node_modules/x/seed.py": plain}, hidden: declaration{handler: "seed.handler"}},
 		{name: "TypeScript source", files: files{"src/start.ts": typescript, "src/start.js": typescript + "//", "src/start.d.ts": typescript + ";"},
 			hidden: declaration{runtime: "nodejs22.x", handler: "dist/start.handler"}, want: "src/start.ts"},
+		{name: "a module that is a directory", files: files{"start/index.ts": typescript, "stop/index.ts": typescript + "//"},
+			hidden: declaration{runtime: "nodejs22.x", handler: "start.handler"}, want: "start/index.ts"},
 		{name: "in a layer", files: files{"www/index.html": "", "layer/seed.py": plain},
 			hidden: declaration{handler: "seed.handler", dir: "www", layers: true}, want: "layer/seed.py"},
 
