@@ -45,9 +45,24 @@ func (s *synthesis) handleForUnknown(c call) *handle {
 	case receiver == "awscdk.Aspects":
 		return &handle{call: "Aspects", about: s.outer}
 	case c.member == "Node", c.member == "With", c.member == "Synth", strings.HasSuffix(c.member, "Override"), strings.HasPrefix(c.member, "SetService"):
-		return s.handles[s.outer.value]
+		return s.handles[s.pickedFrom(c).value]
 	}
 	return &handle{}
+}
+
+// pickedFrom returns a construct for an unknown receiver. One that was picked from a collection
+// by an unknown key is made from the constructs in there; any other could be anything.
+func (s *synthesis) pickedFrom(c call) *construct {
+	picked := &construct{id: eval.Gap, isOpaque: true}
+	for _, src := range s.m.Sources(s.m.OriginsOf(c.State, c.Self)) {
+		if o, ok := s.originOf(src); ok && o.construct != nil && o.attribute == "" && o.construct.owner.isCustomResource() {
+			picked.among = append(picked.among, o.construct)
+		}
+	}
+	if picked.among == nil {
+		return s.outer
+	}
+	return s.add(picked.among[0].parent, picked)
 }
 
 func (s *synthesis) facetMethod(c call, h *handle) eval.Value {
@@ -167,7 +182,7 @@ func (s *synthesis) serviceMethod(c call, of *construct) eval.Value {
 // attribute is the result of any other method: something about the construct.
 func (s *synthesis) attribute(c call, of *construct) eval.Value {
 	if c.givesConstruct() {
-		return s.add(of, &construct{id: "${" + c.member + "}", name: of.name, span: c.Span, isOpaque: of.isOpaque}).value
+		return s.add(of, &construct{id: c.member, name: of.name, span: c.Span, isOpaque: of.isOpaque}).value
 	}
 	from := s.m.OriginsOf(c.State, c.Arguments()...)
 	if of.isOpaque {
@@ -185,7 +200,7 @@ func (s *synthesis) lambdaMethod(c call, of *construct) eval.Value {
 	case "CurrentVersion":
 		return s.add(function, &construct{class: versionClass, id: c.member, name: function.name, function: function}).value
 	case "LatestVersion", "AddAlias":
-		return s.add(function, &construct{class: aliasClass, id: "${" + c.member + "}", name: function.name, function: function}).value
+		return s.add(function, &construct{class: aliasClass, id: c.member, name: function.name, function: function}).value
 	case "Lambda":
 		return function.value
 	case "AddEnvironment":

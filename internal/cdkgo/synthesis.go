@@ -65,7 +65,7 @@ func newSynthesis(a *app, root *declaration) *synthesis {
 	s.m = eval.New(eval.Config{Language: ir.Go, Library: s, Importer: a.module, Steps: stepsPerRoot, Turns: loopTurns})
 	s.host.Attach(s.m)
 	s.top = s.add(nil, &construct{})
-	s.outer = s.add(s.top, &construct{id: "${scope}", isOpaque: true, span: root.file.Span(root.decl.Name)})
+	s.outer = s.add(s.top, &construct{id: unknownScope, isOpaque: true, span: root.file.Span(root.decl.Name)})
 	return s
 }
 

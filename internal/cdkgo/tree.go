@@ -10,6 +10,9 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
+// unknownScope starts the path of a construct whose stack is out of view.
+const unknownScope = "${scope}"
+
 // A construct is a node of the construct tree.
 type construct struct {
 	class    string // "" if it is not the CDK's or not known
@@ -19,6 +22,7 @@ type construct struct {
 	children []*construct
 	// isOpaque is set where the construct could be any other: a parameter, a child of unknown id.
 	isOpaque bool
+	among    []*construct // narrows what an opaque construct could be
 
 	span    source.Span
 	callers []source.Span // outermost first
@@ -98,10 +102,14 @@ func (s *synthesis) scopeOf(d datum) *construct {
 // all returns the construct and its descendants. Of an opaque one, those could be anywhere below
 // the nearest construct that is known.
 func (c *construct) all() []*construct {
-	if c.isOpaque {
+	if c.isOpaque && c.among == nil {
 		return c.parent.all()
 	}
-	return c.appendAll(nil)
+	all := c.appendAll(nil)
+	for _, candidate := range c.among {
+		all = candidate.appendAll(all)
+	}
+	return all
 }
 
 func (c *construct) appendAll(all []*construct) []*construct {
@@ -211,18 +219,18 @@ func (s *synthesis) defaultChild(of *construct) *construct {
 }
 
 func (s *synthesis) findChild(c call, of *construct) eval.Value {
-	id, isKnown := c.arg(0).text()
-	if child := of.child(id); isKnown && child != nil {
+	id := c.arg(0).pattern()
+	if child := of.child(id); child != nil && id != eval.Gap {
 		return child.value
 	}
 	hasHiddenIDs := slices.ContainsFunc(of.children, func(child *construct) bool { return strings.Contains(child.id, eval.Gap) })
 	isPlain := of.isOpaque || slices.Contains([]string{stackClass, nestedStackClass, "constructs.Construct"}, of.class)
 	switch {
-	case !isKnown || hasHiddenIDs || of.isOpaque && c.member == "FindChild":
-		return s.add(of, &construct{id: eval.Gap, isOpaque: true}).value
-	case isPlain && c.member == "TryFindChild":
+	case isPlain && c.member == "TryFindChild" && (id != eval.Gap || !hasHiddenIDs):
 		// The get-or-create idiom: the caller goes on to make it.
 		return eval.Null
+	case strings.Contains(id, eval.Gap) || hasHiddenIDs || of.isOpaque:
+		return s.add(of, &construct{id: eval.Gap, isOpaque: true}).value
 	}
 	return s.add(of, &construct{id: id, name: of.name, span: of.span}).value
 }
@@ -232,7 +240,7 @@ func (s *synthesis) textValue(pattern string) eval.Value {
 	if !strings.Contains(pattern, "${") {
 		return eval.String(pattern)
 	}
-	return s.m.Unknown(eval.Unknown{From: s.unread().From, Traits: eval.IsString, Text: pattern})
+	return s.m.Unknown(eval.Unknown{From: s.unread().From, Traits: eval.IsString, Text: strings.ReplaceAll(pattern, unknownScope, eval.Gap)})
 }
 
 // HasType implements eval.Asserter for constructs.

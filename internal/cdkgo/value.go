@@ -2,7 +2,6 @@ package cdkgo
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/crlint/crlint/internal/eval"
 	"github.com/crlint/crlint/internal/ir"
@@ -42,7 +41,7 @@ func (b *builder) convert(d datum, depth int) model.Value {
 	case len(set) < len(d.alternatives()):
 		return b.unknown(d)
 	case len(set) > 1:
-		choice := model.Value{Kind: model.Choice, Span: d.span, Condition: "line " + strconv.Itoa(d.span.Position().Line) + ":" + strconv.Itoa(d.span.Start)}
+		choice := model.Value{Kind: model.Choice, Span: d.span}
 		for _, alternative := range set {
 			choice.Items = append(choice.Items, b.convert(alternative, depth+1))
 		}
@@ -63,10 +62,12 @@ func (b *builder) unknown(d datum) model.Value {
 		amount := model.Value{Kind: model.Number, Text: eval.Number(seconds).Show(ir.Go), Span: d.span}
 		return model.Value{Kind: model.Map, Open: true, Fields: []model.Field{{Name: "amount", Key: d.span, Value: amount}}, Span: d.span}
 	}
-	if u, ok := d.one().(*eval.Unknown); ok {
+	u, ok := d.one().(*eval.Unknown)
+	if ok {
 		value.Text = u.Text
 	}
-	if len(value.Refs) == 0 {
+	// Of a JSON string, all that went into it is known.
+	if len(value.Refs) == 0 && (!ok || u.Holds == nil) {
 		value.Refs = []model.Ref{{Kind: model.Unread, Span: d.span}}
 	}
 	return value

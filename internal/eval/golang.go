@@ -29,8 +29,21 @@ func (m *Machine) goMember(st *State, ref Ref, name string, span source.Span, ca
 		return st.Gives(m.MemberOf(st, ref, name))
 	case o.Extra != nil:
 		return st.Gives(m.extraMember(st, o, name))
+	case o.Kind == Dict:
+		return st.Gives(m.decodedField(st, ref, name))
 	}
 	return st.Gives(Undefined)
+}
+
+// decodedField reads a field of a document that was decoded into a struct whose type is out of
+// view. A tag may have given the field any key.
+func (m *Machine) decodedField(st *State, document Ref, name string) Value {
+	for _, field := range st.Object(document).Fields {
+		if strings.EqualFold(field.Name, name) {
+			return m.orElse(st, field.Value, Undefined)
+		}
+	}
+	return m.Unread(m.OriginsOf(st, document))
 }
 
 // promoting returns the embedded field that has a member, or else one that is out of view.

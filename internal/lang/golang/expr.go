@@ -46,7 +46,7 @@ func (l *lowerer) exprFor(e ast.Expr, want shape) ir.Expr {
 	case *ast.SliceExpr:
 		return at.Intrinsic(ir.Slice, l.expr(e.X), l.bound(at, e.Low), l.bound(at, e.High))
 	case *ast.TypeAssertExpr:
-		return &ir.Assert{At: at, X: l.expr(e.X), Type: l.irType(l.typeOf(e.Type)), Checked: want.results == 2}
+		return &ir.Assert{At: at, X: l.expr(e.X), Type: l.irType(l.assertedType(e.Type)), Checked: want.results == 2}
 	case *ast.CallExpr:
 		return l.call(e, want)
 	case *ast.StarExpr:

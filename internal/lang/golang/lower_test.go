@@ -134,6 +134,23 @@ var programs = []struct{ name, source, want string }{
 			list := []*ext.Tag{{Key: "k"}}; header := ext.Header{"h": "v"}
 			print(kind, e.ID, list[0].Key, header["h"], ext.Kind("c"))
 		}`, "zero a k v c"},
+	{"assertions on what is out of view", `
+		import "example.com/ext"
+		func main() {
+			e := ext.Event{Flag: "false", Items: map[string]any{}}
+			_, isBool := e.Flag.(bool); text, _ := e.Flag.(string); _, isMap := e.Items.(map[string]any)
+			switch e.Flag.(type) { case float64: print("number"); case string: print("text") }
+			print(isBool, text, isMap)
+		}`, "text false false true"},
+	{"decoding into a type out of view", `
+		import ( "encoding/json"; "github.com/aws/aws-lambda-go/cfn" )
+		func parse[T any](raw []byte) (out T) { json.Unmarshal(raw, &out); return }
+		type props struct{ BucketID, Renamed string }
+		func main() {
+			raw, _ := json.Marshal(map[string]any{"BucketId": "b", "PhysicalResourceId": "p"})
+			var event cfn.Event; json.Unmarshal(raw, &event)
+			print(event.PhysicalResourceID, event.StackID, parse[props](raw).BucketID, parse[props](raw).Renamed)
+		}`, "p zero b ?"},
 	{"unknown conditions", `
 		import "example.com/ext"
 		func main() { s := "a"; if ext.Flag { s = "b" }; print(s) }`, "a|b"},

@@ -103,7 +103,7 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt, name string) []ir.Stmt {
 			if l.isNil(e) {
 				return &ir.Unary{At: at, Op: ir.IsNull, X: at.Use(subject)}
 			}
-			return at.Item(&ir.Assert{At: at, X: at.Use(subject), Type: l.irType(l.typeOf(e)), Checked: true}, 1)
+			return at.Item(&ir.Assert{At: at, X: at.Use(subject), Type: l.irType(l.assertedType(e)), Checked: true}, 1)
 		})
 		arms = append(arms, arm{l.at(clause), test, l.block(clause.Body)})
 	}

@@ -36,6 +36,14 @@ func (l *lowerer) typeOf(e ast.Expr) types.Type {
 	return types.Typ[types.Invalid]
 }
 
+// assertedType returns the T of x.(T), which the checker skips if the type of x is out of view.
+func (l *lowerer) assertedType(e ast.Expr) types.Type {
+	if e != nil && !isKnown(l.typeOf(e)) {
+		_ = types.CheckExpr(l.module.loader.fset, l.pkg.Types, e.Pos(), e, l.info) // on an error the type stays unknown
+	}
+	return l.typeOf(e)
+}
+
 func (l *lowerer) isType(e ast.Expr) bool {
 	if l.info.Types[e].IsType() {
 		return true
@@ -85,12 +93,15 @@ func (l *lowerer) isExternal(t types.Type) bool {
 	return ok && (named.Obj().Pkg() == nil || l.module.Own(named.Obj().Pkg().Path()) == nil)
 }
 
+const lambdaGo = "github.com/aws/aws-lambda-go/"
+
 func (l *lowerer) isStruct(t types.Type) bool {
 	if _, ok := t.Underlying().(*types.Struct); ok {
 		return true
 	}
 	switch qualifiedName(t) {
-	case "strings.Builder", "bytes.Buffer", "net/http.Client", "sync.Once", "sync.WaitGroup", "sync.Mutex", "sync.RWMutex":
+	case lambdaGo + "cfn.Event", lambdaGo + "cfn.Response", lambdaGo + "events.SNSEvent",
+		"strings.Builder", "bytes.Buffer", "net/http.Client", "sync.Once", "sync.WaitGroup", "sync.Mutex", "sync.RWMutex":
 		return true
 	}
 	return l.structs[types.Unalias(t)]

@@ -32,7 +32,7 @@ func declare(scope constructs.Construct, id, code string) {
 	fn := awslambda.NewFunction(scope, jsii.String(id+"Fn"), &awslambda.FunctionProps{
 		Runtime: awslambda.Runtime_PYTHON_3_13(), Handler: jsii.String("index.handler"), Code: awslambda.NewInlineCode(&code),
 	})
-	awscdk.NewCustomResource(scope, &id, &awscdk.CustomResourceProps{
+	awscdk.NewCustomResource(scope, &id, &awscdk.CustomResourceProps{ // expect: cfn-response-in-framework
 		ServiceToken: shared.Serve(fn), ServiceTimeout: shared.Wait(), Properties: &map[string]any{"Code": fn.CurrentVersion().Version()},
 	})
 }
@@ -51,7 +51,7 @@ func Build(scope constructs.Construct) {
 		"    cfnresponse.send(event, context, 'SUCCESS', {}, 'joined')", // expect: cfn-response-in-framework
 	}, "\n"))
 
-	declare(scope, "Embedded", embedded) // expect: cfn-response-in-framework
+	declare(scope, "Embedded", embedded)
 
 	read, _ := os.ReadFile(filepath.Join("inline", "quiet.py"))
 	declare(scope, "Read", strings.ReplaceAll(string(read), "NAME", "read"))

@@ -32,7 +32,7 @@ func Build(scope constructs.Construct) {
 		AddMetadata(jsii.String("crlint"), map[string]any{"ignore": []any{map[string]any{"rule": "missing-service-timeout", "reason": "slow"}}})
 
 	secret := awssecretsmanager.NewSecret(scope, jsii.String("Secret"), nil)
-	awscdk.NewCustomResource(scope, jsii.String("Login"), &awscdk.CustomResourceProps{
+	awscdk.NewCustomResource(scope, jsii.String("Login"), &awscdk.CustomResourceProps{ // expect: missing-service-timeout
 		ServiceToken: shared.Token(),
 		Properties:   &map[string]any{"Password": secret.SecretValue().UnsafeUnwrap(), "Arn": secret.SecretArn(), "ServiceTimeout": shared.Wait()},
 	})
