@@ -37,6 +37,7 @@ type Finding struct {
 	Rule      string
 	Severity  Severity
 	Message   string // the fault and its consequence, in the user's own names
+	Pattern   string // the message without the resources' names; see rules.Reword
 	Help      string // the remedy; may have several lines
 	Span      source.Span
 	Resources []*model.Resource

@@ -98,7 +98,7 @@ func (m *Machine) readMethod(st *State, v, self, class Value, span source.Span) 
 
 func (m *Machine) classMember(st *State, class *Class, name string, span source.Span) Results {
 	if v, _ := m.inherited(st, class, name); v != nil {
-		if m.isEnum(class) {
+		if class.hasBase("Enum") {
 			return st.Gives(m.enumMember(st, name, v))
 		}
 		return m.readMethod(st, v, nil, class, span)
@@ -109,8 +109,12 @@ func (m *Machine) classMember(st *State, class *Class, name string, span source.
 	return st.Gives(m.Unread(Origins{}))
 }
 
-func (m *Machine) isEnum(class *Class) bool {
-	return slices.ContainsFunc(class.bases, func(base Value) bool { return strings.HasSuffix(className(base), "Enum") })
+// hasBase reports whether the class derives from a library class whose name ends so.
+func (class *Class) hasBase(suffix string) bool {
+	return slices.ContainsFunc(class.bases, func(base Value) bool {
+		own, isOwn := base.(*Class)
+		return isOwn && own.hasBase(suffix) || strings.HasSuffix(className(base), suffix)
+	})
 }
 
 // enumMember stands for a member by its value; the library makes .value of a scalar itself.
@@ -141,11 +145,21 @@ func (m *Machine) superMember(st *State, s *super, name string, span source.Span
 }
 
 func (m *Machine) instantiate(class *Class, c *Call) Results {
-	if m.isEnum(class) && len(c.Args) == 1 {
+	if class.hasBase("Enum") && len(c.Args) == 1 {
 		return c.Return(c.Args[0])
 	}
 	st := c.State
-	self := m.New(st, Object{Kind: Instance, Class: class})
+	if class.hasBase("TypedDict") {
+		dict := m.NewDict(st)
+		m.Extend(st, dict, c.Arg(0))
+		m.Extend(st, dict, m.New(st, Object{Fields: c.Named, Extra: c.More}))
+		return c.Return(dict)
+	}
+	instance := Object{Kind: Instance, Class: class}
+	if class.hasBase("Error") {
+		instance.Extra = m.Data(m.Origin(Source{Kind: Failure})) // its message and stack
+	}
+	self := m.New(st, instance)
 	name := "__init__"
 	if m.Language == ir.JavaScript {
 		name = "constructor"
@@ -187,6 +201,8 @@ func (m *Machine) fillFields(class *Class, self Ref, c *Call) Results {
 	c.State.Update(self, func(o *Object) {
 		for i, name := range class.Def.Fields {
 			if v := c.Arg(i, name); v != nil {
+				o.put(name, v)
+			} else if v := c.State.Field(class.members, name); v != nil {
 				o.put(name, v)
 			}
 		}

@@ -72,6 +72,11 @@ func (m *Machine) equal(st *State, x, y Value, loose bool, span source.Span) Res
 		return m.Split(st, y).Then(func(st *State, y Value) Results {
 			m.coerceAgainst(st, x, y, loose, span)
 			m.coerceAgainst(st, y, x, loose, span)
+			if st.Object(x) == nil && st.Object(y) == nil {
+				if from := m.OriginsOf(st, x, y); from.Has(OldProperty) {
+					m.Compared = m.Compared.Union(from)
+				}
+			}
 			a, aIsScalar := x.(*Scalar)
 			b, bIsScalar := y.(*Scalar)
 			switch {
@@ -138,8 +143,11 @@ func (m *Machine) equalsScalar(st *State, v Value, s *Scalar, loose bool) Result
 }
 
 func (m *Machine) equalsOther(st *State, x, y Value) Results {
-	_, xIsUnknown := x.(*Unknown)
-	_, yIsUnknown := y.(*Unknown)
+	u, xIsUnknown := x.(*Unknown)
+	v, yIsUnknown := y.(*Unknown)
+	if xIsUnknown && yIsUnknown && u.isBuiltin() && v.isBuiltin() {
+		return st.Gives(Bool(u.Path == v.Path))
+	}
 	a, b := st.Object(x), st.Object(y)
 	byContent := m.Language != ir.JavaScript && a != nil && b != nil
 	if byContent && a.Kind == b.Kind && a.Kind != Instance {

@@ -12,12 +12,14 @@ import (
 type activation struct {
 	function *ir.Func
 	site     source.Span
+	walks    Value // its first argument, if that is an object
 }
 
 // Recursion is followed this far.
 const (
 	maxSameSite     = 2
 	maxSameFunction = 4
+	maxWalk         = 6 // into known objects, which end
 )
 
 // CallSites returns the calls that are under way, outermost first.
@@ -42,16 +44,22 @@ func (m *Machine) isTooDeep(call activation) bool {
 		if a.function == call.function {
 			sameFunction++
 		}
-		if a == call {
+		if a.function == call.function && a.site == call.site {
 			sameSite++
 		}
+	}
+	if call.walks != nil && !slices.Contains(m.stack, call) {
+		return sameFunction >= maxWalk
 	}
 	return sameFunction >= maxSameFunction || sameSite >= maxSameSite
 }
 
 func (m *Machine) callClosure(closure *Closure, c *Call) Results {
 	function, st := closure.Func, c.State
-	call := activation{function, c.Span}
+	call := activation{function: function, site: c.Span}
+	if ref, ok := c.Arg(0).(Ref); ok && st.Object(ref).Kind <= List {
+		call.walks = ref
+	}
 	if m.isTooDeep(call) {
 		// Recursion over plain data cannot respond; any other might.
 		reach := m.Reach(st, append(c.Arguments(), c.Self)...)
@@ -63,7 +71,7 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Results {
 	if problem := m.checkArguments(function, c); problem != "" {
 		return st.Crash(Crashed, c.Span, problem, "TypeError")
 	}
-	if function.Name != "" && c.Site != nil {
+	if function.Name != "" && c.Site != nil && c.Site.Func != nil {
 		st.Record(Step{Kind: Entered, Span: c.Span, Name: function.Name})
 	}
 	run := func(st *State) Results {
@@ -98,6 +106,7 @@ func (m *Machine) runBody(closure *Closure, c *Call) Results {
 		}
 		if r.Exit == Normal {
 			r.Value = m.nothing()
+			r.State.Record(Step{Kind: Returned, Name: function.Name})
 		}
 		r.Exit, r.Value = Normal, m.returnValue(r.State, function, sc, r.Value)
 	}

@@ -79,7 +79,7 @@ func (m *Machine) Members(st *State, x Value) []Member {
 		}
 		u, _ := x.(*Unknown)
 		from := m.OriginsOf(st, x)
-		return []Member{{m.Data(from), m.Unknown(Unknown{From: from, Path: elementPath(u)}), u == nil || st.possible(u) != caseTruthy}}
+		return []Member{{m.Data(from), m.Unknown(Unknown{From: from, Path: elementPath(u)}), true}}
 	}
 	var members []Member
 	for i, item := range o.Items {
@@ -122,6 +122,10 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 		if keysOnly {
 			member.Value = member.Key
 		}
+		// Only a Map is both a Dict and something that JavaScript's for-of accepts.
+		if m.Language == ir.JavaScript && s.Value != nil && o != nil && o.Kind == Dict {
+			member.Value = m.Data(m.OriginsOf(st, member.Key, member.Value))
+		}
 		inner := sc
 		if s.Frame != nil {
 			inner = m.newScope(sc, s.Frame)
@@ -149,13 +153,7 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 // whether the collection is empty.
 func (m *Machine) enterOptionalTurn(running Results, s *ir.Each, x Value) (entering, skipping Results) {
 	for _, r := range running {
-		more, ok := x.(*Unknown)
-		if o := r.State.Object(x); o != nil && o.Extra != nil {
-			more = m.hasExtra(o)
-		} else if !ok {
-			more = m.Data(Origins{})
-		}
-		for _, outcome := range r.State.decide(more, caseTruthy) {
+		for _, outcome := range m.HasMore(r.State, x) {
 			if outcome.Value == True {
 				entering = append(entering, Result{State: outcome.State})
 			} else {
@@ -167,5 +165,30 @@ func (m *Machine) enterOptionalTurn(running Results, s *ir.Each, x Value) (enter
 	return entering, skipping
 }
 
+// HasMore tests whether a collection has the member that Members calls Optional.
+func (m *Machine) HasMore(st *State, x Value) Results {
+	more, ok := x.(*Unknown)
+	switch o := st.Object(x); {
+	case o != nil && o.Extra != nil:
+		more = m.hasExtra(o)
+	case !ok:
+		more = m.Data(Origins{})
+	case m.Language == ir.JavaScript:
+		more = m.LengthOf(more) // an empty array is true
+	}
+	return st.decide(more, caseTruthy)
+}
+
+// LengthOf returns the length of an unknown string or collection.
+func (m *Machine) LengthOf(u *Unknown) *Unknown {
+	traits := NotNull | u.Traits&Input
+	if u.Traits.Has(IsString) {
+		traits |= u.Traits & Truthy
+	}
+	return m.Derive(u, "length", Unknown{From: u.From, Traits: traits})
+}
+
 // hasExtra is whether an object has any members that are out of view.
-func (m *Machine) hasExtra(o *Object) *Unknown { return m.Derive(o.Extra, "any", Unknown{}) }
+func (m *Machine) hasExtra(o *Object) *Unknown {
+	return m.Derive(o.Extra, "any", Unknown{Traits: NotNull})
+}

@@ -41,6 +41,8 @@ type Machine struct {
 	Config
 	// Visited holds the first statement of each block that ran. The owner may reset it.
 	Visited map[ir.Stmt]struct{}
+	// Compared holds the origins of what was compared with one of the old properties.
+	Compared Origins
 
 	cells    addr // the last one that was allocated
 	symbols  symbol

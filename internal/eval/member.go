@@ -186,7 +186,9 @@ func (m *Machine) index(st *State, x, key Value, span source.Span) Results {
 		return m.attr(st, x, name, span, false)
 	case IsNothing(x):
 		return m.memberOfNothing(st, x, "an item", span)
-	case o == nil || o.Kind == Instance && m.Language == ir.Python:
+	case o != nil && o.Kind == Instance && m.Language == ir.Python:
+		return m.instanceItem(st, x, key, span)
+	case o == nil:
 		return st.Gives(m.unknownItem(st, x, key))
 	case o.Kind == List:
 		return st.Gives(m.item(st, o, key))
@@ -211,6 +213,21 @@ func (m *Machine) index(st *State, x, key Value, span source.Span) Results {
 		}
 		return st.Crash(Crashed, span, "there is no key "+strconv.Quote(name), "KeyError", "LookupError")
 	})
+}
+
+// instanceItem indexes a Python object, which may derive from dict or from a named tuple.
+func (m *Machine) instanceItem(st *State, self, key Value, span source.Span) Results {
+	o := st.Object(self)
+	if method, _ := m.inherited(st, o.Class, "__getitem__"); method != nil {
+		return m.Invoke(st, span, method, self, key)
+	}
+	if position, ok := NumberOf(key); ok && position >= 0 && position < float64(len(o.Fields)) {
+		return st.Gives(o.Fields[int(position)].Value)
+	}
+	if name, ok := TextOf(key); ok && st.Field(self, name) != nil {
+		return m.read(st, st.Field(self, name), self, span)
+	}
+	return st.Gives(m.Unread(m.OriginsOf(st, self, key)))
 }
 
 func (m *Machine) unknownItem(st *State, x, key Value) Value {

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/crlint/crlint/internal/ir"
 )
@@ -127,6 +128,10 @@ type Unknown struct {
 	Stringified *Stringified
 
 	id symbol
+}
+
+func (u *Unknown) isBuiltin() bool {
+	return u.Path != "" && u.Owner == nil && u.From == Origins{} && u.Traits.Has(Truthy) && !strings.ContainsAny(u.Path, ".:(")
 }
 
 // Gap stands in Unknown.Text for a part that is not known.

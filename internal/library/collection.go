@@ -148,30 +148,30 @@ func contains(l *Library, c *eval.Call) eval.Results {
 	return l.m.Contains(c.State, c.Self, l.orNothing(c.Arg(0)), c.Span)
 }
 
-func length(l *Library, c *eval.Call) eval.Results { return c.Return(l.lengthOf(c.State, c.Self)) }
+// length is len, in the languages where a value is true just if it has a length.
+func length(l *Library, c *eval.Call) eval.Results {
+	u, ok := c.Self.(*eval.Unknown)
+	if !ok {
+		return c.Return(l.lengthOf(c.State, c.Self))
+	}
+	return l.m.Truth(c.State, u).Then(func(st *eval.State, isFilled eval.Value) eval.Results {
+		if isFilled == eval.False {
+			return st.Gives(eval.Number(0))
+		}
+		return st.Gives(l.m.Derive(u, "count", eval.Unknown{From: u.From, Traits: eval.Truthy}))
+	})
+}
 
 func (l *Library) lengthOf(st *eval.State, v eval.Value) eval.Value {
 	switch v := v.(type) {
 	case *eval.Scalar:
 		return eval.Number(float64(len(v.Text)))
 	case *eval.Unknown:
-		// A collection or string is true just when its length is, so they can share a symbol.
-		if l.Language != ir.JavaScript && v.Traits == 0 {
-			return v
-		}
-		return l.m.Derive(v, "length", eval.Unknown{From: v.From, Traits: eval.NotNull | v.Traits&(eval.Input|textTruth(v))})
+		return l.m.LengthOf(v)
 	case eval.Ref:
 		return l.m.Length(st, st.Object(v))
 	}
 	return l.m.Data(eval.Origins{})
-}
-
-// textTruth returns Truthy if being true means that the value has a length.
-func textTruth(v *eval.Unknown) eval.Traits {
-	if v.Traits.Has(eval.IsString) {
-		return eval.Truthy
-	}
-	return 0
 }
 
 func slice(l *Library, c *eval.Call) eval.Results {
@@ -255,21 +255,22 @@ func (l *Library) mapMembers(c *eval.Call, collection eval.Value, apply func(*ev
 	results := c.Return(nil)
 	for _, member := range l.m.Members(c.State, collection) {
 		results = l.m.Merge(results.Then(func(st *eval.State, _ eval.Value) eval.Results {
-			var skipped eval.Results
 			if member.Optional {
-				skipped = st.Fork().Gives(nil)
+				return l.m.HasMore(st, collection)
 			}
-			return append(apply(st, member).Then(func(st *eval.State, v eval.Value) eval.Results {
-				l.m.Append(st, mapped, l.orNothing(v))
+			return st.Gives(eval.True)
+		}).Then(func(st *eval.State, isThere eval.Value) eval.Results {
+			if isThere == eval.False {
+				return st.Gives(nil)
+			}
+			return apply(st, member).Then(func(st *eval.State, v eval.Value) eval.Results {
 				if member.Optional {
-					st.Update(mapped, func(o *eval.Object) {
-						if last := len(o.Items) - 1; o.Extra == nil {
-							o.Items, o.Extra = o.Items[:last], o.Items[last]
-						}
-					})
+					st.Update(mapped, func(o *eval.Object) { o.Extra = l.m.Either(st, o.Extra, l.orNothing(v)) })
+				} else {
+					l.m.Append(st, mapped, l.orNothing(v))
 				}
 				return st.Gives(nil)
-			}), skipped...)
+			})
 		}))
 	}
 	return results.Giving(mapped)

@@ -77,12 +77,13 @@ func goBuiltins() table {
 		"errors.Join":     joinErrors,
 		"errors.Unwrap":   identity,
 		"slices.Contains": asMethod(contains),
-		"slices.Clone":    asMethod(shallowCopy),
-		"maps.Clone":      asMethod(shallowCopy),
+		"maps.Keys":       asMethod(listing(keyOf)),
+		"maps.Values":     asMethod(listing(valueOf)),
 		"maps.Copy":       asMethod(extend),
 		"cmp.Or":          firstNonZero,
 		"sync.Once.Do":    func(l *Library, c *eval.Call) eval.Results { return l.m.Invoke(c.State, c.Span, c.Arg(0)) },
 	}.
+		with("", "maps.Clone slices.Clone slices.Sorted slices.Collect slices.Values", asMethod(shallowCopy)).
 		with("github.com/pkg/errors.", "New Errorf", newGoError).
 		with("github.com/pkg/errors.", "Wrap Wrapf WithStack WithMessage WithMessagef Cause", func(l *Library, c *eval.Call) eval.Results {
 			return c.Return(l.orNothing(c.Arg(0)))
@@ -160,7 +161,8 @@ func goSystem() table {
 			hash/crc32.NewIEEE`, func(l *Library, c *eval.Call) eval.Results {
 			return c.Return(l.m.New(c.State, eval.Object{Kind: eval.Instance, Path: "hash.Hash"}))
 		}).
-		with("", `hash.Hash.Write bytes.Buffer.Write bytes.Buffer.WriteString strings.Builder.WriteString`,
+		with("", `hash.Hash.Write bytes.Buffer.Write bytes.Buffer.WriteString bytes.Buffer.WriteByte
+			strings.Builder.Write strings.Builder.WriteString strings.Builder.WriteByte strings.Builder.WriteRune`,
 			func(l *Library, c *eval.Call) eval.Results {
 				c.Args = append([]eval.Value{c.Self}, c.Args...)
 				return writeTo(l, c)

@@ -16,7 +16,7 @@ type httpRequest struct {
 func (l *Library) send(c *eval.Call, request httpRequest) eval.Results {
 	if l.m.OriginsOf(c.State, request.url).Has(eval.ResponseURL) {
 		// That the PUT itself can fail is nothing that a handler could mend.
-		return l.respondWith(c, ownPUT, request.body).Giving(l.m.Unknown(eval.Unknown{Traits: eval.Truthy}))
+		return l.respondWith(c, OwnPUT, request.body).Giving(l.m.Unknown(eval.Unknown{Traits: eval.Truthy}))
 	}
 	return l.m.Cases(c.State, request.method, func(st *eval.State, v eval.Value) eval.Results {
 		method, _ := eval.TextOf(st.Deref(v))

@@ -117,7 +117,7 @@ func javaScriptMember(l *Library, st *eval.State, owner eval.Value, name string)
 	switch o := st.Object(owner); {
 	case o != nil && o.Path == contextObject && name != "callbackWaitsForEmptyEventLoop" && l.language.functions["context."+name] != nil:
 		return l.m.MemberOf(st, owner, name)
-	case path == "" && (name == "length" && (o == nil || o.Kind == eval.List) || name == "size" && o != nil && o.Kind == eval.List):
+	case path == "" && (name == "length" && (o == nil || o.Kind == eval.List) || name == "size" && o != nil && !o.Declared):
 		if _, isFunction := owner.(*eval.Closure); !isFunction {
 			return l.lengthOf(st, owner)
 		}

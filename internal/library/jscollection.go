@@ -38,6 +38,7 @@ func objectMethods() table {
 		"entries":  listing(entryOf),
 		"forEach":  mapItems,
 		"toString": pureText,
+		"delete":   removeKey,
 	}.with("", "has hasOwnProperty", contains)
 }
 
@@ -61,7 +62,7 @@ func arrayMethods() table {
 	}.
 		with("", "push add", appendItems).
 		with("", "includes has", contains).
-		with("", "pop shift unshift splice sort reverse", shuffle).
+		with("", "pop shift unshift splice sort reverse delete clear", shuffle).
 		with("", "map forEach", mapItems).
 		with("", "filter find findIndex findLast some every flatMap", searchItems)
 }

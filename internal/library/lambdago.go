@@ -63,7 +63,8 @@ func external(name string) *ir.Type { return &ir.Type{Kind: ir.ExternalType, Nam
 
 func lambdaGo() table {
 	wrap := func(l *Library, c *eval.Call) eval.Results {
-		return c.Return(l.m.Unknown(eval.Unknown{Path: "cfn." + c.Callee.Member, Traits: eval.Truthy, Holds: c.Arg(0)}))
+		site := l.m.Origin(eval.Source{Kind: eval.StackFact, Name: wrapped, Span: c.Span})
+		return c.Return(l.m.Unknown(eval.Unknown{Path: "cfn." + c.Callee.Member, Traits: eval.Truthy, Holds: c.Arg(0), From: site}))
 	}
 	return table{
 		wrapped:    runWrapped,
@@ -154,8 +155,9 @@ func runWrapped(l *Library, c *eval.Call) eval.Results {
 			return st.Gives(l.m.NewList(st, eval.String(""), eval.Null))
 		})
 	}
-	if closure, ok := c.Callee.Holds.(*eval.Closure); ok && c.Site == nil {
-		c.Span = closure.Func.Span
+	// The response is the wrapper's doing, so it is placed where the function was wrapped.
+	for _, site := range l.m.Sources(c.Callee.From) {
+		c.Span = site.Span.Or(c.Span)
 	}
 	return l.m.Invoke(c.State, c.Span, c.Callee.Holds, c.Args...).Then(l.m.Split).Each(func(r eval.Result) eval.Results {
 		list := r.State.Object(r.Value)

@@ -150,8 +150,13 @@ func (l *Library) Call(c *eval.Call) eval.Results {
 // callMethod calls a method of plain data, or of something that foreign code returned.
 func (l *Library) callMethod(c *eval.Call) eval.Results {
 	name := c.Callee.Member
+	isForeign := c.Callee.Path != "" || c.Callee.From.Has(eval.Unread)
 	var tables []table
 	switch o := c.State.Object(c.Self); {
+	case loggingMethods()[name] && !isForeign:
+		return pure(l, &eval.Call{Machine: l.m, State: c.State, Self: c.Self, Site: c.Site})
+	// Foreign objects share method names with collections, and do more with them.
+	case o == nil && isForeign && (effectOfName(name) == Removes || l.m.OriginsOf(c.State, c.Arguments()...).Has(eval.ResponseURL)):
 	case o == nil:
 		tables = []table{l.language.stringFuncs, l.language.dictFuncs, l.language.listFuncs}
 	case o.Kind == eval.List:
@@ -166,7 +171,7 @@ func (l *Library) callMethod(c *eval.Call) eval.Results {
 	}
 	reach := l.m.Reach(c.State, c.Arguments()...)
 	switch from := c.Callee.From; {
-	case c.Callee.Path != "" || from.Has(eval.Unread) || name == "" || reach.From.Has(eval.ResponseURL) || reach.Functions != nil:
+	case isForeign || name == "" || reach.From.Has(eval.ResponseURL) || reach.Functions != nil:
 		return l.callByName(c)
 	case from.Has(eval.Lookup|eval.Creation) && effectOfName(name) == Removes && name != "close":
 		return l.awsCall(c, "aws", name, c.Arguments())

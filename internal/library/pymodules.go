@@ -38,11 +38,16 @@ func pythonModules() table {
 		"dataclasses.asdict":      asMethod(fieldsAsDict),
 		"threading.Thread":        newThread,
 		"thread.start":            startThread,
+		"executor.submit":         submitWork,
+		"executor.map":            mapInPython,
+		"future.result":           futureResult,
 
 		"context.get_remaining_time_in_millis": draws(eval.Deadline),
 	}.
 		// A timer or an alarm is a last resort. It does not fire once the handler has returned.
-		with("", "threading.Timer signal.signal thread.join asyncio.sleep socket.setdefaulttimeout", ignore).
+		with("", "threading.Timer signal.signal thread.join executor.shutdown asyncio.sleep socket.setdefaulttimeout", ignore).
+		with("", "concurrent.futures.as_completed concurrent.futures.wait", identity).
+		with("", "concurrent.futures.ThreadPoolExecutor", gives("executor")).
 		with("logging.", "debug info warning warn error exception critical log", ignore).
 		with("", "dataclasses.dataclass functools.lru_cache functools.cache abc.abstractmethod typing.final typing.override enum.unique", decorator).
 		with("", `time.time time.time_ns time.monotonic time.perf_counter time.ctime datetime.datetime.now
@@ -107,6 +112,33 @@ func startThread(l *Library, c *eval.Call) eval.Results {
 			r.Exit = eval.Normal
 		}
 		return eval.Results{r}
+	})
+}
+
+// submitWork runs the work at once, and keeps its outcome for the future's result.
+func submitWork(l *Library, c *eval.Call) eval.Results {
+	call := *c
+	call.Args = c.Args[min(1, len(c.Args)):]
+	return l.m.Apply(c.Arg(0), &call).Each(func(r eval.Result) eval.Results {
+		if r.Exit == eval.Halt {
+			return eval.Results{r}
+		}
+		return r.State.Gives(l.m.New(r.State, eval.Object{Kind: eval.Instance, Path: "future", Fields: []eval.Field{
+			{Name: "%failed", Value: eval.Bool(r.Exit == eval.Throw)}, {Name: "%outcome", Value: r.Value},
+		}}))
+	})
+}
+
+func futureResult(_ *Library, c *eval.Call) eval.Results {
+	if c.State.Field(c.Self, "%failed") == eval.True {
+		return c.State.Throws(c.State.Field(c.Self, "%outcome"))
+	}
+	return c.Return(c.State.Field(c.Self, "%outcome"))
+}
+
+func mapInPython(l *Library, c *eval.Call) eval.Results {
+	return l.mapMembers(c, c.Arg(1), func(st *eval.State, member eval.Member) eval.Results {
+		return l.m.Invoke(st, c.Span, c.Arg(0), member.Value)
 	})
 }
 

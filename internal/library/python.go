@@ -97,7 +97,7 @@ func pythonBuiltins() table {
 		"getattr":            splitting(getAttribute),
 		"hasattr":            pure,
 		"callable":           isCallable,
-		"type":               pure,
+		"type":               splitting(typeOfPython),
 		"staticmethod":       descriptor(eval.StaticMethod),
 		"classmethod":        descriptor(eval.ClassMethod),
 		"isinstance": func(l *Library, c *eval.Call) eval.Results {
@@ -106,11 +106,7 @@ func pythonBuiltins() table {
 		"setattr": func(l *Library, c *eval.Call) eval.Results {
 			return l.m.SetMember(c.State, l.orNothing(c.Arg(0)), l.orNothing(c.Arg(1)), l.orNothing(c.Arg(2)))
 		},
-		"map": func(l *Library, c *eval.Call) eval.Results {
-			return l.mapMembers(c, c.Arg(1), func(st *eval.State, member eval.Member) eval.Results {
-				return l.m.Invoke(st, c.Span, c.Arg(0), member.Value)
-			})
-		},
+		"map": mapInPython,
 	}.
 		with("", "all any", quantify).
 		with("", "range xrange", newRange).
@@ -251,6 +247,22 @@ func quantify(l *Library, c *eval.Call) eval.Results {
 		}))
 	}
 	return append(decided, open.Giving(eval.Bool(!decisive))...)
+}
+
+func typeOfPython(l *Library, c *eval.Call) eval.Results {
+	v := c.Arg(0)
+	l.m.Coerce(c.State, v, eval.ReadAsText, c.Span)
+	switch o := c.State.Object(v); {
+	case eval.IsText(v):
+		return c.Return(l.Builtin(c.State, "str"))
+	case o != nil && o.Kind == eval.Dict:
+		return c.Return(l.Builtin(c.State, "dict"))
+	case o != nil && o.Kind == eval.List:
+		return c.Return(l.Builtin(c.State, "list"))
+	case o != nil && o.Class != nil:
+		return c.Return(o.Class)
+	}
+	return pure(l, c)
 }
 
 func isCallable(l *Library, c *eval.Call) eval.Results {

@@ -44,8 +44,8 @@ func StatusOf(v eval.Value) Status {
 	return UnknownStatus
 }
 
-// ownPUT names a response that the handler writes itself.
-const ownPUT = "its own PUT"
+// OwnPUT names a response that the handler writes itself.
+const OwnPUT = "its own PUT"
 
 // respondWith sends a response whose body the handler has built.
 func (l *Library) respondWith(c *eval.Call, via string, body eval.Value) eval.Results {

@@ -75,6 +75,8 @@ func (s *Subject) churnOf(answer *Answer) *Churn {
 	damage := life.Damage()
 	byProperties := slices.IndexFunc(damage, func(call *Call) bool { return !call.ByID })
 	switch hidden := life.HiddenDelete(); {
+	case byProperties >= 0 && !churn.OnlyOnFailure && life.replacesOnChange(damage[byProperties]):
+		return nil
 	case byProperties >= 0:
 		churn.Damage = damage[byProperties].label()
 	case churn.OnlyOnFailure:
@@ -87,6 +89,13 @@ func (s *Subject) churnOf(answer *Answer) *Churn {
 		churn.Hidden = hidden.label()
 	}
 	return churn
+}
+
+// replacesOnChange reports whether Update keeps the id unless a property that names the call's
+// target has changed. The Delete that follows has the old properties, so removes the old target.
+func (l *Lifecycle) replacesOnChange(call *Call) bool {
+	return slices.ContainsFunc(l.Update.Successes(), func(answer *Answer) bool { return answer.ID.Echoed }) &&
+		slices.ContainsFunc(l.watched, func(s eval.Source) bool { return s.Kind == eval.Property && call.Sources.HasProperty(s.Name) })
 }
 
 func (c *Call) label() *source.Label { return &source.Label{Span: c.Span, Message: c.Name} }
@@ -113,10 +122,10 @@ func (s *Subject) differsFromCreate(id ID) bool {
 	}
 	return !slices.ContainsFunc(created, func(answer *Answer) bool {
 		switch first := answer.ID; {
-		case first.Sources.Has(eval.Volatile):
-			return false
 		case first.Known && id.Known:
 			return first.Text == id.Text
+		case first.Sources.Has(eval.Volatile), id.Sources.Has(eval.RequestType):
+			return false
 		default:
 			return !id.IsConstant() || first.Omitted || len(first.Sources) == 0 || first.Sources.Has(eval.Unread)
 		}

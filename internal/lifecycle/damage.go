@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/eval"
 	"github.com/crlint/crlint/internal/library"
 )
 
@@ -41,7 +42,7 @@ func (r *Request) configuresAlike(call *Call) bool {
 // HiddenDelete returns a call by which Delete does work of its own that is out of view, or nil.
 func (l *Lifecycle) HiddenDelete() *Call {
 	for _, call := range l.Delete.Calls {
-		isHandOff := slices.Contains(l.Delete.HandOffs, call)
+		isHandOff := slices.Contains(l.Delete.HandOffs, call) && call.Sources.Has(eval.ResponseURL) && (!call.IsOutside() || len(l.Delete.Successes()) == 0)
 		if isHandOff || call.Effect == library.Runs && call.Channel != library.HTTP && !l.Update.makes(call) && !l.Create.makes(call) {
 			return call
 		}

@@ -1,10 +1,12 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -12,7 +14,6 @@ import (
 	"github.com/crlint/crlint/internal/eval"
 	"github.com/crlint/crlint/internal/lang/golang"
 	"github.com/crlint/crlint/internal/lang/syntax"
-	"github.com/crlint/crlint/internal/library"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -152,22 +153,16 @@ func newLifecycle(function *model.Function) *Lifecycle {
 // unfollowed says why the answer to some request is out of view, or returns nil.
 func unfollowed(life *Lifecycle) *model.Unseen {
 	for _, request := range life.Requests() {
-		if !request.Lost || len(request.Answers) > 0 {
-			continue
-		}
-		for _, call := range request.HandOffs {
-			if call.Channel == library.Foreign {
-				name := call.Name
-				if name == "" {
-					name = "a function"
-				}
-				return &model.Unseen{
-					Reason: fmt.Sprintf("the handler passes %s to %s at %s, whose code is out of view", request.Type, name, place(call.Span)),
-					Remedy: "crlint follows the handler's own modules and the common response libraries; review this one by hand",
-				}
+		handOff := slices.IndexFunc(request.HandOffs, func(call *Call) bool { return !call.IsOutside() })
+		switch {
+		case !request.Lost:
+		case len(request.Answers) == 0 && handOff >= 0:
+			call := request.HandOffs[handOff]
+			return &model.Unseen{
+				Reason: fmt.Sprintf("the handler passes %s to %s at %s, whose code is out of view", request.Type, cmp.Or(call.Name, "a function"), place(call.Span)),
+				Remedy: "crlint follows the handler's own modules and the common response libraries; review this one by hand",
 			}
-		}
-		if len(request.HandOffs) == 0 {
+		case !request.followed || len(request.Answers) == 0 && len(request.HandOffs) == 0:
 			return &model.Unseen{
 				Reason: "the handler's " + request.Type + " depends on control flow that crlint cannot follow",
 				Remedy: "review it by hand, or report the construct as a gap in crlint",

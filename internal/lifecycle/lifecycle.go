@@ -38,6 +38,8 @@ type Lifecycle struct {
 	Import, Create, Update, Delete *Request
 	// updateDiffers is set if Update runs other code than Create does.
 	updateDiffers bool
+	// watched holds the properties that Update compares with their old values.
+	watched Sources
 }
 
 // Requests returns Create, Update and Delete.
@@ -73,6 +75,8 @@ type Request struct {
 	// Polls is set if crhelper answers from a later invocation.
 	Polls bool
 	Sleep *library.Sleep
+
+	followed bool // some path was followed with no doubt
 }
 
 // Successes returns the answers that do not say FAILED.
@@ -150,7 +154,7 @@ type Hang struct {
 	Swallowed bool
 	// NotAwaited is set if a response was started, but the invocation does not wait for it.
 	NotAwaited bool
-	// Certain is set if every path that has not met a failing call ends in a Fault.
+	// Certain is set if the Fault needs nothing else to go wrong: it is a plain mistake, or no path avoids it.
 	Certain bool
 	Steps   []source.Label
 }

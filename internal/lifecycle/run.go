@@ -106,6 +106,7 @@ func (r *run) serveAll(code program) error {
 			visitedByCreate = r.m.Visited
 		case r.life.Update:
 			r.life.updateDiffers = !maps.Equal(visitedByCreate, r.m.Visited)
+			r.life.watched = r.m.Sources(r.m.Compared)
 		}
 	}
 	return r.unreadable
@@ -134,6 +135,8 @@ func closureOf(handler eval.Value) *eval.Closure {
 		return closureOf(handler.Func)
 	case *eval.Unknown:
 		return closureOf(handler.Holds)
+	case *eval.OneOf:
+		return closureOf(handler.Alternatives[0])
 	}
 	return nil
 }

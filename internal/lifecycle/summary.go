@@ -35,12 +35,13 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 	}
 	for _, end := range ends {
 		isLost := end.State.Is(eval.Unsure) || end.State.Is(eval.HandedOff) && !end.State.Is(eval.Responded)
-		request.Lost = request.Lost || isLost
+		request.Lost, request.followed = request.Lost || isLost, request.followed || !end.State.Is(eval.Unsure)
 		switch {
 		case request == r.life.Import && end.Exit == eval.Normal:
 		case isFramework && request != r.life.Import:
 			r.addFrameworkAnswers(request, end)
-		case !end.State.Is(eval.Unsure | eval.HandedOff):
+		// Nothing can be handed a request before there is one.
+		case !end.State.Is(eval.Unsure) && (request == r.life.Import || !end.State.Is(eval.HandedOff)):
 			r.addHang(request, end, ends)
 		}
 	}
@@ -58,14 +59,16 @@ func restsOnEmptyID(response *library.Response, all []*library.Response) bool {
 // ownSite returns the line that asks for a response: outside the helper that makes the PUT, if
 // that helper is a file of its own.
 func (r *run) ownSite(response *library.Response) source.Span {
-	site := response.Span
-	for _, outer := range slices.Backward(response.Sites) {
-		if site.File != response.Span.File || site.File == r.life.Entry.File {
-			break
-		}
-		site = outer
+	if response.Via != library.OwnPUT || response.Span.File == r.life.Entry.File {
+		return response.Span
 	}
-	return site
+	// The first site is the runtime's call.
+	for _, outer := range slices.Backward(response.Sites[min(1, len(response.Sites)):]) {
+		if outer.File != response.Span.File {
+			return outer
+		}
+	}
+	return response.Span
 }
 
 func (r *run) answer(st *eval.State, status library.Status, id, data eval.Value) *Answer {
@@ -166,7 +169,8 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 		}
 	case hang.Fault != nil:
 		hang.Span, hang.Swallowed = hang.Fault.Span.Or(hang.Span), end.Exit == eval.Normal && wasCaught(steps)
-		hang.Certain = !hang.Fault.Follows && hang.Fault.Kind >= eval.Raised && !slices.ContainsFunc(ends, mayAnswer)
+		isPlain := hang.Fault.Kind == eval.UndefinedName || hang.Fault.Kind == eval.MissingProperty
+		hang.Certain = !hang.Fault.Follows && (isPlain && !st.Is(eval.EmptyInput) || hang.Fault.Kind >= eval.Raised && !slices.ContainsFunc(ends, mayAnswer))
 		if !isConvincing(hang, end) {
 			return
 		}

@@ -8,6 +8,8 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
+const thenWaits = ", so the stack waits until it times out"
+
 // A sighting is one kind of hang, with the requests on which it happens.
 type sighting struct {
 	*lifecycle.Hang                // the first

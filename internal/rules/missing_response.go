@@ -43,7 +43,7 @@ func checkMissingResponse(p *pass) {
 	}
 	finding := diag.Finding{
 		Severity: diag.Error, Span: silent.Span, Related: silent.others,
-		Message: "the handler of " + who + " can end without responding to " + list(silent.types) + ", so the stack waits until it times out",
+		Message: "the handler of " + who + " can end without responding to " + list(silent.types) + thenWaits,
 		Help:    "Send a response on every path, for every request type.",
 		Steps:   then(silent.Steps, source.Label{Span: silent.Span, Message: "the handler ends, and no response was sent"}),
 	}
@@ -53,7 +53,7 @@ func checkMissingResponse(p *pass) {
 		finding.Help, finding.Steps = "Pass the handler's event and context as the first two arguments.", silent.Steps
 	case !slices.ContainsFunc(requests, func(r *lifecycle.Request) bool { return len(r.Sent) > 0 || r.Lost }):
 		finding.Span, finding.Related = p.Life.Entry, nil
-		finding.Message = "the handler of " + who + " never responds, so the stack waits until it times out"
+		finding.Message = "the handler of " + who + " never responds" + thenWaits
 		finding.Help = "CloudFormation ignores what a function returns. PUT the response to the event's ResponseURL, or put the CDK's Provider in front."
 	}
 	p.report(finding)

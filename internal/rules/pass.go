@@ -94,10 +94,17 @@ func (f *findings) add(finding diag.Finding) {
 
 func (f *findings) finish() []diag.Finding {
 	for i := range f.all {
-		finding := &f.all[i]
-		finding.Message = strings.ReplaceAll(finding.Message, who, names(finding.Resources))
+		f.all[i].Pattern = f.all[i].Message
+		Reword(&f.all[i])
 	}
 	return f.all
+}
+
+// Reword makes a finding's message name the resources that it has now.
+func Reword(finding *diag.Finding) {
+	if finding.Pattern != "" && len(finding.Resources) > 0 {
+		finding.Message = strings.ReplaceAll(finding.Pattern, who, names(finding.Resources))
+	}
 }
 
 // names names resources so that a verb in the singular can follow.
@@ -117,9 +124,9 @@ func nameOf(resource *model.Resource) string {
 	parts := strings.Split(resource.Path, "/")
 	last := len(parts) - 1
 	switch {
-	case parts[last] == "":
+	case parts[last] == "" || strings.Contains(parts[last], "${"):
 		return resource.ID
-	case last > 0 && (parts[last] == "Resource" || parts[last] == "Default"):
+	case last > 0 && (parts[last] == "Resource" || parts[last] == "Default") && !strings.Contains(parts[last-1], "${"):
 		return parts[last-1] + "/" + parts[last]
 	}
 	return parts[last]

@@ -35,8 +35,6 @@ def handler(event, context):
 	check:      checkUnhandledError,
 }
 
-const thenWaits = ", so the stack waits until it times out"
-
 func checkUnhandledError(p *pass) {
 	if !p.mustRespond() {
 		return
@@ -50,7 +48,7 @@ func checkUnhandledError(p *pass) {
 		})
 	}
 	if crash := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return hang.Certain }); crash != nil {
-		p.reportHang(crash, diag.Error, crash.Fault.What+", which ends the handler of "+who+" "+when(crash)+" before it responds", "Mend that, and "+p.guardAdvice())
+		p.reportHang(crash, diag.Error, crash.Fault.What+", which ends the handler of "+who+" "+when(crash)+" before it responds", "Mend that. "+p.guardAdvice())
 	}
 	if crash := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return !hang.Certain && hang.Fault.IsCrash() }); crash != nil {
 		path := "a path"
@@ -70,10 +68,10 @@ func checkUnhandledError(p *pass) {
 		if failure.Swallowed {
 			outcome = " catches the error and does not respond"
 		}
-		p.reportHang(failure, diag.Warning, "if "+lifecycle.DescribeFault(failure.Fault)+", the handler of "+who+outcome, "Always "+p.guardAdvice())
+		p.reportHang(failure, diag.Warning, "if "+lifecycle.DescribeFault(failure.Fault)+", the handler of "+who+outcome, p.guardAdvice())
 	} else if failure := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) }); failure != nil {
 		p.reportHang(failure, diag.Note, "the handler of "+who+" catches only the errors that "+failure.Fault.What+" reports; any other ends it without a response",
-			"Always "+p.guardAdvice())
+			p.guardAdvice())
 	}
 }
 
@@ -103,10 +101,10 @@ func when(s *sighting) string {
 func (p *pass) guardAdvice() string {
 	switch p.Life.Language {
 	case ir.Go:
-		return "answer FAILED on an error; cfn.LambdaWrap does so, also after a panic."
+		return "Answer FAILED on any error; cfn.LambdaWrap does so, also after a panic."
 	case ir.JavaScript:
-		return "answer FAILED on an error: put all the work in one try, await it, and respond in the catch."
+		return "Answer FAILED on any error: put all the work in one try, await it, and respond in the catch."
 	default:
-		return "answer FAILED on an error: put all the work in one try, and respond in `except Exception`."
+		return "Answer FAILED on any error: put all the work in one try, and respond in `except Exception`."
 	}
 }
