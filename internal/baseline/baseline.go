@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/atomicfile"
 	"github.com/crlint/crlint/internal/diag"
@@ -60,10 +61,22 @@ func Write(path, root string, findings []diag.Finding) error {
 	})
 	content, err := json.MarshalIndent(doc, "", "  ")
 	if err == nil {
+		err = checkReplaceable(path)
+	}
+	if err == nil {
 		err = atomicfile.Write(path, append(content, '\n'))
 	}
 	if err != nil {
 		return &source.Error{Path: path, Line: 1, Message: "cannot write the baseline: " + err.Error()}
+	}
+	return nil
+}
+
+// checkReplaceable saves the template in "--write-baseline template.yaml". A damaged baseline may be replaced.
+func checkReplaceable(path string) error {
+	old, _ := source.NewStore().Read(path, maxSize)
+	if old != nil && strings.Trim(old.Content, "{} \t\r\n") != "" && !strings.Contains(old.Content, `"findings"`) {
+		return errors.New("the file exists and is not a baseline")
 	}
 	return nil
 }

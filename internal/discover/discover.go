@@ -33,6 +33,13 @@ type Options struct {
 	IsSource func(name string) bool
 }
 
+func (o Options) arguments() []string {
+	if len(o.Paths) == 0 {
+		return []string{"."}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(o.Paths)))
+}
+
 // An Assembly is a cloud assembly that was named or found.
 type Assembly struct {
 	Dir     string
@@ -50,10 +57,9 @@ type Inputs struct {
 	Modules    []Module
 	Errors     []*source.Error
 
-	options  Options
-	named    []string // paths that were named although Exclude covers them
-	sources  []string
-	complete bool // sources holds all of Root
+	options Options
+	named   []string            // paths that were named although Exclude covers them
+	sources map[string][]string // by the directory that was walked
 }
 
 // A search collects inputs from several goroutines.
@@ -71,53 +77,18 @@ type search struct {
 func Find(ctx context.Context, store *source.Store, options Options) *Inputs {
 	s := &search{
 		store:      store,
-		Inputs:     Inputs{Root: Root(options.Dir, options.Paths), options: options},
+		Inputs:     Inputs{Root: Root(options.Dir, options.Paths), options: options, sources: map[string][]string{}},
 		templates:  map[string]template.Input{},
 		assemblies: map[string]Assembly{},
 		packages:   map[string][]string{},
 	}
-	args := slices.Compact(slices.Sorted(slices.Values(options.Paths)))
-	if len(args) == 0 {
-		args = []string{"."}
-	}
-	for _, arg := range args {
+	for _, arg := range options.arguments() {
 		s.argument(ctx, arg)
 	}
 	s.Templates = slices.SortedFunc(maps.Values(s.templates), func(a, b template.Input) int { return cmp.Compare(a.File.Path, b.File.Path) })
 	s.Assemblies = slices.SortedFunc(maps.Values(s.assemblies), func(a, b Assembly) int { return cmp.Compare(a.Dir, b.Dir) })
 	s.Modules = modules(s.packages)
 	return &s.Inputs
-}
-
-// Root returns the repository that holds the paths. Without one it is dir or, if they lie elsewhere, their common directory.
-func Root(dir string, args []string) string {
-	common := Common(dir, args)
-	if root := paths.Repository(common); root != "" {
-		return root
-	}
-	if paths.Within(dir, common) {
-		return dir
-	}
-	return common
-}
-
-// Common returns the deepest directory that holds all the paths, which are relative to dir.
-func Common(dir string, args []string) string {
-	common := ""
-	for _, arg := range args {
-		path := paths.Abs(dir, strings.TrimSuffix(arg, "..."))
-		if info, err := os.Stat(path); err != nil {
-			path = dir
-		} else if !info.IsDir() {
-			path = filepath.Dir(path)
-		}
-		for common = range paths.Upwards(cmp.Or(common, path)) {
-			if paths.Within(common, path) {
-				break
-			}
-		}
-	}
-	return cmp.Or(common, dir)
 }
 
 func (s *search) argument(ctx context.Context, arg string) {
@@ -173,9 +144,7 @@ func (s *search) directory(ctx context.Context, dir string) {
 	if w.sawGo.Load() {
 		s.addPackages(dir, true)
 	}
-	if dir == s.Root {
-		s.sources, s.complete = w.sources, true
-	}
+	s.sources[dir] = w.sources
 }
 
 func (s *search) fail(path string, err error) {
@@ -226,16 +195,4 @@ func linkRank(path string) int {
 func (in *Inputs) Excluded(path string) bool {
 	return in.options.Exclude.covers(path, false) &&
 		!slices.ContainsFunc(in.named, func(named string) bool { return paths.Within(named, path) })
-}
-
-// Sources returns the files of Root that IsSource picks, sorted. If the search covered only a
-// part of Root, they are listed now.
-func (in *Inputs) Sources(ctx context.Context) []string {
-	if !in.complete {
-		w := newWalk(nil, in.Root, in.options.Exclude, in.options.IsSource)
-		w.run(ctx, in.Root)
-		in.sources, in.complete = w.sources, true
-	}
-	slices.Sort(in.sources)
-	return in.sources
 }

@@ -141,6 +141,17 @@ func TestIgnoreAboveTheStartAndExclude(t *testing.T) {
 	}
 }
 
+func TestSourcesStayInTheProjects(t *testing.T) {
+	home := tree(t, map[string]string{"a/t.yaml": aTemplate, "a/h.py": "", "b/.git/HEAD": "", "b/c/t.yaml": aTemplate, "b/h.py": "", "other/h.py": ""})
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	options := Options{Dir: home, Paths: []string{"a/t.yaml", "b/c"}, IsSource: func(name string) bool { return name == "h.py" }}
+	want := []string{filepath.Join(home, "a", "h.py"), filepath.Join(home, "b", "h.py")}
+	if got := Find(t.Context(), source.NewStore(), options).Sources(t.Context()); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestIgnoreAgreesWithGit(t *testing.T) {
 	files := map[string]string{}
 	for _, name := range []string{"a.py", "b.js", "#c", "{d}", "e f", "x/a.py", "x/b.js", "x/y/a.py", "x/y/x", "y/x/b.js", "y/z/w/a.py"} {

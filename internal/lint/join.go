@@ -119,7 +119,10 @@ func adopt(declared, synthesized *model.Resource, outdated bool) {
 	declared.ID = synthesized.ID
 	declared.Related = slices.Concat(declared.Related, synthesized.Related)
 	if outdated {
-		return // the user may have removed a suppression since
+		return // the rest may have been edited since
+	}
+	if declared.Timeout.Kind == model.Unknown {
+		declared.Timeout = synthesized.Timeout
 	}
 	for _, suppression := range synthesized.Suppressions {
 		if !slices.ContainsFunc(declared.Suppressions, func(s *model.Suppression) bool { return s.Rule == suppression.Rule }) {

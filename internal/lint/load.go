@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -81,11 +82,20 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	p.exclude()
 	p.evaluate(ctx, options)
 	p.Errors = slices.DeleteFunc(p.Errors, func(e *source.Error) bool { return p.inputs.Excluded(e.Path) })
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), p.checkOutput()); err != nil {
 		p.Close()
 		return nil, err
 	}
 	return p, nil
+}
+
+// checkOutput saves the template in "--output template.yaml".
+func (p *Project) checkOutput() error {
+	isOutput := func(file *source.File) bool { return file.Path == p.Config.Output }
+	if slices.ContainsFunc(p.Files, isOutput) || slices.ContainsFunc(p.Subjects, func(s *lifecycle.Subject) bool { return slices.ContainsFunc(s.Files, isOutput) }) {
+		return &source.Error{Path: p.Config.Output, Line: 1, Message: "the report would overwrite this input"}
+	}
+	return nil
 }
 
 // Inputs returns what the search found.
@@ -128,4 +138,19 @@ func (p *Project) evaluate(ctx context.Context, options Options) {
 			p.Subjects, p.Errors = append(p.Subjects, subjects...), append(p.Errors, errs...)
 		},
 		p.failAt)
+	for _, subject := range p.Subjects {
+		p.noteInferred(subject.Life)
+		p.noteInferred(subject.Complete)
+	}
+}
+
+// noteInferred says that a handler's source was a guess, since a clean result rests on it too.
+func (p *Project) noteInferred(life *lifecycle.Lifecycle) {
+	if life == nil || !life.Function.Code.Inferred {
+		return
+	}
+	function := life.Function
+	file := paths.Rel(p.Dir, cmp.Or(life.Entry.Path(), function.Code.Entry, function.Code.Dir))
+	p.Notices = append(p.Notices, source.ErrorAt(function.Span,
+		fmt.Sprintf("the code of %s was inferred to be %s; if it is not, name its source under handlers in .crlint.yaml", function.ID, file)))
 }

@@ -32,7 +32,8 @@ func merge(findings []diag.Finding) []diag.Finding {
 	}
 	for i := range merged {
 		f := &merged[i]
-		f.Resources, f.Related = distinct(f.Resources), distinct(f.Related)
+		f.Resources, f.Steps = distinct(f.Resources), slices.Compact(slices.Clone(f.Steps))
+		f.Related = slices.DeleteFunc(distinct(f.Related), func(label source.Label) bool { return slices.Contains(f.Steps, label) })
 		slices.SortStableFunc(f.Resources, compareResources)
 	}
 	return merged

@@ -57,6 +57,10 @@ func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, 
 		result.Baselined = len(result.Unfiltered) - len(result.Findings)
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool { return f.Severity < p.Config.MinSeverity })
+	// Resources have come and gone since the messages named them.
+	for i := range result.Findings {
+		rules.Reword(&result.Findings[i])
+	}
 	return result, nil
 }
 

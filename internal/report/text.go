@@ -189,9 +189,11 @@ func Problems(w io.Writer, result *lint.Result, style Style) error {
 
 // Summary returns the last line of a report, without its line end.
 func Summary(result *lint.Result) string {
-	summary := "No custom resources found in " + Plural(result.Files, "file")
+	summary := "No custom resources found"
 	if result.Resources > 0 {
 		summary = Plural(result.Files, "file") + ", " + Plural(result.Resources, "custom resource")
+	} else if result.Files > 0 {
+		summary += " in " + Plural(result.Files, "file")
 	}
 	var counts []string
 	for severity := diag.Error; severity >= diag.Note; severity-- {
