@@ -2,10 +2,6 @@
 
 package syntax
 
-// #include <stddef.h>
-// void ts_set_allocator(void *, void *, void *, void *);
-import "C"
-
 import (
 	"fmt"
 	"sync"
@@ -33,10 +29,6 @@ var languages = [...]func() *language{
 	JavaScript: lazily(javascript.Language),
 	TypeScript: lazily(typescript.LanguageTypescript),
 }
-
-// The Go binding routes every C allocation through a callback into Go, which costs more than
-// the parse itself. Its default is libc's allocator too, so going there directly is safe.
-var allocateDirectly = sync.OnceFunc(func() { C.ts_set_allocator(nil, nil, nil, nil) })
 
 func lazily(grammar func() unsafe.Pointer) func() *language {
 	return sync.OnceValue(func() *language {
@@ -73,51 +65,12 @@ func Parse(grammar Grammar, text *source.Text) (*Tree, error) {
 	}
 	defer parsed.Close()
 
-	c := copier{language: l, cursor: parsed.Walk(), tree: &Tree{text: text}, flawed: parsed.RootNode().HasError()}
-	defer c.cursor.Close()
-	c.tree.Root = c.copy(0)
-	if c.flawed && c.tree.Flaw == nil {
-		c.tree.Flaw = c.tree.Root
+	tree, root := &Tree{text: text}, parsed.RootNode()
+	if tooDeep := l.copyTree(root, tree); tooDeep != nil {
+		return nil, &Error{Span: tree.Span(tooDeep), Message: fmt.Sprintf("nesting is over the limit of %d", source.MaxNesting)}
 	}
-	if c.tooDeep != nil {
-		return nil, &Error{Span: c.tree.Span(c.tooDeep), Message: fmt.Sprintf("nesting is over the limit of %d", source.MaxNesting)}
+	if tree.Flaw == nil && root.HasError() {
+		tree.Flaw = tree.Root
 	}
-	return c.tree, nil
-}
-
-type copier struct {
-	*language
-	cursor  *sitter.TreeCursor
-	tree    *Tree
-	flawed  bool
-	tooDeep *Node
-	pending []*Node // the children of the nodes that are being copied
-}
-
-func (c *copier) copy(depth int) *Node {
-	original := c.cursor.Node()
-	n := &Node{Kind: "ERROR", IsNamed: true, Start: int(original.StartByte()), End: int(original.EndByte()), Field: c.fields[c.cursor.FieldId()]}
-	if id := int(original.KindId()); id < len(c.kinds) {
-		n.Kind, n.IsNamed = c.kinds[id], c.named[id]
-	}
-	n.IsMissing = c.flawed && original.IsMissing()
-	if c.tree.Flaw == nil && (n.IsMissing || n.Kind == "ERROR") {
-		c.tree.Flaw = n
-	}
-	if depth > source.MaxNesting {
-		c.tooDeep = n
-	}
-	if !n.IsNamed || c.tooDeep != nil || n.Kind == "identifier" || !c.cursor.GotoFirstChild() {
-		return n
-	}
-	first := len(c.pending)
-	for more := true; more; more = c.cursor.GotoNextSibling() {
-		if child := c.copy(depth + 1); child.Kind != "comment" && child.Kind != "line_continuation" {
-			c.pending = append(c.pending, child)
-		}
-	}
-	c.cursor.GotoParent()
-	n.Children = append(n.Children, c.pending[first:]...)
-	c.pending = c.pending[:first]
-	return n
+	return tree, nil
 }
