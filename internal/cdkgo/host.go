@@ -145,6 +145,8 @@ func (s *synthesis) environment(c call) eval.Value {
 			dir, _ := eval.TextOf(files.Holds)
 			return succeeds(s.content(absolute(dir, path), c.Span))
 		}
+	case "time.Seconds", "time.Minutes", "time.Hours":
+		return goDurationMethod(c)
 	case "os/exec.Command":
 		s.commands = append(s.commands, shellLine(c.args()))
 	case "os/exec.CommandContext":

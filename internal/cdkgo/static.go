@@ -24,7 +24,7 @@ func (s *synthesis) static(c call, name string) eval.Value {
 		return s.facet(strings.TrimSuffix(c.member, "_Of"), s.scopeOf(first))
 	case "awscdk.CfnResource_IsCfnResource":
 		if of := s.constructOf(first); of != nil && of.class != "" {
-			return eval.Bool(of.isCfn())
+			return eval.Bool(of.isCfnResource())
 		}
 	case "awscdk.Token_AsString", "awscdk.Token_AsNumber", "awscdk.Token_AsAny", "awscdk.Token_AsList":
 		return c.State.Deref(first.value)
@@ -86,33 +86,4 @@ func (s *synthesis) dynamicReference(c call) eval.Value {
 
 func (s *synthesis) resolveToken(service, name string, from eval.Origins) eval.Value {
 	return s.m.Unknown(eval.Unknown{From: from, Traits: eval.Truthy | eval.IsString, Text: "{{resolve:" + service + ":" + name + "}}"})
-}
-
-// secondsIn holds the length of each unit of a Duration, by the name that its methods use.
-var secondsIn = map[string]float64{"Millis": 0.001, "Milliseconds": 0.001, "Seconds": 1, "Minutes": 60, "Hours": 3600, "Days": 86400}
-
-// seconds returns the length of a Duration, if that is known.
-func (h *handle) seconds() (float64, bool) {
-	unit, isDuration := strings.CutPrefix(h.call, "awscdk.Duration_")
-	amount, isKnown := eval.NumberOf(h.arg(0).one())
-	return amount * secondsIn[unit], isDuration && isKnown && secondsIn[unit] != 0
-}
-
-// durationMethod computes with a Duration of known length. It returns nil for anything else.
-func (s *synthesis) durationMethod(c call, h *handle) eval.Value {
-	seconds, ok := h.seconds()
-	other, hasOther := c.arg(0).handle().seconds()
-	switch unit := secondsIn[strings.TrimPrefix(c.member, "To")]; {
-	case !ok:
-		return nil
-	case unit != 0:
-		return eval.Number(seconds / unit)
-	case c.member == "Minus" && hasOther:
-		seconds -= other
-	case c.member == "Plus" && hasOther:
-		seconds += other
-	default:
-		return nil
-	}
-	return s.newHandle(&handle{call: "awscdk.Duration_Seconds", args: []datum{c.arg(0).with(eval.Number(seconds))}}, eval.Origins{})
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/eval"
-	"github.com/crlint/crlint/internal/ir"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -161,8 +160,6 @@ func (c *construct) lambda() *construct {
 	return c.function
 }
 
-func (c *construct) isCfn() bool { return strings.Contains(c.class, ".Cfn") }
-
 // nodeMethod performs a method of a construct's Node.
 func (s *synthesis) nodeMethod(c call, of *construct) eval.Value {
 	list := func(constructs []*construct) eval.Value {
@@ -241,27 +238,4 @@ func (s *synthesis) textValue(pattern string) eval.Value {
 		return eval.String(pattern)
 	}
 	return s.m.Unknown(eval.Unknown{From: s.unread().From, Traits: eval.IsString, Text: strings.ReplaceAll(pattern, unknownScope, eval.Gap)})
-}
-
-// HasType implements eval.Asserter for constructs.
-func (s *synthesis) HasType(st *eval.State, v eval.Value, t *ir.Type) (has, known bool) {
-	c, wanted := s.constructOf(datum{s: s, state: st, value: v}), cdkTypeName(t.Name)
-	if c == nil || wanted == "" || c.class == "" {
-		return false, false
-	}
-	switch _, name, _ := strings.Cut(wanted, "."); {
-	case wanted == c.class, name == "Construct", name == "IConstruct":
-		return true, true
-	case wanted == cfnResourceClass:
-		return c.isCfn() && !slices.Contains([]string{"awscdk.CfnOutput", "awscdk.CfnParameter", "awscdk.CfnCondition", "awscdk.CfnMapping"}, c.class), true
-	case name == "CfnCustomResource":
-		return strings.HasSuffix(c.class, ".CfnCustomResource"), true
-	case wanted == stackClass:
-		return c.class == nestedStackClass, true
-	case wanted == functionClass && c.lambda() == c:
-		return c.class != singletonClass && c.class != cfnFunctionClass, true
-	case wanted == customResourceClass, wanted == sdkResourceClass, wanted == providerClass, wanted == functionClass, wanted == cfnFunctionClass:
-		return false, true
-	}
-	return false, false
 }

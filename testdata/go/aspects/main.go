@@ -30,6 +30,8 @@ func (*tagger) Visit(node constructs.IConstruct) {
 	switch node := node.(type) {
 	case awscdk.CfnCustomResource: // a CustomResource makes a plain CfnResource
 		node.SetServiceTimeout(jsii.Number(45))
+	case awslambda.CfnAlias:
+		node.AddPropertyOverride(jsii.String("Description"), "tagged")
 	case awslambda.Function:
 		node.AddEnvironment(jsii.String("STAGE"), jsii.String("prod"), nil)
 	}

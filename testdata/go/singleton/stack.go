@@ -40,13 +40,13 @@ func NewSeed(scope constructs.Construct, id string, props *SeedProps) *Seed {
 	seed := &Seed{Construct: constructs.NewConstruct(scope, &id)}
 	rows, _ := json.Marshal(props.Rows)
 	own := &awscdk.CustomResourceProps{
-		ServiceToken: provider(seed).ServiceToken(),
-		Properties:   &map[string]any{"Rows": string(rows), "Handler": provider(seed).OnEventHandler().FunctionArn(), "Revision": 2},
+		ServiceToken: provider(seed.Construct).ServiceToken(),
+		Properties:   &map[string]any{"Rows": string(rows), "Handler": provider(seed.Construct).OnEventHandler().FunctionArn(), "Revision": 2},
 	}
 	if props.TimeoutSeconds != nil {
 		own.ServiceTimeout = awscdk.Duration_Seconds(props.TimeoutSeconds)
 	}
-	seed.Resource = awscdk.NewCustomResource(seed, jsii.String("Resource"), own)
+	seed.Resource = awscdk.NewCustomResource(seed.Construct, jsii.String("Resource"), own)
 	return seed
 }
 

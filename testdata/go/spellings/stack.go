@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/cases/shared"
 	"github.com/aws/aws-cdk-go/awscdk/v2"
@@ -63,6 +64,14 @@ func Build(scope constructs.Construct) {
 
 	byName := map[string]awscdk.CustomResource{"a": declare("ByName", map[string]any{})}
 	cfnOf(byName[os.Getenv("PICK")]).AddPropertyOverride(jsii.String("ServiceTimeout"), 60)
+
+	const patience = 3 * time.Minute
+	for id, wait := range map[string]awscdk.Duration{
+		"Parsed":    awscdk.Duration_Parse(jsii.String("PT2M30S")),
+		"Converted": awscdk.Duration_Seconds(jsii.Number(patience.Seconds())),
+	} {
+		newResource(scope, &id, &awscdk.CustomResourceProps{ServiceToken: shared.Token(), ServiceTimeout: wait, Properties: &map[string]any{"Name": id}})
+	}
 
 	seconds := awscdk.NewCfnParameter(scope, jsii.String("Seconds"), &awscdk.CfnParameterProps{Type: jsii.String("Number")})
 	newResource(scope, jsii.String("FromToken"), &awscdk.CustomResourceProps{

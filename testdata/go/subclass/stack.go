@@ -36,6 +36,12 @@ type lookup struct {
 
 type coreProvider struct{ awscdk.CustomResourceProvider }
 
+// jsii refuses a subclass that overrides nothing.
+func (*licence) ToString() *string      { return jsii.String("licence") }
+func (*site) ToString() *string         { return jsii.String("site") }
+func (*lookup) ToString() *string       { return jsii.String("lookup") }
+func (*coreProvider) ToString() *string { return jsii.String("provider") }
+
 func Build(scope constructs.Construct) {
 	s := &site{token: shared.Token()}
 	constructs.NewConstruct_Override(s, scope, jsii.String("Site"))
