@@ -39,6 +39,12 @@ func TestProviderFramework(t *testing.T) {
 	}
 }
 
+func TestWhatSynthesisLeavesOfValues(t *testing.T) {
+	const resource = "  R: {Type: Custom::X, Properties: {ServiceToken: {Fn::GetAtt: [User, Arn]}, A: $LATEST, B: flag-1764072000}}"
+	expect(t, showValue(resourceR(t, named(synthesized+resource)).Properties), "{A:'$LATEST'<identity> B:'flag-1764072000'<time>}")
+	expect(t, showValue(resourceR(t, named("Resources:\n"+resource)).Properties), "{A:'$LATEST' B:'flag-1764072000'}")
+}
+
 func TestFingerprints(t *testing.T) {
 	const plain = "Resources:\n  User: {Type: AWS::Lambda::Function}\n"
 	for _, test := range []struct{ template, resourceType, function, want string }{

@@ -18,8 +18,7 @@ func (t *Template) classifyLiteral(text string, at source.Span) []model.Ref {
 	if hasDigest(text) {
 		refs = append(refs, model.Ref{Kind: model.Digest, Span: at})
 	}
-	// Ten digits are too often something else to count outside a synthesized template.
-	if hasTimestamp(text) || t.synthesized && len(text) == shortest && isEpoch(text) {
+	if hasTimestamp(text, t.synthesized) {
 		refs = append(refs, model.Ref{Kind: model.Timestamp, Span: at})
 	}
 	return refs
@@ -49,10 +48,13 @@ func hasDigest(text string) bool {
 		consistsOf(body, func(r rune) bool { return unicode.IsLetter(r) || isDigit(r) || r == '+' || r == '/' })
 }
 
-// hasTimestamp finds milliseconds or nanoseconds since 1970, or a date with a time of day.
-func hasTimestamp(text string) bool {
+// hasTimestamp finds a count since 1970, or a date with a time of day. Seconds are ten digits, which
+// are too often something else to count unless a program wrote them.
+func hasTimestamp(text string, synthesized bool) bool {
+	const seconds, milliseconds, microseconds, nanoseconds = 10, 13, 16, 19
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isDigit(r) && !unicode.IsLetter(r) }) {
-		if (len(word) == 13 || len(word) == 19) && isEpoch(word) {
+		n := len(word)
+		if (n == milliseconds || synthesized && (n == seconds || n == microseconds || n == nanoseconds)) && isEpoch(word) {
 			return true
 		}
 	}

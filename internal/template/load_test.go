@@ -99,6 +99,7 @@ func TestExpansionIsBounded(t *testing.T) {
 	for _, content := range []string{"Resources:" + withToken(substitution), "Resources: " + loops} {
 		expect(t, showAll(named(content).Inventory), "loops and intrinsic functions expand past the limit on resolving one template\n")
 	}
+	resourceR(t, named("Resources:"+withToken("!Sub '"+strings.Repeat("${!a", 100_000)+"}'")))
 	resourceR(t, named("Conditions:\n"+conditions+"Resources: {R: {Type: Custom::X, Condition: C0}}"))
 	resourceR(t, named("Mappings: {M: {a: {b: !FindInMap [M, a, b]}}}\nResources:"+withToken("!FindInMap [M, a, b]")))
 }

@@ -113,19 +113,21 @@ func splitSub(node *tree.Node) iter.Seq[part] {
 		literal := func(end int) bool { return start == end || yield(part{node: node, start: start, end: end}) }
 		for {
 			before, after, _ := strings.Cut(text[start:], "${")
-			name, _, closed := strings.Cut(after, "}")
 			open := start + len(before)
-			end := open + len(gap(name))
-			switch {
-			case !closed:
-				literal(len(text))
-				return
-			case strings.HasPrefix(name, "!"):
+			if strings.HasPrefix(after, "!") {
 				if !literal(open + len("${")) {
 					return
 				}
-				end = open + len("${!")
-			case !literal(open) || !yield(part{node, open, end, strings.TrimSpace(name)}):
+				start = open + len("${!")
+				continue
+			}
+			name, _, closed := strings.Cut(after, "}")
+			if !closed {
+				literal(len(text))
+				return
+			}
+			end := open + len("${") + len(name) + len("}")
+			if !literal(open) || !yield(part{node, open, end, strings.TrimSpace(name)}) {
 				return
 			}
 			start = end

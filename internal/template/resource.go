@@ -64,6 +64,7 @@ func (r *Resource) model() *model.Resource {
 		resource.Providers = outOfView(r.Span, "its token is empty or comes from a macro or an include", "write ServiceToken in the template itself")
 	}
 	r.recogniseCDK(resource)
+	markLatest(resource)
 	return resource
 }
 
@@ -84,6 +85,18 @@ func withoutProtocolKeys(properties model.Value) model.Value {
 		return unread(properties.Span)
 	}
 	return properties
+}
+
+// markLatest takes a property that is just $LATEST for the handler's: that is all that is left of
+// latestVersion.version in a template.
+func markLatest(resource *model.Resource) {
+	handler := resource.Providers[0].Handler
+	for i, field := range resource.Properties.Fields {
+		if handler != nil && field.Value.Kind == model.String && field.Value.Text == "$LATEST" {
+			ref := model.Ref{Kind: model.FunctionIdentity, Name: handler.ID, Attribute: "$LATEST", Function: handler, Span: field.Value.Span}
+			resource.Properties.Fields[i].Value.Refs = append(slices.Clip(field.Value.Refs), ref)
+		}
+	}
 }
 
 // isRetained reports a policy that keeps the resource in every deployment that is in view.

@@ -9,7 +9,7 @@ import (
 )
 
 // MaxValues bounds the memory of a tree: a file within the size limit can hold eight million values.
-const MaxValues = 2_000_000
+const MaxValues = 500_000
 
 // An Error says why a file has no tree.
 type Error struct {
@@ -27,6 +27,10 @@ func tooDeep(line int) *Error {
 // Parse returns the documents of a YAML or JSON file. JSON may have comments.
 func Parse(file *source.File) ([]*Node, *Error) {
 	if estimateValues(file.Content) > MaxValues {
+		// The start of the file is enough to tell whether it is the nesting that is out of bounds.
+		if _, err := Parse(&source.File{Content: file.Content[:MaxValues/10]}); err != nil && err.Limit {
+			return nil, err
+		}
 		return nil, &Error{1, fmt.Sprintf("the file holds more than the limit of %d values", MaxValues), true}
 	}
 	content := maskUnusual(file.Content)

@@ -72,7 +72,20 @@ func explainYAML(file *source.File, err error) *Error {
 	if from := failure.ContextMark.Line; from > 0 && from != line && failure.ContextMsg != "" {
 		message += fmt.Sprintf(" (%s from line %d)", failure.ContextMsg, from)
 	}
-	return &Error{Line: line, Message: message}
+	return &Error{Line: line, Message: message + invisibleCause(file, line)}
+}
+
+// invisibleCause names the white space that breaks YAML and that the reader cannot see.
+func invisibleCause(file *source.File, line int) string {
+	if strings.HasPrefix(strings.TrimLeft(file.Line(line).Text(), " "), "\t") {
+		return "; the line is indented with a tab"
+	}
+	for number := line; number >= max(line-1, 1); number-- {
+		if strings.Contains(file.Line(number).Text(), "\u00a0") {
+			return fmt.Sprintf("; line %d has a no-break space", number)
+		}
+	}
+	return ""
 }
 
 func (c *converter) fail(err *Error) *Node {
