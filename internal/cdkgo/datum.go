@@ -129,7 +129,7 @@ func (d datum) field(name string) datum {
 
 // entry returns the part of the object's literal that sets a field, or nil.
 func (d datum) entry(o *eval.Object, name string) *ir.Entry {
-	literal := d.s.module.Trace.Literal(o.Type)
+	literal := d.s.module.Trace.Literal(o.Span)
 	if literal == nil {
 		return nil
 	}

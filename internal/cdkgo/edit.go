@@ -37,7 +37,7 @@ func (a *app) offerEdits(found []*resource) {
 // literalOf returns the one literal that made a struct or map, or nowhere.
 func literalOf(d datum) source.Span {
 	if o := d.object(); o != nil && d.one() != nil {
-		if literal := d.s.module.Trace.Literal(o.Type); literal != nil {
+		if literal := d.s.module.Trace.Literal(o.Span); literal != nil {
 			return literal.Span
 		}
 	}

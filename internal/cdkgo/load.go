@@ -39,6 +39,12 @@ func Load(ctx context.Context, store *source.Store, dir string, patterns []strin
 	}
 	wanted := func(packageDir string) bool { return matches(dir, patterns, packageDir) }
 	all := a.packagesUnder(a.module.Root)
+	for _, pattern := range patterns {
+		// A directory that is named is read even if the walk passes over it.
+		if base, _ := split(dir, pattern); base != a.module.Root {
+			all = append(all, a.packagesUnder(base)...)
+		}
+	}
 	named := slices.DeleteFunc(slices.Clone(all), func(pkg *golang.Package) bool { return !wanted(pkg.Dir) })
 	used := a.usersOfConstructors(all)
 	a.check(ctx, used)
@@ -65,10 +71,14 @@ func Load(ctx context.Context, store *source.Store, dir string, patterns []strin
 
 func matches(base string, patterns []string, packageDir string) bool {
 	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool {
-		pattern, recursive := strings.CutSuffix(filepath.ToSlash(pattern), "...")
-		dir := absolute(base, pattern)
+		dir, recursive := split(base, pattern)
 		return packageDir == dir || recursive && strings.HasPrefix(packageDir, dir+string(filepath.Separator))
 	})
+}
+
+func split(base, pattern string) (dir string, recursive bool) {
+	pattern, recursive = strings.CutSuffix(pattern, "...")
+	return absolute(base, pattern), recursive
 }
 
 func absolute(base, path string) string {

@@ -213,6 +213,29 @@ func main() { var scope constructs.Construct = awscdk.NewStack(awscdk.NewApp(nil
 	}
 }
 
+func TestSkippedDirectoryIsReadIfNamed(t *testing.T) {
+	dir := newModule(t, declaring("testdata"))
+	if searched, named := ids(load(t, dir, "./...")), ids(load(t, dir, "./testdata")); searched != "" || named != "testdata" {
+		t.Errorf("the search finds %q and the name %q", searched, named)
+	}
+}
+
+// The module is not required, so this also shows that a constructor is known without its types.
+func TestPythonFunction(t *testing.T) {
+	dir := newModule(t, "-- py/lib/app.py --\n-- a.go --\npackage a"+imports+`
+import python "github.com/aws/aws-cdk-go/awscdklambdapythonalpha/v2"
+
+func Build(scope constructs.Construct) {
+	fn := python.NewPythonFunction(scope, jsii.String("Py"), &python.PythonFunctionProps{Entry: jsii.String("py"), Index: jsii.String("lib/app.py")})
+	awscdk.NewCustomResource(scope, jsii.String("R"), &awscdk.CustomResourceProps{ServiceToken: fn.FunctionArn()})
+}
+`)
+	const want = `Py - "lib.app.handler" timeout=- env=- layers=false dir py built=true`
+	if got := describe(dir, load(t, dir).Resources...); !strings.Contains(got, want) {
+		t.Errorf("want %s in\n%s", want, got)
+	}
+}
+
 func TestAssetsStartWhereCDKJSONIs(t *testing.T) {
 	dir := newModule(t, `
 -- infra/cdk.json --

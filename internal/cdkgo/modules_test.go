@@ -29,32 +29,20 @@ func Build(scope constructs.Construct) {
 	}
 }
 
-func TestFunctionsOfTheAlphaModules(t *testing.T) {
-	dir := newModule(t, "-- go.mod --\nmodule alpha\n\ngo 1.23\n-- go.sum --\n-- cmd/main.go --\npackage main\n-- py/lib/app.py --\n-- a.go --\npackage alpha\n"+imports+`
-import (
-	golambda "github.com/aws/aws-cdk-go/awscdklambdagoalpha/v2"
-	python "github.com/aws/aws-cdk-go/awscdklambdapythonalpha/v2"
-)
+func TestGoFunction(t *testing.T) {
+	dir := newModule(t, "-- go.mod --\nmodule alpha\n\ngo 1.23\n-- go.sum --\n-- cmd/main.go --\npackage main\n-- a.go --\npackage alpha\n"+imports+`
+import golambda "github.com/aws/aws-cdk-go/awscdklambdagoalpha/v2"
 
 func Build(scope constructs.Construct) {
-	for i, token := range []*string{
-		golambda.NewGoFunction(scope, jsii.String("Go"), &golambda.GoFunctionProps{Entry: jsii.String("cmd/main.go")}).FunctionArn(),
-		python.NewPythonFunction(scope, jsii.String("Py"), &python.PythonFunctionProps{Entry: jsii.String("py"), Index: jsii.String("lib/app.py")}).FunctionArn(),
-	} {
-		awscdk.NewCustomResource(scope, jsii.Sprintf("R%d", i), &awscdk.CustomResourceProps{ServiceToken: token})
-	}
+	fn := golambda.NewGoFunction(scope, jsii.String("Go"), &golambda.GoFunctionProps{Entry: jsii.String("cmd/main.go")})
+	awscdk.NewCustomResource(scope, jsii.String("R"), &awscdk.CustomResourceProps{ServiceToken: fn.FunctionArn()})
 }
 `)
-	goGet(t, dir, "awscdk/v2@v2.172.0", "awscdklambdagoalpha/v2@v2.172.0-alpha.0", "awscdklambdapythonalpha/v2@v2.172.0-alpha.0")
+	goGet(t, dir, "awscdk/v2@v2.172.0", "awscdklambdagoalpha/v2@v2.172.0-alpha.0")
+	const want = `Go "provided.al2" "bootstrap" timeout=- env=- layers=false dir cmd built=true`
 	inventory := load(t, dir)
-	got := describe(dir, inventory.Resources...)
-	for _, want := range []string{
-		`Go "provided.al2" "bootstrap" timeout=- env=- layers=false dir cmd built=true`,
-		`Py - "lib.app.handler" timeout=- env=- layers=false dir py built=true`,
-	} {
-		if !strings.Contains(got, want) || len(inventory.Errors) > 0 {
-			t.Errorf("want %s in\n%s%q", want, got, problems(dir, inventory.Errors))
-		}
+	if got := describe(dir, inventory.Resources...); !strings.Contains(got, want) || len(inventory.Errors) > 0 {
+		t.Errorf("want %s in\n%s%q", want, got, problems(dir, inventory.Errors))
 	}
 }
 

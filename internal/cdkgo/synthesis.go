@@ -7,6 +7,7 @@ import (
 
 	"github.com/crlint/crlint/internal/eval"
 	"github.com/crlint/crlint/internal/ir"
+	"github.com/crlint/crlint/internal/lang/golang"
 	"github.com/crlint/crlint/internal/library"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -121,7 +122,7 @@ func (s *synthesis) Call(raw *eval.Call) eval.Results {
 	case isFunction:
 		c.pkg = owner.Path
 	}
-	if c.pkg != "" && !isCDK(c.pkg) && !isNag(c.pkg) && c.pkg != jsiiPackage && !isStandard(c.pkg) || c.pkg == "" && raw.Callee.Path == "" && s.handles[raw.Self] == nil {
+	if c.isUnread() {
 		s.escape(c)
 	}
 	switch {
@@ -133,9 +134,12 @@ func (s *synthesis) Call(raw *eval.Call) eval.Results {
 	return s.hostCall(c)
 }
 
-func isStandard(importPath string) bool {
-	first, _, _ := strings.Cut(importPath, "/")
-	return !strings.Contains(first, ".")
+// isUnread reports whether the callee is a third party's code, or a function that the root was given.
+func (c call) isUnread() bool {
+	if c.pkg == "" {
+		return c.Callee.Path == "" && c.s.handles[c.Self] == nil
+	}
+	return !isCDK(c.pkg) && !isNag(c.pkg) && c.pkg != jsiiPackage && !golang.IsStandard(c.pkg)
 }
 
 // takesScope reports whether the callee has a construct's signature: a scope, then an id.

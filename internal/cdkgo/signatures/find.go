@@ -39,11 +39,6 @@ func newFinder(ctx context.Context, m *golang.Module) *finder {
 	return f
 }
 
-func isStandard(importPath string) bool {
-	first, _, _ := strings.Cut(importPath, "/")
-	return !strings.Contains(first, ".")
-}
-
 func (f *finder) find(importPath string) (string, error) {
 	if err := module.CheckImportPath(importPath); err != nil {
 		return "", err

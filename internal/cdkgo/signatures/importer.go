@@ -132,8 +132,8 @@ func (im *Importer) resolve(file *sourceFile, name string) *dependency {
 	for _, onlyLikely := range []bool{true, false} {
 		for _, spec := range file.imports {
 			importPath := golang.ImportPath(spec)
-			if spec.Name != nil && spec.Name.Name == name ||
-				spec.Name == nil && (golang.LikelyName(importPath) == name) == onlyLikely && (onlyLikely || !isStandard(importPath)) && im.open(importPath).name == name {
+			mayBe := golang.LikelyName(importPath) == name || !onlyLikely && !golang.IsStandard(importPath)
+			if spec.Name != nil && spec.Name.Name == name || spec.Name == nil && mayBe && im.open(importPath).name == name {
 				return file.use(name, im.open(importPath))
 			}
 		}

@@ -84,6 +84,14 @@ func TestLoadNeedsNoGoCommand(t *testing.T) {
 	}
 }
 
+func TestBuildTags(t *testing.T) {
+	dir := write(t, "package main\n-- a.go --\n//go:build a\n\npackage main\n-- b.go --\n//go:build b && c\n\npackage main\n")
+	t.Setenv("GOFLAGS", "-tags=a -mod=mod -tags=b,c")
+	if files := load(t, dir).Files(); len(files) != 2 || filepath.Base(files[0].Path) != "b.go" {
+		t.Errorf("want b.go and main.go, got %d files from %s", len(files), files[0].Path)
+	}
+}
+
 func TestConcurrentLoadsShareTheirWork(t *testing.T) {
 	dir, loader := filepath.Join(write(t, workspace[1:]), "app", "cmd"), golang.NewLoader(source.NewStore())
 	programs := make([]*golang.Program, 8)

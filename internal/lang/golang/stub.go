@@ -82,6 +82,12 @@ func LikelyName(importPath string) string {
 	return name
 }
 
+// IsStandard reports whether an import path that is not the user's own is in the standard library.
+func IsStandard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	return !strings.Contains(first, ".")
+}
+
 // lastElement returns the end of an import path, without a major version.
 func lastElement(importPath string) string {
 	last := path.Base(importPath)

@@ -9,6 +9,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -58,10 +59,20 @@ func IsSourceName(name string) bool {
 	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name[0] != '.' && name[0] != '_'
 }
 
+// buildTags returns the tags that GOFLAGS gives. As for the go command, the last -tags counts.
+func buildTags() (tags []string) {
+	for flag := range strings.FieldsSeq(os.Getenv("GOFLAGS")) {
+		if list, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
+			tags = strings.Split(list, ",")
+		}
+	}
+	return tags
+}
+
 // Builds reports whether a Linux build includes a file. Content is called only if the name allows it.
 func Builds(name string, content func() string, tags ...string) bool {
 	context := build.Default
-	context.GOOS, context.GOARCH, context.CgoEnabled, context.BuildTags = "linux", "amd64", true, tags
+	context.GOOS, context.GOARCH, context.CgoEnabled, context.BuildTags = "linux", "amd64", true, append(buildTags(), tags...)
 	context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content())), nil }
 	matches, err := context.MatchFile("", name)
 	return matches || err != nil // the parser says what is wrong

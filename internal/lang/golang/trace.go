@@ -26,23 +26,21 @@ const (
 // A Trace leads from values back to the source that wrote them. Its zero value is ready to use.
 type Trace struct {
 	texts   map[source.Span]*source.Text
-	records map[*ir.Type]*ir.Record
+	records map[source.Span]*ir.Record
 }
 
 // Text returns the string constant of a call of Written, or nil.
 func (t *Trace) Text(call source.Span) *source.Text { return t.texts[call] }
 
-// Literal returns the struct or map literal that made an object of that Type, or nil.
-func (t *Trace) Literal(objectType *ir.Type) *ir.Record { return t.records[objectType] }
+// Literal returns the struct or map literal at a span, such as an eval.Object's, or nil.
+func (t *Trace) Literal(span source.Span) *ir.Record { return t.records[span] }
 
-// traceRecord gives a literal a Type of its own, by which its objects are later recognised.
 func (l *lowerer) traceRecord(record *ir.Record) *ir.Record {
 	if t := l.module.Trace; t != nil {
 		if t.records == nil {
-			t.records = map[*ir.Type]*ir.Record{}
+			t.records = map[source.Span]*ir.Record{}
 		}
-		record.Type = new(*record.Type)
-		t.records[record.Type] = record
+		t.records[record.Span] = record
 	}
 	return record
 }
