@@ -35,6 +35,7 @@ type app struct {
 	own, around  func() *listing
 	packageName  func() string
 	constructors func() map[string][]source.Span
+	staged       sync.Map // the files of the app that the assembly has copies of
 }
 
 type listing struct {

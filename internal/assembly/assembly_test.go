@@ -170,6 +170,22 @@ func TestRelocate(t *testing.T) {
 			s.expect(s.where(finding.Related[0].Span), s.where(staged))
 		})
 	}
+	t.Run("compiled in place", func(t *testing.T) {
+		s := copyOf(t, "is-complete")
+		s.write("lambda/notify/index.ts", typeScript)
+		s.write("lambda/notify/index.js", bundle)
+		s.write(s.path("cdk.out/asset.ecf9*/index.js"), bundle)
+		a := s.load()
+		finding := diag.Finding{Span: s.entryOf(a, "ReleaseNotice", "index.js", "await send2")}
+		a.Relocate(&finding)
+		s.expect(s.where(finding.Span), "lambda/notify/index.ts:4")
+	})
+	t.Run("inline code", func(t *testing.T) {
+		s := copyOf(t, "is-complete")
+		s.write("lambda/hello.js", "exports.handler = () => {};\n")
+		s.replace("cdk.out/Builds.template.json", `"S3Key": "ecf9`, `"ZipFile": "exports.handler = () => {};\n", "S3Key": "`)
+		s.expect(s.where(s.resource(s.load(), "ReleaseNotice").Providers[0].Handler.Code.Inline.Span(0, 1)), "lambda/hello.js:1")
+	})
 	t.Run("property", func(t *testing.T) {
 		s := copyOf(t, "is-complete")
 		a := s.load()

@@ -27,14 +27,19 @@ func (a *app) committed(staged *source.File) *source.File {
 				copies = append(copies, file)
 			}
 		}
-		if len(copies) == 1 {
-			return copies[0]
-		}
-		if len(copies) > 1 {
-			return slices.MaxFunc(copies, func(x, y *source.File) int { return a.sharedSiblings(x, staged) - a.sharedSiblings(y, staged) })
+		if len(copies) > 0 {
+			file := slices.MaxFunc(copies, func(x, y *source.File) int { return a.sharedSiblings(x, staged) - a.sharedSiblings(y, staged) })
+			a.staged.Store(file, true)
+			return file
 		}
 	}
 	return staged
+}
+
+// isStaged reports whether committed has returned one of the app's files.
+func (a *app) isStaged(file *source.File) bool {
+	_, ok := a.staged.Load(file)
+	return ok
 }
 
 // sharedSiblings counts the files that are the same beside two files, to tell copies apart.

@@ -43,13 +43,10 @@ func (a *Assembly) relocated(labels []source.Label) []source.Label {
 // original returns the source line of handler code that was generated or copied, if it can be found.
 func (a *Assembly) original(span source.Span) source.Span {
 	switch {
-	case !span.IsValid() || !paths.Within(a.app.repository, span.Path()):
-		return source.Span{}
-	case !a.holds(span):
-		if len(a.staged) == 0 {
-			return source.Span{}
-		}
+	case a.app.isStaged(span.File):
 		return a.app.beforeCompiling(span)
+	case !a.holds(span):
+		return source.Span{}
 	case a.declared[span.File] != nil:
 		return a.inlineOriginal(span)
 	case a.stagedFunction(span) == nil:

@@ -45,7 +45,7 @@ func (f frame) library() string {
 			return name
 		}
 	}
-	if strings.HasPrefix(f.file, "node:") || strings.HasPrefix(f.file, "internal/") || strings.Contains(f.file, "/jsii-") {
+	if strings.HasPrefix(f.file, "node:") || strings.HasPrefix(f.file, "internal/") || strings.Contains(f.file, "/jsii-runtime") || strings.Contains(f.file, "/jsii-kernel") {
 		return "jsii"
 	}
 	return ""
