@@ -30,6 +30,8 @@ const lintExamples = `  crlint                                          lint eve
   crlint --baseline .crlint-baseline.json         ... and from then on report only new ones
   crlint --fix --dry-run                          show the ServiceTimeout that --fix would add
   crlint --format sarif --output crlint.sarif     write a report for GitHub code scanning
+  crlint explain template.yaml                    show what Create, Update and Delete do
+  crlint diff --base origin/main                  say what deploying this branch will do
   crlint rules physical-id-churn                  read about a rule
   go vet -vettool=$(which crlint) ./...           run as a vet tool`
 
