@@ -275,14 +275,37 @@ func TestAppWithTimeoutAndTriggerIsClean(t *testing.T) {
 	expectParity(t, goApp(t, timeout), "no-update-trigger")
 }
 
+// extraStack is built only with a tag, so that it reaches crlint through the assembly alone.
+const extraStack = `//go:build extra
+
+package main
+
+import (
+	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/jsii-runtime-go"
+)
+
+func init() {
+	extend = func(app awscdk.App) {
+		awscdk.NewCustomResource(awscdk.NewStack(app, jsii.String("Extra"), nil), jsii.String("Login"), &awscdk.CustomResourceProps{
+			ServiceToken: awscdk.Fn_ImportValue(jsii.String("Vendor")),
+			Properties:   &map[string]any{"ServiceTimeout": 60, "Password": "{{resolve:secretsmanager:db}}"},
+		})
+	}
+}
+`
+
 func TestVetReadsTheAssembly(t *testing.T) {
-	// Source cannot tell this timeout; the assembly can.
-	dir := goApp(t, `"Revision": 1, "ServiceTimeout": app.Node().TryGetContext(jsii.String("timeout"))`)
+	dir := goApp(t, `"Revision": 1`)
+	main := strings.Replace(readFile(t, dir, "main.go"), "app.Synth(nil)", "extend(app)\n\tapp.Synth(nil)", 1) + "\nvar extend = func(awscdk.App) {}\n"
+	writeFiles(t, dir, map[string]string{"main.go": main, "extra.go": extraStack})
 	out := filepath.Join(dir, "cdk.out")
-	in(dir, "go", "run", ".").with("CDK_OUTDIR="+out, `CDK_CONTEXT_JSON={"timeout": 9999}`).expect(t, 0)
-	expectParity(t, dir, "invalid-resource")
+	in(dir, "go", "run", "-tags=extra", ".").with("CDK_OUTDIR="+out).expect(t, 0)
+	expectParity(t, dir, "missing-service-timeout", "secure-reference")
+
 	if err := os.RemoveAll(out); err != nil {
 		t.Fatal(err)
 	}
-	expectParity(t, dir)
+	expectParity(t, dir, "missing-service-timeout")
+	goVet(t, dir, "-tags=extra", "./...").expect(t, 1, "extra.go:", "[secure-reference]")
 }

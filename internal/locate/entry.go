@@ -64,11 +64,14 @@ type entryPoint struct {
 }
 
 func entryPointOf(fn *model.Function) entryPoint {
-	entry := entryPoint{language: languageOf(fn.Runtime)}
 	if fn.Handler.Kind != model.String {
-		return entry
+		return entryPoint{language: languageOf(fn.Runtime)}
 	}
-	entry.setting = fn.Handler.Text
+	return newEntryPoint(languageOf(fn.Runtime), fn.Handler.Text)
+}
+
+func newEntryPoint(language language, setting string) entryPoint {
+	entry := entryPoint{language: language, setting: setting}
 	dot := strings.LastIndex(entry.setting, ".")
 	if entry.language == compiled || entry.language == unsupported || dot <= 0 {
 		return entry
@@ -118,3 +121,25 @@ func (e entryPoint) codeFor(file string) model.Code {
 
 // isGeneric reports whether the Handler setting is one that unrelated functions share.
 func (e entryPoint) isGeneric() bool { return len(distinctiveWords(e.module)) == 0 }
+
+// conventionalEntry stands in for a Handler setting that is not known, when the user has named the
+// file and it defines just one function with a name that handlers are given.
+func conventionalEntry(store *source.Store, path string) (entryPoint, bool) {
+	file, err := store.Read(path, source.MaxHandlerSize)
+	if err != nil {
+		return entryPoint{}, false
+	}
+	defined := map[string]bool{}
+	for line := range strings.Lines(file.Content) {
+		for _, keyword := range []string{"def ", "exports.", "module.exports.", "export const ", "export function ", "export async function "} {
+			if rest, ok := strings.CutPrefix(line, keyword); ok {
+				defined[strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, isWordRune))] = true
+			}
+		}
+	}
+	names := slices.DeleteFunc([]string{"handler", "lambda_handler", "lambdaHandler", "on_event", "onEvent"}, func(name string) bool { return !defined[name] })
+	if len(names) != 1 {
+		return entryPoint{}, false
+	}
+	return newEntryPoint(undecided, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))+"."+names[0]), true
+}

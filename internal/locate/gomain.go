@@ -20,11 +20,11 @@ var bundlingOutput = filepath.FromSlash("/asset-output")
 // starts at appRoot. commands are those that bundle the asset, if any: an argument vector or lines
 // of shell. If two packages could be the one, it reports false.
 func GoMain(store *source.Store, appRoot, assetPath string, commands []string) (dir string, ok bool) {
-	return newGoFinder(store).find(goAsset{appRoot: appRoot, path: paths.Abs(appRoot, assetPath), commands: commands})
+	return newGoFinder(store).find(localAsset{appRoot: appRoot, path: paths.Abs(appRoot, assetPath), commands: commands})
 }
 
-// A goAsset is the code of a function that may be a Go binary.
-type goAsset struct {
+// A localAsset is the path that a function is deployed from, which a build may have yet to write.
+type localAsset struct {
 	appRoot, path string
 	commands      []string
 	functionID    string // names SAM's build-<id> target; may be ""
@@ -43,8 +43,8 @@ func newGoFinder(store *source.Store) *goFinder {
 }
 
 // find asks each source of evidence in turn. The first that knows the asset has the last word.
-func (g *goFinder) find(asset goAsset) (string, bool) {
-	for _, evidence := range []func(goAsset) []string{g.fromCommands, g.fromSAMTarget, g.fromDockerfile, g.fromSource, g.fromRecipes, g.fromNeighbours} {
+func (g *goFinder) find(asset localAsset) (string, bool) {
+	for _, evidence := range []func(localAsset) []string{g.fromCommands, g.fromSAMTarget, g.fromDockerfile, g.fromSource, g.fromRecipes, g.fromNeighbours} {
 		if mains := evidence(asset); len(mains) > 0 {
 			slices.Sort(mains)
 			if mains = slices.Compact(mains); len(mains) > 1 || mains[0] == "" {
@@ -60,7 +60,7 @@ func (g *goFinder) newBuild() *recipe.Build { return recipe.NewBuild(g.store, g.
 
 // fromCommands follows bundling commands, which start in the asset, or else a custom command,
 // which starts in the app and writes the asset.
-func (g *goFinder) fromCommands(asset goAsset) []string {
+func (g *goFinder) fromCommands(asset localAsset) []string {
 	if len(asset.commands) == 0 {
 		return nil
 	}
@@ -77,7 +77,7 @@ func (g *goFinder) fromCommands(asset goAsset) []string {
 	return mainsNamed(slices.Concat(bundling.Outputs, custom.Outputs), "bootstrap", asset.handler)
 }
 
-func (g *goFinder) fromSAMTarget(asset goAsset) []string {
+func (g *goFinder) fromSAMTarget(asset localAsset) []string {
 	for _, name := range recipe.MakefileNames {
 		if path := filepath.Join(asset.path, name); asset.functionID != "" && g.store.IsFile(path) {
 			build := g.newBuild()
@@ -88,22 +88,20 @@ func (g *goFinder) fromSAMTarget(asset goAsset) []string {
 	return nil
 }
 
-func (g *goFinder) fromDockerfile(asset goAsset) []string {
-	file, contexts := filepath.Join(asset.path, "Dockerfile"), []string{asset.path}
-	if strings.Contains(strings.ToLower(filepath.Base(asset.path)), "dockerfile") && g.store.IsFile(asset.path) {
-		file, contexts = asset.path, []string{filepath.Dir(asset.path), asset.appRoot}
-	}
+func (g *goFinder) fromDockerfile(asset localAsset) []string {
+	file, contexts := dockerfileOf(g.store, asset.path, asset.appRoot)
 	for _, context := range contexts {
 		build := g.newBuild()
-		if programs := build.Dockerfile(file, context); len(build.Outputs) > 0 {
-			return mainsNamed(build.Outputs, append(programs, "bootstrap", asset.handler)...)
+		if image := build.Dockerfile(file, context); len(build.Outputs) > 0 {
+			slices.Reverse(image.Command) // a wrapper comes before the program that it starts
+			return mainsNamed(build.Outputs, append(image.Command, "bootstrap", asset.handler)...)
 		}
 	}
 	return nil
 }
 
 // fromSource takes an asset that is itself a Lambda program. SAM also looks for the Handler below it.
-func (g *goFinder) fromSource(asset goAsset) []string {
+func (g *goFinder) fromSource(asset localAsset) []string {
 	for _, dir := range []string{asset.path, filepath.Join(asset.path, asset.handler), filepath.Join(asset.path, "cmd", asset.handler)} {
 		if g.kind(dir) == lambdaProgram {
 			return []string{dir}
@@ -113,7 +111,7 @@ func (g *goFinder) fromSource(asset goAsset) []string {
 }
 
 // fromNeighbours goes by convention, where no recipe writes the asset.
-func (g *goFinder) fromNeighbours(asset goAsset) []string {
+func (g *goFinder) fromNeighbours(asset localAsset) []string {
 	if g.isProgram(asset.path) {
 		return []string{asset.path}
 	}
@@ -141,7 +139,7 @@ func isBuildDir(name string) bool {
 }
 
 // fromRecipes follows every recipe in the directory that holds both the app and the asset.
-func (g *goFinder) fromRecipes(asset goAsset) []string {
+func (g *goFinder) fromRecipes(asset localAsset) []string {
 	root := commonDir(asset.appRoot, filepath.Dir(asset.path))
 	if root == filepath.Dir(root) {
 		root = asset.appRoot

@@ -87,6 +87,8 @@ func TestGoMain(t *testing.T) {
 			"build() { pushd \"$ROOT/cmd/$1\" || exit; go build -o \"${OUT:-$ROOT/dist}/$1/bootstrap\"; popd; }\nbuild a\nbuild b\n"}},
 		{name: "script with an argument", asset: "dist", want: "cmd/b", files: files{"build.sh": "go build -o dist/bootstrap ./cmd/$1\n", "Makefile": "all:\n\t./build.sh b\n"}},
 		{name: "script with an unknown argument", asset: "dist", files: files{"build.sh": "go build -o dist/bootstrap ./cmd/$1\n", "other.sh": "go build -o dist/bootstrap ./cmd/a\n"}},
+		{name: "substitution", asset: "dist/b", want: "cmd/b", files: files{"build.sh": "d=cmd/b; go build -o ${d/cmd/dist}/bootstrap ./$d\n"}},
+		{name: "value that grows without end", asset: "dist", files: files{"build.sh": "a=xx; for i in {1..99}; do a=${a//x/$a}; done; go build -o dist/bootstrap ./$a\n"}},
 		{name: "cdk.json build", asset: "dist", want: "cmd/a", files: files{"cdk.json": `{"app": "go run .", "build": "go build -o dist/bootstrap ./cmd/a"}`}},
 
 		{name: "Dockerfile", asset: ".", want: "cmd/b", files: files{"Dockerfile": "FROM golang:1 AS build\nARG NAME=b\nWORKDIR /src\nCOPY go.mod ./\nCOPY . .\n" +

@@ -55,7 +55,7 @@ func Handlers(store *source.Store, resources []*model.Resource, options Options)
 			if err := l.apply(m, fn); err != nil {
 				errs = append(errs, err)
 			}
-		} else if fn.authored && !l.resolveGo(fn) && l.isHidden(fn) {
+		} else if fn.authored && !l.resolveGo(fn) && !l.resolveImage(fn) && l.isHidden(fn) {
 			hidden = append(hidden, fn)
 			continue
 		}
@@ -97,6 +97,11 @@ func (u *use) setCode(code model.Code) {
 	u.Code = code
 }
 
+// setEntry supplies the Handler setting of a function that declares none, or an unknown one.
+func (u *use) setEntry(entry entryPoint) {
+	u.entry, u.Handler = entry, model.Value{Kind: model.String, Text: entry.setting, Span: u.Handler.Span}
+}
+
 // isHidden reports whether the function's entry file is somewhere other than in its package.
 func (l *locator) isHidden(fn *use) bool {
 	code := fn.Code
@@ -109,7 +114,7 @@ func (l *locator) resolveGo(fn *use) bool {
 	if fn.entry.language != compiled && (fn.entry.language != undecided || fn.entry.module != "") {
 		return false
 	}
-	asset, ok := l.goAssetOf(fn)
+	asset, ok := l.assetOf(fn)
 	if !ok {
 		return false
 	}
@@ -132,13 +137,13 @@ func (l *locator) resolveGo(fn *use) bool {
 	return ok
 }
 
-// goAssetOf returns the path that the function is deployed from, if it may be a local one.
-func (l *locator) goAssetOf(fn *use) (goAsset, bool) {
+// assetOf returns the path that the function is deployed from, if it may be a local one.
+func (l *locator) assetOf(fn *use) (localAsset, bool) {
 	declaration := cmp.Or(fn.Code.Span.Path(), fn.Span.Path())
 	if declaration == "" || fn.Code.Inline != nil || fn.Code.Entry != "" {
-		return goAsset{}, false
+		return localAsset{}, false
 	}
-	asset := goAsset{appRoot: filepath.Dir(declaration), path: fn.Code.Dir, functionID: fn.ID, handler: fn.entry.setting}
+	asset := localAsset{appRoot: filepath.Dir(declaration), path: fn.Code.Dir, functionID: fn.ID, handler: fn.entry.setting}
 	if strings.HasSuffix(declaration, ".go") {
 		asset.appRoot = cmp.Or(paths.Enclosing(asset.appRoot, "cdk.json"), paths.Enclosing(asset.appRoot, "go.mod"), asset.appRoot)
 	}
@@ -149,7 +154,7 @@ func (l *locator) goAssetOf(fn *use) (goAsset, bool) {
 }
 
 // linkedMain finds the package that a built binary says it was linked from.
-func (l *locator) linkedMain(asset goAsset) (string, bool) {
+func (l *locator) linkedMain(asset localAsset) (string, bool) {
 	importPath := linkedFrom(l.store, asset.path, asset.handler)
 	if importPath == "" {
 		return "", false

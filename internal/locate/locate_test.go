@@ -35,6 +35,9 @@ func locateAll(root string, handlers map[string]string, declarations ...declarat
 			ID: cmp.Or(d.id, "Fn"), Span: span, Runtime: text(cmp.Or(d.runtime, "python3.12")), Handler: text(d.handler),
 			HasLayers: d.layers, Code: model.Code{Asset: d.asset, Span: span, Unseen: &model.Unseen{Reason: "handler code is in S3"}},
 		}
+		if d.handler == "" { // an image
+			fn.Runtime, fn.Handler = model.Value{}, model.Value{}
+		}
 		if d.dir != "" {
 			fn.Code.Dir, fn.Code.Unseen = filepath.Join(root, d.dir), nil
 		}
@@ -71,6 +74,8 @@ func pythonReading(properties ...string) string {
 	return code
 }
 
+const pythonImage = "FROM lambda/python:3.12\nCOPY requirements.txt .\nCOPY src/ ${LAMBDA_TASK_ROOT}\nCMD [\"seed.lambda_handler\"]\n"
+
 func TestInference(t *testing.T) {
 	plain := pythonReading()
 	typescript := "export const handler = async (event) => event.ResourceProperties.MachineArn;\n"
@@ -96,6 +101,10 @@ func TestInference(t *testing.T) {
 			hidden: declaration{runtime: "nodejs22.x", handler: "dist/start.handler"}, want: "src/start.ts"},
 		{name: "a module that is a directory", files: files{"start/index.ts": typescript, "stop/index.ts": typescript + "//"},
 			hidden: declaration{runtime: "nodejs22.x", handler: "start.handler"}, want: "start/index.ts"},
+		{name: "in an image", files: files{"fn/Dockerfile": pythonImage, "fn/src/seed.py": plain},
+			hidden: declaration{asset: "../fn/Dockerfile"}, want: "fn/src/seed.py"},
+		{name: "an image whose CMD is for another function", files: files{"fn/Dockerfile": pythonImage, "fn/src/seed.py": "def lambda_handler(e, c): pass"},
+			hidden: declaration{asset: "../fn"}},
 		{name: "in a layer", files: files{"www/index.html": "", "layer/seed.py": plain},
 			hidden: declaration{handler: "seed.handler", dir: "www", layers: true}, want: "layer/seed.py"},
 
@@ -145,6 +154,7 @@ func TestInference(t *testing.T) {
 func TestMappings(t *testing.T) {
 	tree := files{
 		".crlint.yaml": "severity: {}\nhandlers:\n  Fn: x\n", "py/pkg/app.py": "", "ts/src/app.ts": "", "go/main.go": lambdaMain, "docs/a.md": "",
+		"image/Dockerfile": pythonImage, "image/src/seed.py": "def helper(): pass\ndef lambda_handler(e, c): pass\n",
 	}
 	python := declaration{handler: "pkg.app.handler", asset: "./builds/fn.zip"}
 	golang := declaration{runtime: "provided.al2", handler: "bootstrap"}
@@ -161,6 +171,9 @@ func TestMappings(t *testing.T) {
 		{key: "Fn", value: "ts", fn: declaration{runtime: "nodejs22.x", handler: "dist/app.handler"}, want: "ts/src/app.ts", dir: "ts/src"},
 		{key: "Fn", value: "go", fn: golang, want: "go", dir: "go"},
 		{key: "Fn", value: "go/main.go", fn: golang, want: "go", dir: "go"},
+		{key: "Fn", value: "image", want: "image/src/seed.py", dir: "image/src"},
+		{key: "Fn", value: "image/src/seed.py", want: "image/src/seed.py", dir: "image/src"},
+		{key: "Fn", value: "py/pkg/app.py", wantError: "the Handler setting is not known"},
 		{key: "Elsewhere", value: "py", fn: python},
 		{key: "Fn", value: "gone", fn: python, wantError: "handlers maps Fn to gone, which does not exist"},
 		{key: "Fn", value: "docs", fn: python, wantError: "holds no file for the handler pkg.app.handler"},

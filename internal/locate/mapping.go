@@ -86,15 +86,26 @@ func (l *locator) mappedCode(m mapping, fn *use) (code model.Code, problem strin
 		if (entry.language == python || entry.language == node) && !slices.Contains(entry.language.extensions(), extension) {
 			return code, "is not in the language of the runtime " + fn.Runtime.Alternatives()[0].Text
 		}
-		return entry.codeFor(m.path), ""
+		if entry.setting == "" {
+			conventional, ok := conventionalEntry(l.store, m.path)
+			if !ok {
+				return code, "does not define exactly one of handler, lambda_handler and on_event, and the Handler setting is not known"
+			}
+			fn.setEntry(conventional)
+		}
+		return fn.entry.codeFor(m.path), ""
 	case extension != ".zip" && !l.store.IsDir(m.path):
 		return code, "is not a directory, nor a Python, JavaScript, TypeScript or Go file"
 	}
 	if entry.module != "" {
 		return l.entryBelow(m.path, entry)
 	}
-	if dir, ok := l.golang.find(goAsset{appRoot: m.path, path: m.path, functionID: fn.ID, handler: entry.setting}); ok {
+	if dir, ok := l.golang.find(localAsset{appRoot: m.path, path: m.path, functionID: fn.ID, handler: entry.setting}); ok {
 		return model.Code{Dir: dir}, ""
+	}
+	if started, code, ok := l.imageEntry(m.path, m.path); ok {
+		fn.setEntry(started)
+		return code, ""
 	}
 	switch entry.language {
 	case compiled:

@@ -13,12 +13,17 @@ import (
 // containerRoot keeps the paths in an image apart from those of the host.
 const containerRoot = string(filepath.Separator) + "<container>"
 
-// Dockerfile follows the build of an image from a context directory, with all stages in one file
-// system. It returns the names of the programs that ENTRYPOINT and CMD mention, the last first.
-func (b *Build) Dockerfile(file, context string) []string {
+// An Image is what the last stage of a Dockerfile runs.
+type Image struct {
+	Command  []string // ENTRYPOINT, then CMD
+	TaskDirs []string // the host's directories that were copied to where it starts, latest first
+}
+
+// Dockerfile follows the build of an image from a context directory, with all stages in one file system.
+func (b *Build) Dockerfile(file, context string) Image {
 	sh := b.start(containerRoot)
 	sh.root = containerRoot
-	var programs []string
+	var entrypoint, command []string
 	lines := slices.DeleteFunc(strings.Split(b.read(file, maxRecipeSize), "\n"), func(line string) bool {
 		return strings.HasPrefix(strings.TrimSpace(line), "#")
 	})
@@ -33,6 +38,7 @@ func (b *Build) Dockerfile(file, context string) []string {
 		switch strings.ToUpper(instruction) {
 		case "FROM":
 			sh.startStage(rest)
+			entrypoint, command = nil, nil
 		case "WORKDIR":
 			sh.changeDir("cd", sh.arguments(rest))
 		case "ARG", "ENV":
@@ -45,14 +51,13 @@ func (b *Build) Dockerfile(file, context string) []string {
 			}
 		case "RUN":
 			sh.runInstruction(context, flags, rest)
-		case "ENTRYPOINT", "CMD":
-			for _, arg := range sh.arguments(rest) {
-				programs = append(programs, path.Base(arg))
-			}
+		case "ENTRYPOINT":
+			entrypoint = sh.arguments(rest)
+		case "CMD":
+			command = sh.arguments(rest)
 		}
 	}
-	slices.Reverse(programs)
-	return programs
+	return Image{slices.Concat(entrypoint, command), sh.onHost(sh.dir)}
 }
 
 // startStage moves to the working directory of a base image. A stage built on another keeps its.

@@ -37,6 +37,7 @@ func matchPattern(pattern, word string) (stem string, ok bool) {
 
 // scoped calls do and then undoes its assignments.
 func (m *makefile) scoped(do func()) {
+	m.shell.build.charge(len(m.vars) / 8)
 	outer := m.vars
 	m.vars = maps.Clone(outer)
 	do()

@@ -216,6 +216,7 @@ func (m *makefile) defaultGoal() string {
 // ruleFor merges what the file says about a target. A pattern rule supplies a missing recipe.
 func (m *makefile) ruleFor(target string) rule {
 	merged := rule{target: target}
+	m.shell.build.charge(len(m.rules) / 8)
 	for _, r := range m.rules {
 		if r.target == target {
 			merged.stem = cmp.Or(r.stem, merged.stem)

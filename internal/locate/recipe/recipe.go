@@ -16,7 +16,7 @@ import (
 // Bounds on the work for one recipe. Past them it is read no further.
 const (
 	maxRecipeSize = 256 << 10
-	maxValueSize  = 64 << 10
+	maxValueSize  = 16 << 10
 	maxSteps      = 20_000
 	maxDepth      = 40
 )
@@ -110,6 +110,9 @@ func (b *Build) spend() bool {
 	return b.steps <= maxSteps
 }
 
+// charge takes from the budget for a pass over a table.
+func (b *Build) charge(entries int) { b.steps += entries / 32 }
+
 // nested calls do, unless recipes already run each other too deeply.
 func (b *Build) nested(do func()) {
 	if b.depth < maxDepth && b.spend() {
@@ -138,6 +141,7 @@ func (b *Build) write(path, main string) {
 // below returns the binaries that exist now at or below a path, which may be a glob.
 func (b *Build) below(pattern string) []Output {
 	var found []Output
+	b.charge(len(b.current))
 	for _, path := range slices.Sorted(maps.Keys(b.current)) {
 		if matchingAncestor(pattern, path) != "" {
 			found = append(found, Output{path, b.current[path]})

@@ -32,6 +32,7 @@ func newShell(build *Build, dir string) *shell {
 
 // fork returns a subshell.
 func (sh *shell) fork() *shell {
+	sh.build.charge(len(sh.vars) + len(sh.functions) + len(sh.pushed))
 	child := *sh
 	child.vars, child.functions, child.pushed = maps.Clone(sh.vars), maps.Clone(sh.functions), slices.Clone(sh.pushed)
 	return &child
@@ -54,6 +55,7 @@ func (sh *shell) abs(path string) string {
 // onHost returns the places that a resolved path may stand for, latest mount first.
 func (sh *shell) onHost(path string) []string {
 	var places []string
+	sh.build.charge(len(sh.mounts))
 	for _, m := range slices.Backward(sh.mounts) {
 		if rest, err := filepath.Rel(m.guest, path); err == nil && filepath.IsLocal(rest) {
 			places = append(places, filepath.Join(m.host, rest))

@@ -17,6 +17,10 @@ func (sh *shell) fields(words ...*syntax.Word) []string {
 	var all []string
 	size := 0
 	for _, word := range words {
+		if mayExplode(word) {
+			all = append(all, unknown)
+			continue
+		}
 		for field, err := range expand.FieldsSeq(sh.config(word), word) {
 			if size += len(field) + 1; err != nil || size > maxValueSize {
 				all = append(all, unknown)
@@ -33,11 +37,27 @@ func (sh *shell) literal(word *syntax.Word) string {
 	if word == nil {
 		return ""
 	}
+	if mayExplode(word) {
+		return unknown
+	}
 	text, err := expand.Literal(sh.config(word), word)
 	if err != nil {
 		return unknown
 	}
 	return text
+}
+
+// mayExplode reports whether a word has a substitution such as ${a//x/$a}, which squares a length.
+func mayExplode(word *syntax.Word) (found bool) {
+	const longest = 32
+	syntax.Walk(word, func(node syntax.Node) bool {
+		if param, ok := node.(*syntax.ParamExp); ok && param.Repl != nil && param.Repl.With != nil {
+			with := param.Repl.With
+			found = found || len(with.Parts) > 0 && with.Lit() == "" || len(with.Lit()) > longest
+		}
+		return !found
+	})
+	return found
 }
 
 func (sh *shell) config(word *syntax.Word) *expand.Config {
