@@ -185,6 +185,11 @@ func TestRelocate(t *testing.T) {
 		s.write("lambda/hello.js", "exports.handler = () => {};\n")
 		s.replace("cdk.out/Builds.template.json", `"S3Key": "ecf9`, `"ZipFile": "exports.handler = () => {};\n", "S3Key": "`)
 		s.expect(s.where(s.resource(s.load(), "ReleaseNotice").Providers[0].Handler.Code.Inline.Span(0, 1)), "lambda/hello.js:1")
+
+		s.must(os.Remove(s.path("lambda/hello.js")))
+		s.write("app.js", s.read("app.js")+"const code = `exports.handler = () => {};\n`;\n")
+		span := s.resource(s.load(), "ReleaseNotice").Providers[0].Handler.Code.Inline.Span(0, len("exports"))
+		s.expect(fmt.Sprint(filepath.Base(span.Path()), span.Position().Column, span.Text()), "app.js15exports")
 	})
 	t.Run("property", func(t *testing.T) {
 		s := copyOf(t, "is-complete")

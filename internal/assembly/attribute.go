@@ -162,6 +162,8 @@ func (at *attribution) function(function *model.Function) owner {
 	case code.Inline != nil && len(code.Substitutions) == 0 && who != library:
 		if file := at.app.fileWith(code.Inline.Content); file != nil {
 			code.Inline = file.Text()
+		} else if !at.holds(function.Span) {
+			code.Inline = cmp.Or(quotedIn(function.Span.File, code.Inline.Content), code.Inline)
 		}
 	}
 	at.owners[function] = who

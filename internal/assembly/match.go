@@ -80,6 +80,18 @@ func (a *app) fileWith(code string) *source.File {
 	return nil
 }
 
+// quotedIn returns inline code at the place where a file has it as a raw string, or nil.
+func quotedIn(file *source.File, code string) *source.Text {
+	for _, written := range []string{code, strings.ReplaceAll(code, "\n", "\r\n")} {
+		if start := strings.Index(file.Content, written); start >= 0 {
+			var text source.TextBuilder
+			text.Copy(source.Span{File: file, Start: start, End: start + len(written)})
+			return text.Text()
+		}
+	}
+	return nil
+}
+
 // typeScriptOf returns the file that tsc compiled to a JavaScript file beside it, or nil.
 func (a *app) typeScriptOf(path string) *source.File {
 	stem, isJavaScript := strings.CutSuffix(path, "js")
