@@ -7,11 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/config"
 	"github.com/crlint/crlint/internal/diff/plan"
+	"github.com/crlint/crlint/internal/discover"
 	"github.com/crlint/crlint/internal/lint"
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/rules"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -99,6 +102,9 @@ func load(ctx context.Context, before, after *version, base *revision) error {
 	if base != nil {
 		after.dropUncommitted(base)
 	}
+	if _, inModule := discover.ModuleOf(after.dir()); after.hasAssembly() && (hasGo || inModule) {
+		return after.placeInSource(ctx)
+	}
 	return nil
 }
 
@@ -118,11 +124,9 @@ func sourceNotice(before, after *version) []*source.Error {
 
 // directoryOf returns the directory that a path is, or else the one that holds it.
 func directoryOf(dir, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
+	path = paths.Abs(dir, strings.TrimSuffix(path, "..."))
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return filepath.Clean(path)
+		return path
 	}
 	return filepath.Dir(path)
 }

@@ -160,8 +160,9 @@ func TestEditThatDoesNotRun(t *testing.T) {
 		{name: "only DependsOn and Metadata", new: newCode.and("", "    DependsOn: Store\n    Metadata: {Revision: 2}\n"), finds: idle},
 		{name: "own ARN is no trigger", both: edits{"", "      Version: !GetAtt Writer.Arn\n"}, new: newCode, finds: idle},
 		{name: "same version resource", both: edits{"", "      Version: !Ref V\n  V: {Type: AWS::Lambda::Version, Properties: {FunctionName: !Ref Writer}}\n"}, new: newCode, finds: idle},
+		{name: "trigger is a parameter", both: edits{"", "      Revision: !Ref Other\n"}, new: newCode, finds: idle},
 
-		{name: "trigger is a parameter", both: edits{"", "      Revision: !Ref Other\n"}, new: newCode, finds: note},
+		{name: "default of the trigger", both: edits{"", "      Revision: !Ref Env\n"}, new: newCode.and("Default: dev", "Default: test"), finds: note},
 		{name: "with ServiceTimeout", new: newCode.and("Timeout: 60", "Timeout: 90"), finds: note},
 		{name: "layer", both: setting("Layers: [arn:1]"), new: edits{"arn:1", "arn:2"}, finds: note},
 

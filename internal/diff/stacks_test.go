@@ -146,6 +146,8 @@ exports.run = () => new RDSData({}).executeStatement({ sql: require('fs').readFi
 		"reformatted":      {map[string]edits{"src/index.js": {"'", `"`, ";\n", " // so\r\n"}}, "", nothing},
 		"path respelled":   {map[string]edits{"template.yaml": {"CodeUri: src", "CodeUri: ./src/"}}, "", nothing},
 	} {
-		t.Run(name, func(t *testing.T) { expect(t, compare(t, projects(t, files, c.changes), "old", "new"), c.finds, c.says) })
+		t.Run(name, func(t *testing.T) {
+			expect(t, compare(t, projects(t, files, c.changes), "old", "new"), c.finds, c.says)
+		})
 	}
 }

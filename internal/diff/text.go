@@ -135,7 +135,7 @@ func describeHandling(r explain.Request, isLibrary bool) string {
 		return strings.Join(append(parts, "never answers"), "; ")
 	}
 	if len(r.Unanswered) > 0 {
-		parts = append(parts, "no response if "+r.Unanswered[0].Message)
+		parts = append(parts, "no response "+r.Unanswered[0].Message)
 	}
 	return strings.Join(parts, "; ")
 }

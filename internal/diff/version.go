@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/assembly"
 	"github.com/crlint/crlint/internal/diff/plan"
@@ -37,7 +38,9 @@ func (v *version) close() {
 
 func (v *version) dir() string { return directoryOf(v.options.Dir, v.options.Paths[0]) }
 
-func (v *version) isDirectory() bool { return v.dir() == paths.Abs(v.options.Dir, v.options.Paths[0]) }
+func (v *version) isDirectory() bool {
+	return v.dir() == paths.Abs(v.options.Dir, strings.TrimSuffix(v.options.Paths[0], "..."))
+}
 
 func (v *version) templates() []*template.Template {
 	var all []*template.Template
@@ -74,6 +77,36 @@ func (v *version) dropUncommitted(base *revision) {
 		p.Notices = append(p.Notices, &source.Error{Path: filepath.Join(found.Dir, "manifest.json"), Line: 1,
 			Message: "this assembly is not compared, as git does not have it: " + synthesizeBoth})
 	}
+}
+
+// placeInSource moves the resources of a Go app's assembly to the calls that declare them.
+func (v *version) placeInSource(ctx context.Context) error {
+	options := v.options
+	options.SkipGoSource = false
+	joined, err := lint.Load(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer joined.Close()
+	// Both views of a resource have its logical id in the template among their places.
+	type place struct {
+		path   string
+		offset int
+	}
+	calls := map[place]source.Span{}
+	for _, resource := range joined.Resources {
+		for _, label := range resource.Related {
+			if filepath.Ext(resource.Span.Path()) == ".go" && v.assemblyOf(label.Span.Path()) != "" {
+				calls[place{label.Span.Path(), label.Span.Start}] = resource.Span
+			}
+		}
+	}
+	for _, resource := range v.project.Resources {
+		for _, label := range resource.Related {
+			resource.Span = calls[place{label.Span.Path(), label.Span.Start}].Or(resource.Span)
+		}
+	}
+	return nil
 }
 
 // side returns the version for planning. A search passes over templates that have nothing to do

@@ -1,8 +1,11 @@
 package explain
 
 import (
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/crlint/crlint/internal/eval"
 	"github.com/crlint/crlint/internal/library"
 	"github.com/crlint/crlint/internal/lifecycle"
 	"github.com/crlint/crlint/internal/model"
@@ -73,7 +76,11 @@ func (d describer) handlerRequest(r *Request) {
 	}
 	r.Known, r.Partial, r.Calls = true, request.Lost && len(request.HandOffs) == 0, d.calls(request.Calls, damage)
 	for _, answer := range request.Answers {
-		r.addAnswer(d.answer(answer))
+		described := d.answer(answer)
+		if request == life.Create && answer.Status == library.Failed && d.Provider.Kind.AnswersForHandler() {
+			described.ID = "a marker, whose Delete does not reach the handler"
+		}
+		r.addAnswer(described)
 	}
 	slices.SortStableFunc(r.Answers, func(a, b Answer) int { return a.rank() - b.rank() })
 
@@ -90,7 +97,7 @@ func (d describer) handlerRequest(r *Request) {
 	}
 	note(life.CannotLoad() && isFramework, "the handler does not start, so the framework answers FAILED")
 	if life.CannotLoad() && !isFramework && len(r.Unanswered) == 0 {
-		r.Unanswered = append(r.Unanswered, report.Label{Message: "the handler does not start", Location: d.at(life.Entry)})
+		r.Unanswered = append(r.Unanswered, report.Label{Message: "because the handler does not start", Location: d.at(life.Entry)})
 	}
 	note(isFramework && len(request.Sent) > 0, "the handler also answers by itself, so two responses race")
 	note(request.Polls, "crhelper polls, and answers from a later invocation")
@@ -109,7 +116,35 @@ func nameOf(call *lifecycle.Call) string {
 	if call.Name == "" {
 		return "a function"
 	}
+	if call.Channel == library.Foreign {
+		return path.Base(call.Name) // a Go package's whole path says no more
+	}
 	return call.Name
+}
+
+// describeID says where an id comes from, with the properties together and last.
+func describeID(id lifecycle.ID) string {
+	var properties []string
+	others := id
+	others.Known, others.Sources = false, nil
+	for _, s := range id.Sources {
+		if s.Kind == eval.Property {
+			properties = addOnce(properties, s.Name)
+		} else {
+			others.Sources = append(others.Sources, s)
+		}
+	}
+	if len(properties) == 0 || id.Echoed || id.Omitted {
+		return id.String()
+	}
+	text := "the property " + properties[0]
+	if len(properties) > 1 {
+		text = "the properties " + strings.Join(properties, ", ")
+	}
+	if len(others.Sources) > 0 {
+		text = strings.TrimPrefix(others.String(), "made from ") + " and " + text
+	}
+	return "made from " + text
 }
 
 func (d describer) calls(calls, damage []*lifecycle.Call) []Call {
@@ -126,7 +161,7 @@ func (d describer) calls(calls, damage []*lifecycle.Call) []Call {
 func (d describer) answer(answer *lifecycle.Answer) Answer {
 	statuses := [...]string{library.UnknownStatus: unknown, library.Success: success, library.Failed: failed}
 	return Answer{
-		Status: statuses[answer.Status], ID: answer.ID.String(), Data: append([]string{}, answer.Data.Names...), MoreData: answer.Data.Open,
+		Status: statuses[answer.Status], ID: describeID(answer.ID), Data: append([]string{}, answer.Data.Names...), MoreData: answer.Data.Open,
 		AfterError: answer.AfterFault, Location: d.at(answer.Span),
 	}
 }
@@ -154,16 +189,19 @@ func (a Answer) rank() int {
 	return 0
 }
 
+// describeHang gives a clause that can follow "no response".
 func describeHang(hang *lifecycle.Hang) string {
 	switch {
 	case hang.NotAwaited:
-		return "the handler ends before its response is delivered"
+		return "if the handler ends before it is delivered: it is not awaited"
 	case hang.Fault == nil:
-		return "it takes a path that sends none"
+		return "on a path that ends without sending one"
+	case hang.Certain:
+		return "because " + lifecycle.DescribeFault(hang.Fault)
 	case hang.Swallowed:
-		return lifecycle.DescribeFault(hang.Fault) + " and the error is swallowed"
+		return "if " + lifecycle.DescribeFault(hang.Fault) + " and the error is swallowed"
 	}
-	return lifecycle.DescribeFault(hang.Fault)
+	return "if " + lifecycle.DescribeFault(hang.Fault)
 }
 
 func (d describer) describeChurn(churn *lifecycle.Churn) string {
@@ -183,8 +221,10 @@ func (d describer) describeChurn(churn *lifecycle.Churn) string {
 		return text + ", so Delete follows and " + churn.Damage.Message + " removes what is in use"
 	case churn.Hidden != nil:
 		return text + ", so Delete follows; what " + churn.Hidden.Message + " does is unknown"
+	case d.Life != nil && (d.Life.Delete.Lost || slices.ContainsFunc(d.Life.Delete.Calls, func(c *lifecycle.Call) bool { return !c.IsOutside() })):
+		return text + ", so Delete follows, which removes nothing in view"
 	}
-	return text + ", so Delete follows, which removes nothing"
+	return text + ", so Delete follows, which removes nothing that is in use"
 }
 
 func (d describer) sdkRequest(r *Request) {

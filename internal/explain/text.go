@@ -20,6 +20,9 @@ const (
 	screenWidth = 120
 	labelWidth  = 10
 	textWidth   = screenWidth - labelWidth - len("  ")
+
+	// ample is the room at which nothing is crowded onto one line.
+	ample = 4
 )
 
 // Text prints each resource on one screen. What does not fit is counted.
@@ -27,9 +30,11 @@ func Text(w io.Writer, resources []Resource, style report.Style) error {
 	var out strings.Builder
 	for _, resource := range resources {
 		var s screen
-		for room := 4; room == 4 || len(s.lines) > screenLines && room > 0; room-- {
+		for room := ample; room > 0; room-- {
 			s = screen{style: style, file: resource.File, room: room}
-			s.resource(resource)
+			if s.resource(resource); len(s.lines) <= screenLines {
+				break
+			}
 		}
 		out.WriteString(strings.Join(s.lines, "\n") + "\n\n")
 	}
@@ -41,7 +46,7 @@ func Text(w io.Writer, resources []Resource, style report.Style) error {
 type screen struct {
 	style report.Style
 	file  string // that declares the resource
-	room  int    // how many answers of one request it shows
+	room  int    // how many answers of one request it shows; from 1 to ample
 	lines []string
 	label string // of the next line
 }
@@ -56,32 +61,33 @@ func (s *screen) line(text string, attributes ...color.Attribute) {
 	s.label = ""
 }
 
-// wrapped adds text on at most two lines.
+// wrapped adds text on at most two lines, or on one if room is short. It breaks after a clause if it can.
 func (s *screen) wrapped(text string, attributes ...color.Attribute) {
-	if cut := strings.LastIndexByte(text[:min(len(text), textWidth)], ' '); len(text) > textWidth && cut > 0 {
-		s.line(text[:cut], attributes...)
-		text = text[cut+1:]
+	if len(text) > textWidth && s.room > 1 {
+		for _, joint := range []string{"; ", ", ", "-> ", " "} {
+			if cut := strings.LastIndex(text[:textWidth], joint) + len(joint); cut > textWidth/4 && (len(text)-cut+2 <= textWidth || joint == " ") {
+				s.line(text[:cut-1], attributes...)
+				text = "  " + text[cut:]
+				break
+			}
+		}
 	}
 	s.line(text, attributes...)
+}
+
+// width returns how much text wrapped is sure to have room for.
+func (s *screen) width() int {
+	if s.room > 1 {
+		return textWidth * 8 / 5
+	}
+	return textWidth
 }
 
 func (s *screen) place(at report.Location) string {
 	if at.File == s.file {
 		return "line " + strconv.Itoa(at.Line)
 	}
-	return at.File + ":" + strconv.Itoa(at.Line)
-}
-
-// List joins as many items as fit in a width, at least one, and counts the rest.
-func List(items []string, width int) string {
-	shown, used := 0, len(" and 99 more")
-	for shown < len(items) && (shown == 0 || used+len(items[shown]) <= width) {
-		used, shown = used+len(items[shown])+len(", "), shown+1
-	}
-	if all := strings.Join(items, ", "); shown == len(items) || len(all) <= width {
-		return all
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	return shorten(at.File, textWidth*3/4) + ":" + strconv.Itoa(at.Line)
 }
 
 func (s *screen) resource(r Resource) {
@@ -89,7 +95,7 @@ func (s *screen) resource(r Resource) {
 	s.lines = append(s.lines, title)
 	if r.Path != "" || r.Library {
 		s.label = "Construct"
-		s.line(r.Path + map[bool]string{true: " (made by a library)"}[r.Library])
+		s.line(strings.TrimSpace(shorten(r.Path, textWidth*3/4) + when(r.Library, " (made by a library)")))
 	}
 	p := r.Providers[0]
 	s.provider(p)
@@ -114,7 +120,7 @@ func (s *screen) resource(r Resource) {
 func (s *screen) provider(p Provider) {
 	hops := []string{"ServiceToken"}
 	for _, hop := range p.Chain {
-		hops = append(hops, hop.Message)
+		hops = append(hops, shorten(hop.Message, max(s.width()/len(p.Chain)-len("ServiceToken"), 30)))
 	}
 	if p.Protocol.Name == unknown || len(hops) == 1 && p.Unknown != nil {
 		hops = append(hops, unknown)
@@ -127,7 +133,7 @@ func (s *screen) provider(p Provider) {
 	s.line(p.Protocol.Description)
 	if h := p.Handler; h != nil {
 		s.label = "Handler"
-		s.line(s.handler(h) + map[bool]string{true: ", inferred from the files of the repository"}[h.Inferred])
+		s.line(s.handler(h) + when(h.Inferred, " (inferred)"))
 		if len(h.Problems) > 0 {
 			s.line("may not start: "+h.Problems[0].Message+more(len(h.Problems)-1), color.FgRed)
 		} else if len(h.Calls) > 0 {
@@ -137,51 +143,14 @@ func (s *screen) provider(p Provider) {
 	if h := p.IsComplete; h != nil {
 		text := "isComplete: " + s.handler(h)
 		if len(h.Calls) > 0 {
-			text += "; " + Calls(h.Calls, textWidth-len(text)-len("; "))
+			text += "; " + Calls(h.Calls, s.width()-len(text)-len("; "))
 		}
-		s.line(text)
+		s.wrapped(text)
 	}
 }
 
 func (s *screen) handler(h *Handler) string {
 	return cmp.Or(h.Runtime, "runtime unknown") + " at " + s.place(h.Location)
-}
-
-func more(count int) string {
-	if count <= 0 {
-		return ""
-	}
-	return fmt.Sprintf(" (and %d more)", count)
-}
-
-// Calls says in a width what is called, the destructive calls first if some must be left out.
-func Calls(calls []Call, width int) string {
-	var destructive, all, unread []string
-	for _, call := range calls {
-		switch {
-		case call.Kind == unknown:
-			unread = addOnce(unread, call.Name)
-		case call.Destructive:
-			destructive, all = addOnce(destructive, call.Name+" (destructive)"), addOnce(all, call.Name+" (destructive)")
-		default:
-			all = addOnce(all, call.Name)
-		}
-	}
-	rest := ""
-	if len(unread) > 0 {
-		rest = "calls code out of view: " + List(unread, width/4)
-		if len(all) == 0 {
-			return "calls code out of view: " + List(unread, width-len("calls code out of view: "))
-		}
-		rest = "; " + strings.TrimPrefix(rest, "calls code ")
-	}
-	if len(all) == 0 {
-		return "makes no outside call"
-	}
-	if width -= len("calls ") + len(rest); len(strings.Join(all, ", ")) > width {
-		all = slices.Concat(destructive, slices.DeleteFunc(all, func(name string) bool { return slices.Contains(destructive, name) }))
-	}
-	return "calls " + List(all, width) + rest
 }
 
 func (s *screen) request(r Request) {
@@ -190,76 +159,27 @@ func (s *screen) request(r Request) {
 		s.line(unknown)
 		return
 	}
-	if r.Partial {
-		const caveat = "; one path is unknown"
-		s.line(Calls(r.Calls, textWidth-len(caveat)) + caveat)
-	} else {
-		s.line(Calls(r.Calls, textWidth))
-	}
+	caveat := when(r.Partial, "; one path is unknown")
+	s.wrapped(Calls(r.Calls, s.width()-len(caveat)) + caveat)
 	answers := mergeAnswers(r.Answers)
 	for i, answer := range answers[:min(len(answers), s.room)] {
-		left := ""
-		if i == s.room-1 {
-			left = more(len(answers) - s.room)
+		left := when(i == s.room-1, more(len(answers)-s.room))
+		s.wrapped(describeAnswer(answer, s.width()-len(left)) + left)
+	}
+	shown := min(len(r.Unanswered), max(s.room/2, 1))
+	for i, way := range r.Unanswered[:shown] {
+		where := ", " + s.place(way.Location)
+		if i == shown-1 {
+			where += more(len(r.Unanswered) - shown)
 		}
-		s.line(describeAnswer(answer, textWidth-len(left)) + left)
+		s.wrapped("no response "+way.Message+where, color.FgRed)
 	}
-	if len(r.Unanswered) > 0 {
-		first := r.Unanswered[0]
-		where := ", " + s.place(first.Location) + more(len(r.Unanswered)-1)
-		s.line(runewidth.Truncate("no response if "+first.Message, max(textWidth-len(where), textWidth/2), "...")+where, color.FgRed)
-	}
-	for _, note := range r.Notes[:min(len(r.Notes), s.room)] {
-		s.line(note, color.FgYellow)
+	if len(r.Notes) > 0 {
+		s.wrapped(strings.Join(r.Notes, "; "), color.FgYellow)
 	}
 	if r.Churn != "" {
-		s.line(r.Churn, color.FgYellow)
+		s.wrapped(r.Churn, color.FgYellow)
 	}
-}
-
-// mergeAnswers makes one of the answers that differ only in their Data. A key that some lack ends in "?".
-func mergeAnswers(answers []Answer) []Answer {
-	var merged []Answer
-	for _, answer := range answers {
-		i := slices.IndexFunc(merged, func(a Answer) bool { return a.Status == answer.Status && a.ID == answer.ID })
-		if i < 0 {
-			merged = append(merged, answer)
-			continue
-		}
-		into := &merged[i]
-		var keys []string
-		for _, key := range slices.Concat(into.Data, answer.Data) {
-			if !slices.Contains(into.Data, key) || !slices.Contains(answer.Data, key) {
-				key = strings.TrimSuffix(key, "?") + "?"
-			}
-			keys = addOnce(keys, key)
-		}
-		into.Data, into.MoreData, into.AfterError = keys, into.MoreData || answer.MoreData, into.AfterError && answer.AfterError
-	}
-	return merged
-}
-
-func describeAnswer(a Answer, width int) string {
-	text := a.Status
-	if a.Status == unknown {
-		text = "status unknown"
-	}
-	if a.AfterError && a.Status != failed {
-		text += " after an error"
-	}
-	text += "; id: " + runewidth.Truncate(a.ID, width*3/5, "...")
-	const runTime = "keys known at run time"
-	switch width -= len(text) + len("; Data: "); {
-	case a.Status == failed:
-		return text
-	case a.MoreData && len(a.Data) > 0:
-		return text + "; Data: " + List(a.Data, width-len(", maybe others")) + ", maybe others"
-	case a.MoreData:
-		return text + "; Data: " + runTime
-	case len(a.Data) > 0:
-		return text + "; Data: " + List(a.Data, width)
-	}
-	return text + "; no Data"
 }
 
 func (s *screen) updates(u Updates) {
@@ -272,20 +192,17 @@ func (s *screen) updates(u Updates) {
 		s.line("never: it has no property that can change")
 		return
 	}
-	s.line("by a change to " + List(properties, textWidth-len("by a change to ")))
+	s.line("by a change to " + list(properties, textWidth-len("by a change to ")))
 	var causes []string
-	width := textWidth / 3
-	if len(u.Parameters) == 0 || len(u.Resources) == 0 {
-		width = textWidth * 2 / 3
-	}
+	const width = textWidth * 3 / 5
 	if len(u.Parameters) > 0 {
-		causes = append(causes, "a new value of "+List(u.Parameters, width))
+		causes = append(causes, "a new value for the parameter"+when(len(u.Parameters) > 1, "s")+" "+list(u.Parameters, width))
 	}
 	if len(u.Resources) > 0 {
-		causes = append(causes, "replacing "+List(u.Resources, width))
+		causes = append(causes, "replacing "+list(u.Resources, width))
 	}
 	if len(causes) > 0 && s.room > 1 {
-		s.line("so by " + strings.Join(causes, ", or by "))
+		s.wrapped("so also by " + strings.Join(causes, ", or by "))
 	}
 	if u.OnEdit != "" {
 		s.line(u.OnEdit)
@@ -305,8 +222,8 @@ func (s *screen) wait(w Wait) {
 	switch {
 	case w.RunSeconds == nil:
 	case w.PollSeconds != nil:
-		s.line("a request that goes well can take " + duration(*w.RunSeconds) + ", with " + duration(*w.PollSeconds) + " of polling")
+		s.line("a request that goes well takes at most " + duration(*w.RunSeconds) + ", with " + duration(*w.PollSeconds) + " of polling")
 	default:
-		s.line("a request that goes well can take " + duration(*w.RunSeconds))
+		s.line("a request that goes well takes at most " + duration(*w.RunSeconds))
 	}
 }

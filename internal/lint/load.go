@@ -49,15 +49,16 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	})
 	p.Root, p.Errors = p.inputs.Root, p.inputs.Errors
 
+	modules := p.inputs.Modules
 	if options.SkipGoSource {
-		p.inputs.Modules = nil
+		modules = nil
 	} else {
 		p.apps = map[string]*goApp{}
 	}
 	if options.SkipAssemblies {
 		p.inputs.Assemblies = nil
 	}
-	for _, module := range p.inputs.Modules {
+	for _, module := range modules {
 		options.report("loading the Go module in " + paths.Rel(p.Dir, module.Dir))
 		inventory := p.loadGo(ctx, module)
 		p.apps[module.Dir] = &goApp{resources: inventory.Resources}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -122,6 +123,8 @@ func (s *sarifWriter) fingerprint(f diag.Finding) string {
 }
 
 func (s *sarifWriter) labelled(labels []source.Label) []*sarif.Location {
+	// A file of another revision is named "main:site.yaml", which no URI in the repository leads to.
+	labels = slices.DeleteFunc(slices.Clone(labels), func(label source.Label) bool { return !filepath.IsAbs(label.Span.Path()) })
 	var locations []*sarif.Location
 	for _, label := range NewLabels(s.root, labels[:min(len(labels), maxLocations)]) {
 		locations = append(locations, s.location(label.Location).WithMessage(message(label.Message)))

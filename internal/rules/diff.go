@@ -59,9 +59,9 @@ func checkIdleEdit(p *pass, change *plan.Change) {
 		finding.Message += ", but it runs only if this deployment gives the parameter " + parameter + " a new value"
 	default:
 		finding.Message += ", but no property does, so CloudFormation sends no Update and it will not run"
-		if change.Edit.Certainty == plan.Will {
-			finding.Severity = diag.Warning
-		}
+	}
+	if change.Edit.Certainty == plan.Will && change.Sends == plan.No {
+		finding.Severity = diag.Warning
 	}
 	p.report(finding)
 }

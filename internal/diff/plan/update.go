@@ -65,6 +65,15 @@ func (p *planner) refusal(before, after *Version) Reason {
 	if before.Type.IsScalar() && after.Type.IsScalar() && before.Type.Text != after.Type.Text {
 		return Reason{Difference: changed, Name: "Type", Span: after.Type.Span}
 	}
+	// In Go source, a token is told by the construct that it comes from.
+	if old, current := before.Providers[0].Chain, after.Providers[0].Chain; after.at.In == nil && len(old) > 0 && len(current) > 0 {
+		reason := Reason{Name: tokenKey, Span: after.Token.Span}
+		if old[0].Message != current[0].Message {
+			isSure := len(before.Providers) == 1 && len(after.Providers) == 1
+			reason.Difference = because(certainIf(isSure), current[0].Span, current[0].Message+" takes the place of "+old[0].Message)
+		}
+		return reason
+	}
 	return Reason{Difference: p.compare(before.settings.Get(tokenKey), after.settings.Get(tokenKey)), Name: tokenKey, Span: after.Token.Span}
 }
 
