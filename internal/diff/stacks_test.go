@@ -73,7 +73,7 @@ func TestNestedStacks(t *testing.T) {
 
 func TestPairing(t *testing.T) {
 	edited := newBody.apply(t, site)
-	bare := site[:strings.Index(site, "  Writer:")]
+	bare, _, _ := strings.Cut(site, "  Writer:")
 	for name, c := range map[string]struct {
 		files map[string]string
 		says  string
