@@ -130,20 +130,18 @@ func (st *State) MatchedID() bool {
 }
 
 // maxAlternatives is how many cases a fact can tell apart.
-const maxAlternatives = 64
+const maxAlternatives = 63
 
 // A Selector is a choice between alternatives that is made once on each path.
 type Selector struct {
 	id    symbol
 	count int
-	// Declared marks a choice that the template makes, so each alternative is real.
-	Declared bool
 	// assumed holds what each of the merged paths assumed beyond base.
 	assumed []*fact
 	base    *fact
 }
 
-// NewSelector returns a choice between at most 64 alternatives.
+// NewSelector returns a choice between at most 63 alternatives.
 func (m *Machine) NewSelector(count int) *Selector { return &Selector{id: m.newSymbol(), count: count} }
 
 // Of returns the value that the selector picks.

@@ -8,6 +8,8 @@ const (
 	maxWeight = 6
 	// maxDistinct bounds the alternatives of such a value. Past it, the value is unknown.
 	maxDistinct = 12
+	// maxErrorPaths bounds the error paths of one merge. The earliest and latest stand for the rest.
+	maxErrorPaths = 16
 	// maxPaths bounds the paths that cannot be merged.
 	maxPaths = 512
 )
@@ -23,19 +25,20 @@ func (m *Machine) Merge(results Results) Results {
 		first, rest := results[0], results[:0:0]
 		group = group[:0]
 		for _, r := range results {
-			if len(group) < maxAlternatives-1 && mergeable(first, r) {
+			if mergeable(first, r) {
 				group = append(group, r)
 			} else {
 				rest = append(rest, r)
 			}
 		}
-		joined := m.join(group)
-		if len(group) == maxAlternatives-1 {
-			rest = slices.Insert(rest, 0, joined)
-		} else {
-			merged = append(merged, joined)
+		if first.State.Faulted() && len(group) > maxErrorPaths {
+			group = slices.Delete(group, maxErrorPaths/2, len(group)-maxErrorPaths/2)
 		}
-		results = rest
+		for len(group) > maxAlternatives {
+			group[maxAlternatives-1] = m.join(group[:maxAlternatives])
+			group = group[maxAlternatives-1:]
+		}
+		merged, results = append(merged, m.join(group)), rest
 	}
 	if len(merged) > maxPaths {
 		panic(overBudget{})

@@ -67,6 +67,10 @@ func (st *State) Steps() []Step {
 			steps, s = append(steps, s.Step), s.before
 			continue
 		}
+		// Choices that lie far apart are rarely related, and remembering all would be quadratic.
+		if assumed.known.length() > st.known.length()+maxAlternatives {
+			assumed.known = st.known
+		}
 		open, best := assumed.open(s.selector), 0
 		for i, past := range s.pasts {
 			if open&(1<<i) != 0 && (open&(1<<best) == 0 || past.count() < s.pasts[best].count() && st.fault == nil) {

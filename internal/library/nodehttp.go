@@ -12,7 +12,7 @@ const (
 
 func nodeHTTP() table {
 	t := table{
-		clientRequest + ".write": func(l *Library, c *eval.Call) eval.Results { return setOnSelf(c, "body", c.Arg(0)) },
+		clientRequest + ".write": writeRequest,
 		clientRequest + ".end":   endRequest,
 	}.
 		with("", "http.request https.request http.get https.get", newClientRequest).
@@ -59,6 +59,15 @@ func newClientRequest(l *Library, c *eval.Call) eval.Results {
 		return endRequest(l, &call)
 	}
 	return c.Return(call.Self)
+}
+
+// writeRequest puts the body on the wire, so a response can arrive although end is never called.
+func writeRequest(l *Library, c *eval.Call) eval.Results {
+	setOnSelf(c, "body", c.Arg(0))
+	if !l.m.OriginsOf(c.State, c.State.Field(c.Self, "%url")).Has(eval.ResponseURL) {
+		return c.Return(eval.True)
+	}
+	return l.m.Later(c.State, func() eval.Results { return l.respondWith(c, OwnPUT, c.Arg(0)) })
 }
 
 // endRequest sends the request. A listener that is added later hears the outcome then.

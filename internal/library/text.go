@@ -163,7 +163,7 @@ func (l *Library) printf(st *eval.State, format eval.Value, args []eval.Value) e
 			parts = append(parts, eval.String("%"))
 		case verb < 0 || len(rest) == 0 || after[verb] == '(' || after[verb] == '[':
 			return unknown()
-		case verb == 0 && strings.Contains("sdv", after[:1]):
+		case verb == 0 && strings.IndexByte("sdv", after[0]) >= 0:
 			parts, rest = append(parts, rest[0]), rest[1:]
 		default:
 			parts, rest = append(parts, l.m.Data(l.m.OriginsOf(st, rest[0]))), rest[1:]

@@ -51,7 +51,7 @@ func EvaluateAll(ctx context.Context, store *source.Store, resources []*model.Re
 	for i, subject := range subjects {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
-				subject.Unseen = &model.Unseen{Reason: "the run was interrupted"}
+				subject.Unseen = &model.Unseen{Reason: "the run was interrupted", Remedy: "run crlint again"}
 				return err
 			}
 			failures[i] = evaluator.Evaluate(subject)
@@ -126,21 +126,26 @@ func (e *Evaluator) evaluate(s *Subject, function *model.Function, isComplete bo
 	if err == nil {
 		return r.life, nil
 	}
-	var failure *source.Error
-	why := model.Unseen{Reason: err.Error()}
-	if known, ok := errors.AsType[*unseenError](err); ok {
-		why = known.Unseen
-	} else if flaw, ok := errors.AsType[*syntax.Error](err); ok {
-		why = model.Unseen{Reason: flaw.Message + " at " + place(flaw.Span), Remedy: "check the syntax there; if it is valid, report it as a bug in crlint"}
-	} else if errors.Is(err, eval.ErrBudget) {
-		why.Remedy = "if the handler is a bundle, map " + function.ID + " to its source under handlers in .crlint.yaml"
-	} else if errors.Is(err, syntax.ErrNoParser) {
-		failure = source.ErrorAt(function.Code.Span.Or(function.Span), err.Error())
-	} else {
-		failure, _ = errors.AsType[*source.Error](err)
+	s.Unseen = r.explain(err)
+	if errors.Is(err, syntax.ErrNoParser) {
+		return nil, source.ErrorAt(function.Code.Span.Or(function.Span), err.Error())
 	}
-	s.Unseen = &why
+	failure, _ := errors.AsType[*source.Error](err)
 	return nil, failure
+}
+
+// explain says why an error leaves the handler unanalysed.
+func (r *run) explain(err error) *model.Unseen {
+	if known, ok := errors.AsType[*unseenError](err); ok {
+		return &known.Unseen
+	}
+	if flaw, ok := errors.AsType[*syntax.Error](err); ok {
+		return &model.Unseen{Reason: flaw.Message + " at " + place(flaw.Span), Remedy: "check the syntax there; if it is valid, report it as a bug in crlint"}
+	}
+	if errors.Is(err, eval.ErrBudget) {
+		return &model.Unseen{Reason: err.Error(), Remedy: "if the handler is a bundle, " + r.mapRemedy()}
+	}
+	return &model.Unseen{Reason: err.Error(), Remedy: "mend the error that is reported for the handler"}
 }
 
 func newLifecycle(function *model.Function) *Lifecycle {

@@ -33,7 +33,12 @@ type File struct {
 
 	indexOnce  sync.Once
 	lineStarts []int
+	// runesBefore counts the code points before each multiple of runeStride, so that a column
+	// on a very long line is quick to find.
+	runesBefore []int
 }
+
+const runeStride = 512
 
 // NewFile decodes the bytes of a file.
 func NewFile(path string, raw []byte) *File {
@@ -90,14 +95,32 @@ type Position struct{ Line, Column int }
 func (f *File) lines() []int {
 	f.indexOnce.Do(func() {
 		f.lineStarts = []int{0}
+		runes := 0
 		for i := range len(f.Content) {
 			c := f.Content[i]
+			if i%runeStride == 0 {
+				f.runesBefore = append(f.runesBefore, runes)
+			}
+			if utf8.RuneStart(c) {
+				runes++
+			}
 			if c == '\n' || c == '\r' && (i+1 == len(f.Content) || f.Content[i+1] != '\n') {
 				f.lineStarts = append(f.lineStarts, i+1)
 			}
 		}
+		f.runesBefore = append(f.runesBefore, runes)
 	})
 	return f.lineStarts
+}
+
+func (f *File) runesUpTo(offset int) int {
+	runes := f.runesBefore[offset/runeStride]
+	for i := offset - offset%runeStride; i < offset; i++ {
+		if utf8.RuneStart(f.Content[i]) {
+			runes++
+		}
+	}
+	return runes
 }
 
 // Position converts an offset, which is clamped to the file.
@@ -105,7 +128,7 @@ func (f *File) Position(offset int) Position {
 	offset = min(max(offset, 0), len(f.Content))
 	starts := f.lines()
 	line := sort.SearchInts(starts, offset+1)
-	return Position{line, 1 + utf8.RuneCountInString(f.Content[starts[line-1]:offset])}
+	return Position{line, 1 + f.runesUpTo(offset) - f.runesUpTo(starts[line-1])}
 }
 
 // Offset converts a position, which is clamped to its line.
