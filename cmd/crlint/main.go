@@ -13,19 +13,21 @@ import (
 )
 
 func main() {
-	delayFirstCollection()
+	tuneCollector()
 	if vet.IsInvocation(os.Args[1:]) {
 		os.Exit(vet.Main(os.Args[1:]))
 	}
 	os.Exit(cli.Main(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// delayFirstCollection lets the heap reach 32 MB, not 4, before garbage is first collected.
-// Most runs end before that. Longer ones go on at the usual pace, so their peak stays the same.
-func delayFirstCollection() {
-	if os.Getenv("GOGC") != "" {
+// tuneCollector suits the garbage collector to a short run. The heap may reach 32 MB, not 4,
+// before the first collection, and most runs end before that. Longer ones let it triple between
+// collections, but work harder rather than go past 1 GiB.
+func tuneCollector() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	debug.SetMemoryLimit(1 << 30)
+	debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 200)
 }

@@ -45,7 +45,7 @@ func checkMissingResponse(p *pass) {
 		Severity: diag.Error, Span: silent.Span, Related: silent.others,
 		Message: "the handler of " + who + " can end without responding to " + list(silent.types) + thenWaits,
 		Help:    "Send a response on every path, for every request type.",
-		Steps:   then(silent.Steps, source.Label{Span: silent.Span, Message: "the handler ends, and no response was sent"}),
+		Steps:   then(silent.Steps, source.Label{Span: p.Life.Entry, Message: "the invocation ends, and no response was sent"}),
 	}
 	switch {
 	case silent.Fault != nil:

@@ -1,0 +1,165 @@
+#!/usr/bin/env python3
+"""Measures crlint beside its baselines, and prints the tables of docs/performance.md.
+
+Needs Go, grep, GNU time and cfn-lint, and a checkout of aws-samples/aws-hpc-recipes.
+"""
+import argparse
+import os
+import platform
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = dict(os.environ, AWS_EC2_METADATA_DISABLED="true")
+
+
+@dataclass
+class Cost:
+    cpu: float
+    wall: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.cpu:.3g} CPU-s, {self.wall:.3g} s, {self.megabytes:.0f} MB"
+
+
+def once(command: list[str], cwd: Path, **environment: str) -> Cost:
+    """CPU time covers child processes; memory is the peak of the largest."""
+    # A child of this script would inherit its peak memory, so GNU time reads that.
+    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as peak:
+        start = time.perf_counter()
+        process = subprocess.Popen(["time", "-f", "%M", "-o", peak.name, *command], cwd=cwd, env=ENVIRONMENT | environment,
+                                   stdout=output, stderr=output)  # grep stops early when it writes to the null device
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        kilobytes = int(peak.read().split()[-1])
+    if command[0] != "cfn-lint" and os.waitstatus_to_exitcode(status) not in ((0,) if command[0] == "go" else (0, 1)):
+        sys.exit(f"{' '.join(command[:3])} failed in {cwd}")
+    return Cost(usage.ru_utime + usage.ru_stime, wall, kilobytes / 1024)
+
+
+def median(costs: list[Cost]) -> Cost:
+    return Cost(*(statistics.median(getattr(cost, field) for cost in costs) for field in ("cpu", "wall", "megabytes")))
+
+
+def side_by_side(work: str, name: str, baseline, ours, rounds: int, ours_per_round: int = 1) -> None:
+    """The two take turns, so that both meet the same noise."""
+    theirs, mine = [], []
+    for _ in range(rounds):
+        theirs.append(baseline())
+        mine.extend(ours() for _ in range(ours_per_round))
+    a, b = median(theirs), median(mine)
+    print(f"| {work} | {name}: {a} | {b} | {a.cpu / b.cpu:.3g} | {a.wall / b.wall:.3g} |", flush=True)
+
+
+def template(resources: int, branches: int) -> str:
+    """Each resource has a function of its own, so nothing is shared."""
+    work = "".join(
+        f"                  if s3.list_buckets()['Key{i}']:\n                      data['Last'] = 'key{i}'\n" for i in range(branches)
+    )
+    return "Resources:\n" + "".join(
+        f"""  Function{i}:
+    Type: AWS::Lambda::Function
+    Properties:
+      Runtime: python3.13
+      Handler: index.handler
+      Timeout: 30
+      Code:
+        ZipFile: |
+          import boto3, cfnresponse
+          def handler(event, context):
+              data, s3 = {{}}, boto3.client('s3')
+              try:
+{work}              finally:
+                  cfnresponse.send(event, context, 'SUCCESS', data, 'thing{i}')
+  Thing{i}:
+    Type: Custom::Thing
+    Properties:
+      ServiceToken: !GetAtt Function{i}.Arn
+      Revision: 1
+"""
+        for i in range(resources)
+    )
+
+
+def write(directory: Path, files: dict[str, str]) -> Path:
+    for name, content in files.items():
+        (directory / name).parent.mkdir(parents=True, exist_ok=True)
+        (directory / name).write_text(content)
+    return directory
+
+
+def compare_templates(crlint: str, recipes: Path, scratch: Path) -> None:
+    names = [
+        str(path.relative_to(recipes)) for path in sorted(recipes.rglob("*.y*ml"))
+        if re.search("Custom::|CloudFormation::CustomResource", path.read_text(errors="replace"))
+    ]
+    size = sum((recipes / name).stat().st_size for name in names) // 1000
+    side_by_side(f"{len(names)} templates of aws-hpc-recipes, {size} kB", "cfn-lint",
+                 lambda: once(["cfn-lint", *names], recipes), lambda: once([crlint, *names], recipes), 3, 7)
+    small = write(scratch / "small", {"t.yaml": template(1, 2)})
+    side_by_side("One small template", "cfn-lint",
+                 lambda: once(["cfn-lint", "t.yaml"], small), lambda: once([crlint, "t.yaml"], small), 3, 7)
+    filler = {".py": "def f(x):\n    return x + 1\n", ".json": '{"name": "a", "values": [1, 2, 3]}\n', ".md": "Some words.\n", ".yaml": "key: value\n"}
+    files = {f"d{i % 400}/f{i}{extension}": text * 200 for i in range(2500) for extension, text in filler.items()}
+    tree = write(scratch / "tree", files | {f"d{i}/stack.yaml": template(1, 2) for i in range(10)})
+    side_by_side("10,000 files, 10 of them templates", "`grep -r`",
+                 lambda: once(["grep", "-r", "Custom::", "."], tree), lambda: once([crlint], tree), 15)
+
+
+def compare_go(crlint: str, scratch: Path) -> None:
+    app = scratch / "app"
+    shutil.copytree(ROOT / "testdata/assemblies/go-app", app, ignore=shutil.ignore_patterns("cdk.out"))
+    subprocess.run(["go", "mod", "download"], cwd=app, check=True)
+    vet = lambda: once(["go", "vet", "./..."], app, GOCACHE=str(scratch / "vet-cache"))
+    side_by_side("A CDK Go app, empty build cache", "`go vet`", vet,
+                 lambda: once([crlint, "./..."], app, GOCACHE=tempfile.mkdtemp(dir=scratch)), 1, 5)
+
+    def after_an_edit(measure):
+        with (app / "stacks/ledger.go").open("a") as file:
+            file.write(f"\nvar _ = {time.time_ns()}\n")
+        return measure()
+
+    side_by_side("The same app after one edit", "`go vet`", lambda: after_an_edit(vet),
+                 lambda: after_an_edit(lambda: once([crlint, "./..."], app, GOCACHE=str(scratch / "vet-cache"))), 5)
+
+
+def scale(crlint: str, scratch: Path) -> None:
+    print("\n| Ten times the | From | To | CPU grows | Memory grows |\n|---|---|---|---|---|")
+    for name, start, files in [
+        ("templates", 100, lambda n: {f"t{i}.yaml": template(1, 5) for i in range(n)}),
+        ("resources", 100, lambda n: {"t.yaml": template(n, 5)}),
+        ("branches in a handler", 200, lambda n: {"t.yaml": template(1, n)}),
+    ]:
+        directories = [write(scratch / f"{name}{n}", files(n)) for n in (start, 10 * start)]
+        a, b = (median([once([crlint, "--strict", "--format=json"], directory) for _ in range(7)]) for directory in directories)
+        print(f"| {name} | {start}: {a} | {10 * start}: {b} | {b.cpu / a.cpu:.1f}x | {b.megabytes / a.megabytes:.1f}x |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("recipes", type=Path, help="the checkout of aws-hpc-recipes")
+    parser.add_argument("--skip-go", action="store_true", help="leave out the Go app, for which go vet compiles the CDK")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as directory:
+        scratch = Path(directory)
+        crlint = str(scratch / "crlint")
+        subprocess.run(["go", "build", "-o", crlint, "./cmd/crlint"], cwd=ROOT, check=True)
+        versions = [subprocess.check_output(command, text=True).strip() for command in (["go", "version"], ["cfn-lint", "--version"])]
+        print(f"{platform.machine()}, {os.cpu_count()} cores, {', '.join(versions)}\n")
+        print("| Work | Baseline | crlint | CPU, baseline / crlint | Time, baseline / crlint |\n|---|---|---|---|---|")
+        compare_templates(crlint, options.recipes, scratch)
+        if not options.skip_go:
+            compare_go(crlint, scratch)
+        scale(crlint, scratch)
+
+
+if __name__ == "__main__":
+    main()
