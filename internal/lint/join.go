@@ -114,23 +114,6 @@ func seesHandler(resource *model.Resource) bool {
 	})
 }
 
-// adopt gives a resource of the source what only synthesis tells.
-func adopt(declared, synthesized *model.Resource, outdated bool) {
-	declared.ID = synthesized.ID
-	declared.Related = slices.Concat(declared.Related, synthesized.Related)
-	if outdated {
-		return // the rest may have been edited since
-	}
-	if declared.Timeout.Kind == model.Unknown {
-		declared.Timeout = synthesized.Timeout
-	}
-	for _, suppression := range synthesized.Suppressions {
-		if !slices.ContainsFunc(declared.Suppressions, func(s *model.Suppression) bool { return s.Rule == suppression.Rule }) {
-			declared.Suppressions = append(slices.Clip(declared.Suppressions), suppression)
-		}
-	}
-}
-
 // place puts a resource of the assembly on the call that declares it.
 func place(synthesized, declared *model.Resource) {
 	synthesized.Related = slices.Concat(declared.Related, synthesized.Related)

@@ -47,20 +47,6 @@ func TestMerge(t *testing.T) {
 	}
 }
 
-func TestAdoptTakesOnlyWhatTheSourceLeavesOpen(t *testing.T) {
-	synthesized := &model.Resource{Timeout: model.Value{Kind: model.Number, Text: "9999"}}
-	for _, tt := range []struct {
-		declared model.Kind
-		outdated bool
-		want     model.Kind
-	}{{model.Unknown, false, model.Number}, {model.Unknown, true, model.Unknown}, {model.Absent, false, model.Absent}} {
-		declared := &model.Resource{Timeout: model.Value{Kind: tt.declared}}
-		if adopt(declared, synthesized, tt.outdated); declared.Timeout.Kind != tt.want {
-			t.Errorf("%+v: got %v", tt, declared.Timeout.Kind)
-		}
-	}
-}
-
 func TestJoin(t *testing.T) {
 	goFile, template := source.NewFile("/main.go", nil), source.NewFile("/template.json", nil)
 	// A resource is written "id path", with a "?" after it if its handler is out of view.
