@@ -8,8 +8,9 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// MaxValues bounds the memory of a tree: a file within the size limit can hold eight million values.
-const MaxValues = 500_000
+// maxValues bounds the memory that one file takes, which can reach a kilobyte for each value.
+// A file within the size limit can hold eight million.
+const maxValues = 200_000
 
 // An Error says why a file has no tree.
 type Error struct {
@@ -26,12 +27,12 @@ func tooDeep(line int) *Error {
 
 // Parse returns the documents of a YAML or JSON file. JSON may have comments.
 func Parse(file *source.File) ([]*Node, *Error) {
-	if estimateValues(file.Content) > MaxValues {
+	if estimateValues(file.Content) > maxValues {
 		// The start of the file is enough to tell whether it is the nesting that is out of bounds.
-		if _, err := Parse(&source.File{Content: file.Content[:MaxValues/10]}); err != nil && err.Limit {
+		if _, err := Parse(&source.File{Content: file.Content[:maxValues/10]}); err != nil && err.Limit {
 			return nil, err
 		}
-		return nil, &Error{1, fmt.Sprintf("the file holds more than the limit of %d values", MaxValues), true}
+		return nil, &Error{1, fmt.Sprintf("the file holds more than the limit of %d values", maxValues), true}
 	}
 	content := maskUnusual(file.Content)
 	start := strings.TrimLeft(content, " \t\r\n")
@@ -57,13 +58,21 @@ func Parse(file *source.File) ([]*Node, *Error) {
 }
 
 // estimateValues counts the marks that can start a value, also where they are part of a string.
+// A tag counts, as it becomes a map around its value.
 func estimateValues(content string) int {
-	if len(content) <= MaxValues {
+	if len(content) <= maxValues {
 		return 0
 	}
 	count := 0
-	for _, mark := range []string{",", ":", "- ", "-\n", "-\r", "? ", "["} {
-		count += strings.Count(content, mark)
+	for i := range len(content) {
+		switch content[i] {
+		case ',', ':', '[', '{', '!':
+			count++
+		case '-', '?':
+			if i+1 < len(content) && isSpace(content[i+1]) {
+				count++
+			}
+		}
 	}
 	return count
 }

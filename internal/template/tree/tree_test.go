@@ -119,18 +119,22 @@ func TestErrors(t *testing.T) {
 		line             int
 		limit            bool
 	}{
-		"YAML":           {"a: 1\nb: [1\nc: 2\n", "invalid YAML", 3, false},
-		"tab":            {"a:\n\tb: 1\n", "indented with a tab", 2, false},
-		"no-break space": {"a:\u00a01\nb: 1\n", "line 1 has a no-break space", 2, false},
-		"control":        {"a: 1\nb: \x01\n", "control characters", 2, false},
-		"JSON":           {"{\n\"a\": 1\n\"b\": 2}", "invalid JSON", 3, false},
-		"truncated JSON": {"{\n\"a\": [", "unexpected EOF", 2, false},
-		"alias cycle":    {"a: &a\n  b: *a", "cycle", 2, true},
-		"alias bomb":     {bomb, "aliases expand past the limit", 16, true},
-		"deep YAML":      {"a: " + strings.Repeat("[", 1_000_000), "deeper than the limit of 1000", 1, true},
-		"deep JSON":      {strings.Repeat(`{"a":`, 100_000), "deeper than the limit of 1000", 1, true},
-		"deep by alias":  {"a: &a " + nest("") + "\nb: " + nest("*a"), "deeper than the limit of 1000", 2, true},
-		"many values":    {"a: [" + strings.Repeat("a,", 5_000_000) + "]", "more than the limit", 1, true},
+		"YAML":              {"a: 1\nb: [1\nc: 2\n", "invalid YAML", 3, false},
+		"tab":               {"a:\n\tb: 1\n", "indented with a tab", 2, false},
+		"no-break space":    {"a:\u00a01\nb: 1\n", "line 1 has a no-break space", 2, false},
+		"control":           {"a: 1\nb: \x01\n", "control characters", 2, false},
+		"JSON":              {"{\n\"a\": 1\n\"b\": 2}", "invalid JSON", 3, false},
+		"truncated JSON":    {"{\n\"a\": [", "unexpected EOF", 2, false},
+		"alias cycle":       {"a: &a\n  b: *a", "cycle", 2, true},
+		"alias bomb":        {bomb, "aliases expand past the limit", 16, true},
+		"deep YAML":         {"a: " + strings.Repeat("[", 1_000_000), "deeper than the limit of 1000", 1, true},
+		"deep JSON":         {strings.Repeat(`{"a":`, 100_000), "deeper than the limit of 1000", 1, true},
+		"deep by alias":     {"a: &a " + nest("") + "\nb: " + nest("*a"), "deeper than the limit of 1000", 2, true},
+		"many tags":         {strings.Repeat("- !Ref A\n", maxValues/2+1), "more than the limit", 1, true},
+		"many bare keys":    {strings.Repeat("?\n  k\n", maxValues+1), "more than the limit", 1, true},
+		"many tabbed items": {strings.Repeat("-\ta\n", maxValues+1), "more than the limit", 1, true},
+		"many empty maps":   {"a: [" + strings.Repeat("{{{}}},", maxValues/4+1) + "]", "more than the limit", 1, true},
+		"many values":       {"a: [" + strings.Repeat("a,", 5_000_000) + "]", "more than the limit", 1, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := Parse(source.NewFile("/t.template", []byte(test.content)))

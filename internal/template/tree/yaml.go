@@ -12,8 +12,8 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// MaxAliasExpansion is how many values aliases may add to a file. Long text counts as several.
-const MaxAliasExpansion = 250_000
+// maxAliasExpansion is how many values aliases may add to a file. Long text counts as several.
+const maxAliasExpansion = 250_000
 
 const bytesPerValue = 64
 
@@ -125,8 +125,8 @@ func (c *converter) alias(in *yaml.Node) *Node {
 	switch {
 	case !complete:
 		return c.fail(&Error{in.Line, fmt.Sprintf("the YAML alias *%s is a cycle: it is inside its own anchor", in.Value), true})
-	case c.expanded > MaxAliasExpansion:
-		return c.fail(&Error{in.Line, fmt.Sprintf("YAML aliases expand past the limit of %d values", MaxAliasExpansion), true})
+	case c.expanded > maxAliasExpansion:
+		return c.fail(&Error{in.Line, fmt.Sprintf("YAML aliases expand past the limit of %d values", maxAliasExpansion), true})
 	case c.deepest > source.MaxNesting:
 		return c.fail(tooDeep(in.Line))
 	}
