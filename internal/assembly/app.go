@@ -91,12 +91,6 @@ func isSource(name string) bool {
 	return name == "cdk.json"
 }
 
-func isTest(path string) bool {
-	name := filepath.Base(path)
-	return strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, "_test.py") || strings.HasPrefix(name, "test_") ||
-		strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
-}
-
 func (a *app) holdsNoSources(path, name string) bool {
 	switch name {
 	case "node_modules", "vendor", "venv", "site-packages", "__pycache__", "coverage":
@@ -134,7 +128,7 @@ func (a *app) changedSince(path string) string {
 	}
 	newest, changed := info.ModTime().Add(copySlack), ""
 	for _, file := range a.own().files {
-		if file.info.ModTime().After(newest) && !isTest(file.path) {
+		if file.info.ModTime().After(newest) && !paths.IsTest(file.path) {
 			newest, changed = file.info.ModTime(), file.path
 		}
 	}
@@ -189,7 +183,7 @@ func (a *app) constructorOf(id string) source.Span {
 func (a *app) findConstructors() map[string][]source.Span {
 	places := map[string][]source.Span{}
 	for _, entry := range a.own().files {
-		if isTest(entry.path) || a.typeScriptOf(entry.path) != nil {
+		if paths.IsTest(entry.path) || a.typeScriptOf(entry.path) != nil {
 			continue
 		}
 		file := a.read(entry.path)

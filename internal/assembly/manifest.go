@@ -75,11 +75,11 @@ func isStageDir(dir string) bool { return strings.HasPrefix(filepath.Base(dir), 
 // readManifest adds the stacks and assets of an assembly and of the Stages in it.
 func (a *Assembly) readManifest(dir string, visited map[string]bool) {
 	path := filepath.Join(dir, manifestName)
-	if visited[resolved(dir)] {
+	if visited[paths.Real(dir)] {
 		a.fail(path, 1, "the assembly lists itself as one of its Stages")
 		return
 	}
-	visited[resolved(dir)] = true
+	visited[paths.Real(dir)] = true
 	var m manifest
 	file := a.decode(path, &m)
 	if file == nil {
@@ -168,17 +168,10 @@ func (a *Assembly) within(dir, name string) (path, problem string) {
 	if _, err := a.store.Stat(path); err != nil || name == "" {
 		return "", "is missing from the assembly"
 	}
-	if !paths.Within(resolved(a.root), resolved(path)) {
+	if !paths.Within(paths.Real(a.root), paths.Real(path)) {
 		return "", "is a link that leaves the assembly"
 	}
 	return path, ""
-}
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }
 
 // mention returns the first place where a JSON file has a string, or the start of the file.

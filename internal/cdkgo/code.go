@@ -7,6 +7,7 @@ import (
 	"github.com/crlint/crlint/internal/eval"
 	"github.com/crlint/crlint/internal/locate"
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/paths"
 )
 
 // bundlingOutput is the directory that bundling is told to write to.
@@ -116,7 +117,7 @@ func (b *builder) image(context, dockerfile datum) model.Code {
 		return code
 	}
 	if name, ok := dockerfile.text(); ok {
-		dir = absolute(dir, name)
+		dir = paths.Abs(dir, name)
 	}
 	if main, ok := locate.GoMain(b.store, b.workingDirs()[0], dir, nil); ok {
 		code.Dir, code.Built = main, true

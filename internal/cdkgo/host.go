@@ -9,6 +9,7 @@ import (
 	"github.com/crlint/crlint/internal/ir"
 	"github.com/crlint/crlint/internal/lang/golang"
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -143,7 +144,7 @@ func (s *synthesis) environment(c call) eval.Value {
 	case "embed.ReadFile":
 		if files, ok := c.Self.(*eval.Unknown); ok && isKnown {
 			dir, _ := eval.TextOf(files.Holds)
-			return succeeds(s.content(absolute(dir, path), c.Span))
+			return succeeds(s.content(paths.Abs(dir, path), c.Span))
 		}
 	case "time.Seconds", "time.Minutes", "time.Hours":
 		return goDurationMethod(c)
@@ -166,7 +167,7 @@ func shellLine(argv []datum) string {
 
 // workingDirs returns where the app may be run, most likely first: where cdk.json is, else go.mod.
 func (s *synthesis) workingDirs() []string {
-	for dir := s.root.pkg.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := range paths.Upwards(s.root.pkg.Dir) {
 		if s.store.IsFile(filepath.Join(dir, "cdk.json")) {
 			return []string{dir}
 		}
@@ -181,11 +182,11 @@ func (s *synthesis) workingDirs() []string {
 func (s *synthesis) resolve(path string) string {
 	dirs := s.workingDirs()
 	for _, dir := range dirs {
-		if _, err := s.store.Stat(absolute(dir, path)); err == nil {
-			return absolute(dir, path)
+		if _, err := s.store.Stat(paths.Abs(dir, path)); err == nil {
+			return paths.Abs(dir, path)
 		}
 	}
-	return absolute(dirs[0], path)
+	return paths.Abs(dirs[0], path)
 }
 
 // refKindOf classifies a source that is not the CDK's.

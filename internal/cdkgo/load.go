@@ -11,6 +11,7 @@ import (
 	"github.com/crlint/crlint/internal/cdkgo/signatures"
 	"github.com/crlint/crlint/internal/lang/golang"
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -78,14 +79,7 @@ func matches(base string, patterns []string, packageDir string) bool {
 
 func split(base, pattern string) (dir string, recursive bool) {
 	pattern, recursive = strings.CutSuffix(pattern, "...")
-	return absolute(base, pattern), recursive
-}
-
-func absolute(base, path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
+	return paths.Abs(base, pattern), recursive
 }
 
 // packagesUnder parses the module's packages, passing over what "./..." and a lint run do.

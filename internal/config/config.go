@@ -29,8 +29,8 @@ const (
 // Formats returns the names of the formats.
 func Formats() []string { return []string{string(Text), string(JSON), string(SARIF), string(GitHub)} }
 
-// ParseFormat returns the format of a name.
-func ParseFormat(name string) (Format, error) {
+// parseFormat returns the format of a name.
+func parseFormat(name string) (Format, error) {
 	return Format(name), suggest.Check("format", name, Formats())
 }
 

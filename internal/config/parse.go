@@ -58,7 +58,7 @@ func (p *parser) keys() map[string]func(*yaml.Node) error {
 	c := p.config
 	return map[string]func(*yaml.Node) error{
 		"version":      func(n *yaml.Node) error { return scalar(p, n, new(int), parseVersion) },
-		"format":       func(n *yaml.Node) error { return scalar(p, n, &c.Format, ParseFormat) },
+		"format":       func(n *yaml.Node) error { return scalar(p, n, &c.Format, parseFormat) },
 		"output":       func(n *yaml.Node) error { return scalar(p, n, &c.Output, p.outputPath) },
 		"fail-on":      func(n *yaml.Node) error { return scalar(p, n, &c.FailOn, ParseFailOn) },
 		"min-severity": func(n *yaml.Node) error { return scalar(p, n, &c.MinSeverity, diag.ParseSeverity) },
@@ -167,21 +167,11 @@ func (p *parser) outputPath(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir, target := resolved(filepath.Dir(p.config.Path)), resolved(path)
+	dir, target := paths.Real(filepath.Dir(p.config.Path)), paths.Real(path)
 	if !paths.Within(dir, target) || paths.Within(filepath.Join(dir, ".git"), target) {
 		return "", fmt.Errorf("%q is outside the project: pass --output to write there", name)
 	}
 	return path, nil
-}
-
-// resolved follows the symbolic links in as much of a path as exists.
-func resolved(path string) string {
-	for at := range paths.Upwards(path) {
-		if target, err := filepath.EvalSymlinks(at); err == nil {
-			return filepath.Join(target, strings.TrimPrefix(path, at))
-		}
-	}
-	return path
 }
 
 func parseName(text string) (string, error) {

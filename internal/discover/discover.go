@@ -20,8 +20,8 @@ import (
 	"github.com/crlint/crlint/internal/template"
 )
 
-// StdinName is the file name that a template on standard input is given.
-const StdinName = "<stdin>"
+// stdinName is the file name that a template on standard input is given.
+const stdinName = "<stdin>"
 
 // Options say where to search.
 type Options struct {
@@ -93,7 +93,7 @@ func Find(ctx context.Context, store *source.Store, options Options) *Inputs {
 
 func (s *search) argument(ctx context.Context, arg string) {
 	if arg == "-" {
-		s.readStream(filepath.Join(s.options.Dir, StdinName), s.options.Stdin)
+		s.readStream(filepath.Join(s.options.Dir, stdinName), s.options.Stdin)
 		return
 	}
 	// "dir/..." is the directory: a search goes to any depth anyway.

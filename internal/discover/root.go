@@ -33,11 +33,7 @@ func Common(dir string, args []string) string {
 		} else if !info.IsDir() {
 			path = filepath.Dir(path)
 		}
-		for common = range paths.Upwards(cmp.Or(common, path)) {
-			if paths.Within(common, path) {
-				break
-			}
-		}
+		common = paths.Common(cmp.Or(common, path), path)
 	}
 	return cmp.Or(common, dir)
 }

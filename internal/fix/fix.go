@@ -71,10 +71,7 @@ func (c *Change) conflicts(edit source.Edit) bool {
 
 // isSynthesized reports whether a file is, or links to, one that the next synthesis overwrites.
 func isSynthesized(path string) bool {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	for dir := range paths.Upwards(filepath.Dir(path)) {
+	for dir := range paths.Upwards(filepath.Dir(paths.Real(path))) {
 		if filepath.Base(dir) == "cdk.out" || assembly.Is(dir) {
 			return true
 		}

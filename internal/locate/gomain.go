@@ -140,7 +140,7 @@ func isBuildDir(name string) bool {
 
 // fromRecipes follows every recipe in the directory that holds both the app and the asset.
 func (g *goFinder) fromRecipes(asset localAsset) []string {
-	root := commonDir(asset.appRoot, filepath.Dir(asset.path))
+	root := paths.Common(asset.appRoot, filepath.Dir(asset.path))
 	if root == filepath.Dir(root) {
 		root = asset.appRoot
 	}

@@ -40,19 +40,14 @@ func (l *locator) listSources() []string {
 		files = walk(l.store, l.options.Root)
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		return !IsSource(file) || isTest(filepath.Base(file)) ||
+		declaresTypes := strings.Contains(filepath.Base(file), ".d.")
+		return !IsSource(file) || paths.IsTest(file) || declaresTypes ||
 			slices.ContainsFunc(strings.Split(paths.Rel(l.options.Root, filepath.Dir(file)), "/"), func(dir string) bool {
 				return strings.Trim(dir, ".") != "" && holdsCopies(dir)
 			})
 	})
 	slices.Sort(files)
 	return files
-}
-
-func isTest(name string) bool {
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	return strings.HasPrefix(name, "test_") || strings.HasSuffix(stem, "_test") ||
-		slices.Contains([]string{".test", ".spec", ".d"}, filepath.Ext(stem))
 }
 
 // infer gives each hidden function the one candidate that the evidence points to, or a remedy.
@@ -157,7 +152,7 @@ func (s *search) rank(fn *use) []guess {
 	if !fn.entry.isGeneric() && slices.ContainsFunc(guesses, func(g guess) bool { return g.named }) {
 		guesses = slices.DeleteFunc(guesses, func(g guess) bool { return !g.named })
 	}
-	nearness := func(g guess) int { return len(commonDir(g.path, fn.Span.Path())) }
+	nearness := func(g guess) int { return len(paths.Common(g.path, fn.Span.Path())) }
 	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Or(b.points-a.points, nearness(b)-nearness(a)) })
 	copies := map[string]bool{}
 	guesses = slices.DeleteFunc(guesses, func(g guess) bool {

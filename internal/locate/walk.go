@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -46,12 +45,4 @@ func filesIn(store *source.Store, dir string) []string {
 		}
 	}
 	return files
-}
-
-// commonDir returns the deepest directory that is, or holds, both paths.
-func commonDir(a, b string) string {
-	for a != filepath.Dir(a) && !paths.Within(a, b) {
-		a = filepath.Dir(a)
-	}
-	return a
 }

@@ -42,6 +42,26 @@ func Upwards(path string) iter.Seq[string] {
 	}
 }
 
+// Common returns the deepest directory that is, or holds, both paths.
+func Common(a, b string) (common string) {
+	for common = range Upwards(a) {
+		if Within(common, b) {
+			break
+		}
+	}
+	return common
+}
+
+// Real follows the symbolic links in as much of a path as exists.
+func Real(path string) string {
+	for at := range Upwards(path) {
+		if target, err := filepath.EvalSymlinks(at); err == nil {
+			return filepath.Join(target, strings.TrimPrefix(path, at))
+		}
+	}
+	return path
+}
+
 // Enclosing returns the nearest directory, from dir upwards, that has an entry of this name, or "".
 func Enclosing(dir, name string) string {
 	for at := range Upwards(dir) {
@@ -54,6 +74,13 @@ func Enclosing(dir, name string) string {
 
 // Repository returns the root of the git work tree that holds dir, or "".
 func Repository(dir string) string { return Enclosing(dir, ".git") }
+
+// IsTest reports whether a file is named as tests are in Go, Python, JavaScript or TypeScript.
+func IsTest(path string) bool {
+	name := filepath.Base(path)
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(stem, "_test") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
+}
 
 // Cause drops the path from a file system error, for reports that print the path themselves.
 func Cause(err error) error {

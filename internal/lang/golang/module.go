@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -59,14 +60,12 @@ func (l *Loader) Module(dir string) *Module {
 
 // findUp returns the nearest directory that holds the named file, or else dir.
 func (l *Loader) findUp(dir, name string) (string, bool) {
-	for at := dir; ; at = filepath.Dir(at) {
+	for at := range paths.Upwards(dir) {
 		if l.store.IsFile(filepath.Join(at, name)) {
 			return at, true
 		}
-		if at == filepath.Dir(at) {
-			return dir, false
-		}
 	}
+	return dir, false
 }
 
 func (l *Loader) parseGoMod(dir string) (*modfile.File, *source.Error) {
@@ -115,7 +114,7 @@ func (m *Module) readGoWork() {
 	}
 	m.replace(dir, work.Replace)
 	for _, use := range work.Use {
-		used := absolute(dir, use.Path)
+		used := paths.Abs(dir, use.Path)
 		if parsed, err := m.loader.parseGoMod(used); err == nil {
 			m.local[parsed.Module.Mod.Path] = used
 		}
@@ -129,7 +128,7 @@ func (m *Module) replace(base string, directives []*modfile.Replace) {
 		case r.New.Version == "" && isPlatform(r.Old.Path):
 			delete(m.required, r.Old.Path)
 		case r.New.Version == "":
-			m.local[r.Old.Path] = absolute(base, r.New.Path)
+			m.local[r.Old.Path] = paths.Abs(base, r.New.Path)
 		default:
 			m.required[r.Old.Path] = r.New
 		}
@@ -141,13 +140,6 @@ func isPlatform(modulePath string) bool {
 	name, isAWS := strings.CutPrefix(modulePath, "github.com/aws/")
 	name, _, _ = strings.Cut(name, "/")
 	return isAWS && slices.Contains([]string{"aws-cdk-go", "aws-lambda-go", "aws-sdk-go", "aws-sdk-go-v2", "constructs-go", "jsii-runtime-go"}, name)
-}
-
-func absolute(base, name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(base, name)
 }
 
 // Version returns the version of a module that go.mod requires, such as "v1.47.0", or "".

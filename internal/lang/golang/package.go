@@ -101,7 +101,7 @@ func (m *Module) check(pkg *Package, chain *importChain) {
 }
 
 func (pkg *Package) addTypeError(problem types.Error) {
-	if file := pkg.FileAt(problem.Pos); file != nil {
+	if file := pkg.fileAt(problem.Pos); file != nil {
 		line := file.Source.Position(file.Offset(problem.Pos)).Line
 		pkg.TypeErrors = append(pkg.TypeErrors, &source.Error{Path: file.Source.Path, Line: line, Message: problem.Msg})
 	}

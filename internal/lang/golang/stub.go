@@ -35,7 +35,7 @@ func stubsFor(syntax *Syntax) stubs {
 
 // addImports returns the file's imports by the names that it uses for them.
 func (all stubs) addImports(file *ast.File) map[string]*stub {
-	qualifiers := Qualifiers(file)
+	qualifiers := qualifiersIn(file)
 	byName := map[string]*stub{}
 	for _, spec := range file.Imports {
 		importPath := ImportPath(spec)
@@ -56,8 +56,8 @@ func (all stubs) addImports(file *ast.File) map[string]*stub {
 	return byName
 }
 
-// Qualifiers returns, for each x in an x.Name under root, the exported names that follow it.
-func Qualifiers(root ast.Node) map[string][]string {
+// qualifiersIn returns, for each x in an x.Name under root, the exported names that follow it.
+func qualifiersIn(root ast.Node) map[string][]string {
 	qualifiers := map[string][]string{}
 	ast.Inspect(root, func(node ast.Node) bool {
 		if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.IsExported() {

@@ -44,8 +44,8 @@ func (f *File) Offset(pos token.Pos) int {
 	return min(max(int(pos-f.FileStart), 0), len(f.Source.Content))
 }
 
-// FileAt returns the file that holds a position, or nil.
-func (s *Syntax) FileAt(pos token.Pos) *File {
+// fileAt returns the file that holds a position, or nil.
+func (s *Syntax) fileAt(pos token.Pos) *File {
 	for _, file := range s.Files {
 		if file.FileStart <= pos && pos <= file.FileEnd {
 			return file

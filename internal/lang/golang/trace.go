@@ -76,7 +76,7 @@ func (l *lowerer) spell(built *source.TextBuilder, pkg *Package, e ast.Expr, dep
 	}
 	switch e := ast.Unparen(e).(type) {
 	case *ast.BasicLit:
-		return e.Kind == token.STRING && decodeString(built, pkg.FileAt(e.Pos()).Span(e))
+		return e.Kind == token.STRING && decodeString(built, pkg.fileAt(e.Pos()).Span(e))
 	case *ast.BinaryExpr:
 		return l.spell(built, pkg, e.X, depth+1) && l.spell(built, pkg, e.Y, depth+1)
 	case *ast.CallExpr:
@@ -95,7 +95,7 @@ func (l *lowerer) spell(built *source.TextBuilder, pkg *Package, e ast.Expr, dep
 
 // definition returns the expression that a constant is declared with, or nil.
 func definition(pkg *Package, c *types.Const) (value ast.Expr) {
-	file := pkg.FileAt(c.Pos())
+	file := pkg.fileAt(c.Pos())
 	if file == nil {
 		return nil
 	}
