@@ -152,7 +152,7 @@ func prepare(t *testing.T, c fixture.Case, dir string, subject *lifecycle.Subjec
 	entry := filepath.Join(src, "index"+c.Extension())
 	if c.Extension() != ".js" {
 		// The stand-ins work through require, so imports are turned into that.
-		code := regexp.MustCompile(`import (\{.*\}) from (".*");`).ReplaceAllString(c.Code, "const $1 = globalThis.require($2);")
+		code := regexp.MustCompile(`import (?:\* as )?(.*) from (".*");`).ReplaceAllString(c.Code, "const $1 = globalThis.require($2);")
 		writeFiles(t, src, map[string]string{"source.ts": code})
 		entry = filepath.Join(src, "built.mjs")
 		in(src, "esbuild", "source.ts", "--outfile="+entry).expect(t, 0)

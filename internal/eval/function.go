@@ -138,18 +138,26 @@ func (m *Machine) bindParams(function *ir.Func, sc *scope, c *Call) Results {
 	results := c.State.Gives(nil)
 	for i, param := range function.Params {
 		results = results.Then(func(st *State, _ Value) Results {
-			v := m.argumentFor(st, function, i, c)
-			if param.Default == nil || v != nil && (v != Undefined || m.Language != ir.JavaScript) {
+			return m.withDefault(st, sc, m.argumentFor(st, function, i, c), param.Default).Then(func(st *State, v Value) Results {
 				st.heap.set(sc.address(param.Var), m.orElse(st, v, Undefined))
-				return st.Gives(nil)
-			}
-			return m.eval(st, sc, param.Default).Then(func(st *State, v Value) Results {
-				st.heap.set(sc.address(param.Var), v)
 				return st.Gives(nil)
 			})
 		})
 	}
 	return results
+}
+
+// withDefault gives an argument, or the default wherever it is absent or undefined.
+func (m *Machine) withDefault(st *State, sc *scope, argument Value, fallback ir.Expr) Results {
+	if fallback == nil {
+		return st.Gives(argument)
+	}
+	return m.Cases(st, argument, func(st *State, v Value) Results {
+		if s, isScalar := v.(*Scalar); v == nil || isScalar && s.Kind == UndefinedKind {
+			return m.eval(st, sc, fallback)
+		}
+		return st.Gives(v)
+	})
 }
 
 func (m *Machine) argumentFor(st *State, function *ir.Func, position int, c *Call) Value {

@@ -131,6 +131,8 @@ func (m *Machine) objectMember(st *State, ref Ref, name string, span source.Span
 		return st.Gives(v)
 	}
 	switch {
+	case open != nil && m.Language == ir.JavaScript && o.Kind == Dict:
+		return m.libraryMember(st, open, name, span) // Object.create(module)
 	case open != nil:
 		return st.Gives(m.Unknown(Unknown{From: m.OriginsOf(st, ref), Path: open.Path + "." + name, Owner: ref, Member: name}))
 	case o.Extra != nil && !called && o.Kind != List:

@@ -3,6 +3,7 @@ package library
 import (
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/crlint/crlint/internal/eval"
 	"github.com/crlint/crlint/internal/ir"
@@ -25,16 +26,22 @@ var transparentWrappers = sync.OnceValue(func() set {
 // callByName calls something that no table knows by its path.
 func (l *Library) callByName(c *eval.Call) eval.Results {
 	switch name := c.Callee.Member; {
-	case loggingMethods()[name]:
-		return c.Return(l.shaped(c, l.m.Unknown(eval.Unknown{Path: "logger()"})))
-	case l.Language == ir.Go && strings.HasPrefix(name, "Fatal"):
-		return exit(l, c)
+	case loggingMethods()[name], l.Language == ir.Go && strings.HasPrefix(name, "Fatal"):
+		return logOrExit(l, c)
 	case strings.HasPrefix(name, "captureAWS"):
 		return identity(l, c)
 	case transparentWrappers()[name]:
 		return decorator(l, c)
 	}
 	return foreign(l, c)
+}
+
+// logOrExit is a call into a logging library.
+func logOrExit(l *Library, c *eval.Call) eval.Results {
+	if strings.HasPrefix(c.Callee.Member, "Fatal") {
+		return exit(l, c)
+	}
+	return c.Return(l.shaped(c, l.m.Unknown(eval.Unknown{Path: "logger()"})))
 }
 
 // foreign calls code that is out of view.
@@ -73,8 +80,12 @@ const maxForeignPath = 120
 
 // foreignEffect guesses from a name whether foreign code could change something.
 func foreignEffect(member string) Effect {
-	words := splitWords(member)
-	if effectOfName(member) == Reads || len(words) > 0 && pureVerbs()[words[0]] || member != "" && member[0] < 'a' && len(words) == 1 && effectOfName(member) == Creates {
+	words, effect := splitWords(member), effectOfName(member)
+	if len(words) == 0 {
+		return Runs
+	}
+	isConstructor := unicode.IsUpper(rune(member[0])) && effect == Creates && words[0] != "create"
+	if effect == Reads || pureVerbs()[words[0]] || isConstructor {
 		return Reads
 	}
 	return Runs

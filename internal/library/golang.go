@@ -25,6 +25,8 @@ func newGo() *language {
 				return awsMethod
 			case strings.HasPrefix(path, "github.com/aws/aws-sdk-go"), strings.HasPrefix(path, "github.com/aws/smithy-go"):
 				return goSDK
+			case strings.HasPrefix(path, "go.uber.org/zap"), strings.HasPrefix(path, "github.com/rs/zerolog"), strings.HasPrefix(path, "github.com/sirupsen/logrus"):
+				return logOrExit
 			case strings.HasPrefix(path, "math/rand"):
 				return draws(eval.Random)
 			}

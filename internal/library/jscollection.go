@@ -15,6 +15,13 @@ func objectFunctions() table {
 		"Object.create": func(l *Library, c *eval.Call) eval.Results {
 			return c.Return(l.m.New(c.State, eval.Object{Class: c.Arg(0)}))
 		},
+		// Bundlers wrap a module in an object that inherits from this.
+		"Object.getPrototypeOf": func(l *Library, c *eval.Call) eval.Results {
+			if pathOf(c.Arg(0)) != "" {
+				return identity(l, c)
+			}
+			return pure(l, c)
+		},
 		"Array.isArray": func(l *Library, c *eval.Call) eval.Results {
 			return l.m.InstanceOf(c.State, l.orNothing(c.Arg(0)), l.m.Symbol("Array"))
 		},

@@ -2,6 +2,7 @@ package library
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crlint/crlint/internal/eval"
@@ -26,7 +27,7 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 	call.ByID = call.From.Has(eval.PhysicalID) && !call.From.Has(eval.ResponseURL) || st.MatchedID()
 	switch {
 	case call.Effect == Configures:
-		call.Arguments = []string{l.describe(st, args...)}
+		call.Arguments = []string{l.describe(st, args...) + l.editedAt(c, call.From)}
 	case call.Effect == Runs && !call.From.Has(eval.ResponseURL) && mentionsRemoval(l.literalText(st, args)):
 		call.Effect = Removes
 	}
@@ -109,6 +110,19 @@ func uncheckedSubprocess(l *Library, c *eval.Call) eval.Results {
 		return results
 	}
 	return results[:1]
+}
+
+// editedAt tells apart calls that write back a setting that was read. How the program edits
+// unknown data is not followed, so the way to the call stands for the edit.
+func (l *Library) editedAt(c *eval.Call, from eval.Origins) string {
+	if !from.Has(eval.Lookup) {
+		return ""
+	}
+	var way strings.Builder
+	for _, site := range append(l.m.CallSites(), c.Span) {
+		way.WriteString("@" + strconv.Itoa(site.Start))
+	}
+	return way.String()
 }
 
 // maxDescribed bounds how deep describe looks.

@@ -25,7 +25,7 @@ func (l *Lifecycle) Damage() []*Call {
 		switch {
 		case !call.IsOutside():
 		case call.Effect == library.Removes && (!repeats || !l.Update.makes(call)),
-			call.Effect == library.Configures && !l.Update.configuresAlike(call):
+			call.Effect == library.Configures && !slices.Equal(l.Update.settings(call.Name), l.Delete.settings(call.Name)):
 			damage = append(damage, call)
 		}
 	}
@@ -33,10 +33,16 @@ func (l *Lifecycle) Damage() []*Call {
 	return damage
 }
 
-func (r *Request) configuresAlike(call *Call) bool {
-	return !slices.ContainsFunc(call.Arguments, func(arguments string) bool {
-		return !slices.ContainsFunc(r.Calls, func(own *Call) bool { return own.Name == call.Name && slices.Contains(own.Arguments, arguments) })
-	})
+// settings returns the different sets of arguments with which a request makes a call.
+func (r *Request) settings(name string) []string {
+	var all []string
+	for _, call := range r.Calls {
+		if call.Name == name {
+			all = append(all, call.Arguments...)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // HiddenDelete returns a call by which Delete does work of its own that is out of view, or nil.
@@ -58,7 +64,7 @@ func (l *Lifecycle) RunsOnce() bool {
 	}
 	reports := slices.ContainsFunc(l.Update.Successes(), func(a *Answer) bool { return a.Data.Open || len(a.Data.Names) > 0 })
 	looksUp := reports && slices.ContainsFunc(l.Update.Calls, (*Call).IsOutside)
-	return !works(l.Update) && !looksUp && (l.updateDiffers || works(l.Delete))
+	return !works(l.Update) && !looksUp && (l.updateDiffers || works(l.Create) || works(l.Delete))
 }
 
 // Uses reports whether a property flows into an outside call or an answer.

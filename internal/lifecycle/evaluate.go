@@ -160,6 +160,11 @@ func unfollowed(life *Lifecycle) *model.Unseen {
 	for _, request := range life.Requests() {
 		handOff := slices.IndexFunc(request.HandOffs, func(call *Call) bool { return !call.IsOutside() })
 		switch {
+		case len(request.Answers) > 0 && len(request.Successes()) == 0 && request.crash != nil:
+			return &model.Unseen{
+				Reason: fmt.Sprintf("every %s fails before its work is in view: %s at %s", request.Type, request.crash.What, place(request.crash.Span)),
+				Remedy: "mend that; if it cannot happen, report it as a bug in crlint",
+			}
 		case !request.Lost:
 		case len(request.Answers) == 0 && handOff >= 0:
 			call := request.HandOffs[handOff]

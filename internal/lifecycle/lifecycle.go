@@ -76,7 +76,8 @@ type Request struct {
 	Polls bool
 	Sleep *library.Sleep
 
-	followed bool // some path was followed with no doubt
+	crash    *eval.Fault // a mistake that needs nothing else to go wrong, even if it is caught
+	followed bool        // some path was followed with no doubt
 }
 
 // Successes returns the answers that do not say FAILED.

@@ -87,7 +87,7 @@ func (r *run) serveAll(code program) error {
 	r.summarize(r.life.Import, started)
 	ready := r.ready(started)
 	if ready.State == nil {
-		return nil
+		return r.whyNotLoaded()
 	}
 	if closure := closureOf(ready.Value); closure != nil {
 		r.life.Entry = closure.Func.Span
@@ -110,6 +110,20 @@ func (r *run) serveAll(code program) error {
 		}
 	}
 	return r.unreadable
+}
+
+// whyNotLoaded returns an error unless a rule will say why the handler never starts.
+func (r *run) whyNotLoaded() error {
+	hangs := r.life.Import.Hangs
+	switch {
+	case r.life.CannotLoad():
+		return nil
+	case len(hangs) == 0 || hangs[0].Fault == nil:
+		return unseen("crlint could not follow the code as it loads", "review it by hand, or report the construct as a gap in crlint")
+	case r.subject.Provider.Kind.AnswersForHandler():
+		return unseen("the code fails as it loads: "+DescribeFault(hangs[0].Fault)+" at "+place(hangs[0].Span), "mend that")
+	}
+	return nil
 }
 
 // ready returns the one state in which requests arrive: that of the imports that went well.

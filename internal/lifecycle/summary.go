@@ -36,6 +36,9 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 	for _, end := range ends {
 		isLost := end.State.Is(eval.Unsure) || end.State.Is(eval.HandedOff) && !end.State.Is(eval.Responded)
 		request.Lost, request.followed = request.Lost || isLost, request.followed || !end.State.Is(eval.Unsure)
+		if fault := end.State.Fault(); fault != nil && fault.IsCrash() && !fault.Follows && !end.State.Is(eval.Unsure) {
+			request.crash = fault
+		}
 		switch {
 		case request == r.life.Import && end.Exit == eval.Normal:
 		case isFramework && request != r.life.Import:

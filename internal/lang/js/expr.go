@@ -62,7 +62,12 @@ func (l *lowerer) name(at ir.At, name string) ir.Expr {
 	switch name {
 	case "undefined":
 		return &ir.Undefined{At: at}
-	case "arguments", "eval":
+	case "arguments":
+		if l.owner != nil {
+			l.owner.Declare(argumentsVar)
+			return at.Use(l.scope.Lookup(argumentsVar))
+		}
+	case "eval":
 		return &ir.Opaque{At: at, Unsure: true}
 	}
 	return &ir.Builtin{At: at, Name: name}

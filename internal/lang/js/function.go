@@ -29,10 +29,10 @@ func (l *lowerer) functionExpr(n *syntax.Node) ir.Expr {
 // enter starts a function, and returns what ends it.
 func (l *lowerer) enter(function *ir.Func, hasThis bool) (leave func()) {
 	outerScope, outer := l.scope, l.context
-	l.scope, l.context = outerScope.Function(), context{function: function}
+	l.scope, l.context = outerScope.Function(), context{function: function, owner: outer.owner}
 	function.Frame = l.scope.Frame
 	if hasThis {
-		function.Self = l.scope.Declare(thisVar)
+		function.Self, l.owner = l.scope.Declare(thisVar), l.scope
 	}
 	return func() { l.scope, l.context = outerScope, outer }
 }
@@ -61,7 +61,21 @@ func (l *lowerer) lowerFunction(n *syntax.Node, name string, yieldAwaits bool) *
 	} else {
 		function.Body = append(function.Body, &ir.Return{At: l.at(body), X: l.expr(body)})
 	}
+	if all := l.scope.Vars[argumentsVar]; all != nil {
+		l.gatherArguments(all)
+	}
 	return function
+}
+
+// gatherArguments sets the variable that stands for arguments, before anything else runs.
+func (l *lowerer) gatherArguments(all *ir.Var) {
+	function := l.function
+	function.Params = append(function.Params, ir.Param{Var: l.scope.Temp(), Kind: ir.RestPositional})
+	list := &ir.List{At: function.At}
+	for _, param := range function.Params {
+		list.Items = append(list.Items, ir.Arg{Value: function.Use(param.Var), Spread: param.Kind == ir.RestPositional})
+	}
+	function.Body = append(one(function.Set(all, list)), function.Body...)
 }
 
 func (l *lowerer) parameter(n *syntax.Node) {

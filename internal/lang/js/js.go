@@ -78,14 +78,16 @@ type lowerer struct {
 type context struct {
 	function *ir.Func
 	targets  *jumpTarget
+	owner    *ir.Scope // of the nearest function that has its own this and arguments
 	// yieldAwaits is set in a generator that TypeScript made of an async function.
 	yieldAwaits bool
 }
 
 // Names that the program cannot declare.
 const (
-	thisVar  = "%this"
-	classVar = "%class"
+	thisVar      = "%this"
+	classVar     = "%class"
+	argumentsVar = "%arguments"
 )
 
 func (l *lowerer) at(n *syntax.Node) ir.At { return ir.At{Span: l.Span(n)} }

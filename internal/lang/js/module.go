@@ -139,10 +139,11 @@ func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr
 		module := l.scope.Temp()
 		fallback := at.Store(&ir.Attr{At: at, X: at.Use(module), Name: "default"}, at.Intrinsic(ir.Default, at.Use(module)))
 		return &ir.Block{At: at, Body: []ir.Stmt{at.Set(module, l.expr(args[0])), fallback}, Result: at.Use(module)}
-	case "__awaiter", "__async":
-		if generator := args[len(args)-1]; generator.Is("generator_function") {
-			return at.Call(at.Intrinsic(ir.Bind, l.lowerFunction(generator, "", true), l.this(at)))
-		}
+	}
+	// An async function for an older target: helper(this, arguments, ..., function* () {}). Minifying renames the helper.
+	if generator := args[len(args)-1]; len(args) >= 3 && generator.Is("generator_function") {
+		bound := at.Intrinsic(ir.Bind, l.lowerFunction(generator, "", true), l.expr(args[0]))
+		return &ir.Call{At: at, Func: bound, Args: []ir.Arg{{Value: l.expr(args[1]), Spread: true}}}
 	}
 	return nil
 }
