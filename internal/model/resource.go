@@ -7,14 +7,17 @@ import "github.com/crlint/crlint/internal/source"
 // An Inventory is what was found in some inputs.
 type Inventory struct {
 	Resources []*Resource
-	Files     []*source.File  // the templates and Go files that were read
-	Errors    []*source.Error // inputs that could not be read
-	Notices   []*source.Error // worth saying, but no failure: an outdated assembly
+	// Unused are providers in Go source that no resource in view uses; their tokens may be exported.
+	Unused  []*Provider
+	Files   []*source.File  // the templates and Go files that were read
+	Errors  []*source.Error // inputs that could not be read
+	Notices []*source.Error // worth saying, but no failure: an outdated assembly
 }
 
 // Add appends another inventory.
 func (inv *Inventory) Add(other Inventory) {
 	inv.Resources = append(inv.Resources, other.Resources...)
+	inv.Unused = append(inv.Unused, other.Unused...)
 	inv.Files = append(inv.Files, other.Files...)
 	inv.Errors = append(inv.Errors, other.Errors...)
 	inv.Notices = append(inv.Notices, other.Notices...)

@@ -55,17 +55,37 @@ func Build(scope constructs.Construct) {` + provider + `
 }
 
 func checkInternalProvider(p *pass) {
-	if kind := p.Provider.Kind; kind != model.Core && kind != model.CoreUnwrapped || p.Provider.Library {
-		return
+	if isInternal(p.Provider) {
+		p.report(internalProviderFinding(p.Provider, who, p.Resource.Stack.Notation))
 	}
+}
+
+// CheckUnused reports on the providers in Go source that no resource in view uses.
+func CheckUnused(providers []*model.Provider, enabled func(id string) bool) []diag.Finding {
+	var all []diag.Finding
+	for _, provider := range providers {
+		if enabled(internalProvider.ID) && isInternal(provider) {
+			finding := internalProviderFinding(provider, "this code", model.GoSource)
+			finding.Rule = internalProvider.ID
+			all = append(all, finding)
+		}
+	}
+	return all
+}
+
+func isInternal(provider *model.Provider) bool {
+	return (provider.Kind == model.Core || provider.Kind == model.CoreUnwrapped) && !provider.Library
+}
+
+func internalProviderFinding(provider *model.Provider, user string, notation model.Notation) diag.Finding {
 	form := "`new cr.Provider(scope, id, { onEventHandler: fn }).serviceToken`"
-	if p.Resource.Stack.Notation == model.GoSource {
+	if notation == model.GoSource {
 		form = "`customresources.NewProvider(scope, id, &customresources.ProviderProps{OnEventHandler: fn}).ServiceToken()`"
 	}
-	p.report(diag.Finding{
-		Severity: diag.Warning, Span: p.Provider.Span,
-		Message: who + " uses CustomResourceProvider, which the CDK keeps for its own construct library",
+	return diag.Finding{
+		Severity: diag.Warning, Span: provider.Span,
+		Message: user + " uses CustomResourceProvider, which the CDK keeps for its own construct library",
 		Help: "Put the handler in a function, and use " + form + ".\n" +
 			"That changes the ServiceToken, which CloudFormation refuses on an existing resource, so give the resource a new logical id too.",
-	})
+	}
 }
