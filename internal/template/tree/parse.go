@@ -66,8 +66,12 @@ func estimateValues(content string) int {
 	count := 0
 	for i := range len(content) {
 		switch content[i] {
-		case ',', ':', '[', '{', '!':
+		case ',', ':', '[':
 			count++
+		case '{', '!':
+			if before := content[:i]; !strings.HasSuffix(before, "$") && !strings.HasSuffix(before, "${") { // not Fn::Sub's
+				count++
+			}
 		case '-', '?':
 			if i+1 < len(content) && isSpace(content[i+1]) {
 				count++
