@@ -49,6 +49,7 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletion(root)
 
 	command := root
 	var err error
@@ -67,6 +68,16 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 		a.say("Run '%s --help' for usage.", command.CommandPath())
 	}
 	return exitError
+}
+
+// addCompletion adds cobra's completion command. Left to itself, that answers an unknown shell
+// with its help and status 0, which a shell's start-up file would then run.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil && completion != root {
+		completion.Args = arguments(cobra.NoArgs)
+		completion.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+	}
 }
 
 // say prints a line on standard error, which has nowhere to report its own failure.

@@ -85,6 +85,9 @@ func (f *lintFlags) check(command *cobra.Command, args []string) error {
 
 func (a *app) lint(ctx context.Context, c *config.Config, f *lintFlags, args []string) error {
 	if f.writeBaseline != "" {
+		if c.Output == paths.Abs(a.dir, f.writeBaseline) {
+			return usageError{errors.New("the report and the baseline cannot go to the same file")}
+		}
 		c.Baseline = "" // it is about to be replaced, and need not exist
 	}
 	if f.dryRun && f.output == "" {

@@ -25,7 +25,7 @@ func (a *app) rulesCommand() *cobra.Command {
 		Args:              arguments(cobra.MaximumNArgs(1)),
 		ValidArgsFunction: completeRules,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if err := suggest.Check("format", format, formats); err != nil {
+			if err := suggest.OneOf("format", format, formats); err != nil {
 				return usageError{fmt.Errorf("--format: %w", err)}
 			}
 			chosen := rules.All()

@@ -84,7 +84,7 @@ func (a *app) settings(command *cobra.Command, f *settingFlags, args []string) (
 		name  string
 		apply func() error
 	}{
-		{"format", func() error { c.Format = config.Format(f.format); return suggest.Check("format", f.format, f.formats) }},
+		{"format", func() error { c.Format = config.Format(f.format); return suggest.OneOf("format", f.format, f.formats) }},
 		{"output", func() error { c.Output = a.optionalPath(f.output); return nil }},
 		{"baseline", func() error { c.Baseline = a.optionalPath(f.baseline); return nil }},
 		{"strict", func() error { c.Strict = f.strict; return nil }},

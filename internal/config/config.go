@@ -31,7 +31,7 @@ func Formats() []string { return []string{string(Text), string(JSON), string(SAR
 
 // parseFormat returns the format of a name.
 func parseFormat(name string) (Format, error) {
-	return Format(name), suggest.Check("format", name, Formats())
+	return Format(name), suggest.OneOf("format", name, Formats())
 }
 
 // Never is the FailOn that no finding reaches.

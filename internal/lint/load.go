@@ -90,11 +90,16 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	return p, nil
 }
 
-// checkOutput saves the template in "--output template.yaml".
+// checkOutput refuses a report that would replace a file that the run reads, as "--output template.yaml" would.
 func (p *Project) checkOutput() error {
-	isOutput := func(file *source.File) bool { return file.Path == p.Config.Output }
-	if slices.ContainsFunc(p.Files, isOutput) || slices.ContainsFunc(p.Subjects, func(s *lifecycle.Subject) bool { return slices.ContainsFunc(s.Files, isOutput) }) {
-		return &source.Error{Path: p.Config.Output, Line: 1, Message: "the report would overwrite this input"}
+	output := p.Config.Output
+	if output == "" {
+		return nil
+	}
+	isOutput := func(file *source.File) bool { return file.Path == output }
+	readsOutput := func(s *lifecycle.Subject) bool { return slices.ContainsFunc(s.Files, isOutput) }
+	if output == p.Config.Path || output == p.Config.Baseline || slices.ContainsFunc(p.Files, isOutput) || slices.ContainsFunc(p.Subjects, readsOutput) {
+		return &source.Error{Path: output, Line: 1, Message: "the report would overwrite this input"}
 	}
 	return nil
 }

@@ -39,3 +39,11 @@ func Check(noun, word string, known []string) error {
 	}
 	return fmt.Errorf("unknown %s %q; did you mean %q?", noun, word, Nearest(word, known))
 }
+
+// OneOf is Check for a few choices, which its error lists.
+func OneOf(noun, word string, choices []string) error {
+	if slices.Contains(choices, word) {
+		return nil
+	}
+	return fmt.Errorf("unknown %s %q: use one of %s", noun, word, strings.Join(choices, ", "))
+}
