@@ -59,6 +59,7 @@ func Load(ctx context.Context, store *source.Store, dir string, patterns []strin
 	found := a.evaluate(ctx)
 	locateOmissions(found)
 	a.offerEdits(found)
+	a.inventory.Unused = a.unusedProviders(found, wanted)
 	found = slices.DeleteFunc(found, func(r *resource) bool {
 		isWanted := func(span source.Span) bool { return wanted(filepath.Dir(span.Path())) }
 		return !isWanted(r.Span) && !slices.ContainsFunc(r.callers, isWanted)
@@ -107,7 +108,7 @@ func (a *app) packagesUnder(dir string) []*golang.Package {
 }
 
 // usersOfConstructors returns the packages that take part in the app, dependencies first. It
-// returns none if no file so much as names the constructor of a custom resource.
+// returns none if no file so much as names the constructor of a custom resource or core provider.
 func (a *app) usersOfConstructors(all []*golang.Package) []*golang.Package {
 	isUser := map[*golang.Package]bool{}
 	var users []*golang.Package
@@ -125,7 +126,7 @@ func (a *app) usersOfConstructors(all []*golang.Package) []*golang.Package {
 
 func namesConstructor(pkg *golang.Package) bool {
 	return slices.ContainsFunc(pkg.Files, func(file *golang.File) bool {
-		return slices.ContainsFunc(resourceClasses, func(class string) bool {
+		return strings.Contains(file.Source.Content, "CustomResourceProvider") || slices.ContainsFunc(resourceClasses, func(class string) bool {
 			_, name, _ := strings.Cut(class, ".")
 			return strings.Contains(file.Source.Content, "New"+name)
 		})

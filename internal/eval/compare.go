@@ -173,13 +173,17 @@ func (m *Machine) Relate(st *State, x Value, relation string, y Value) *Unknown 
 		}
 		key.operation += ","
 	}
-	return m.derive(key, Unknown{From: m.OriginsOf(st, x, y), Traits: NotNull})
+	return m.derive(key, Unknown{From: m.OriginsOf(st, x, y), Traits: NotNull, Text: key.operation})
 }
 
 func (m *Machine) order(st *State, e *ir.Binary, x, y Value) Results {
 	if m.Language == ir.Python {
 		m.coerceAgainst(st, x, y, false, e.Span)
 		m.coerceAgainst(st, y, x, false, e.Span)
+	}
+	// Sets are ordered by inclusion. Lists of numbers, such as versions, are not sets.
+	if rest, ok := m.Difference(st, x, y); ok && !slices.ContainsFunc(st.Object(x).Items, func(v Value) bool { return !IsText(v) }) {
+		return st.Gives(Bool(len(rest) == 0))
 	}
 	a, aIsNumber := m.operand(x)
 	b, bIsNumber := m.operand(y)

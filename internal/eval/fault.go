@@ -72,6 +72,10 @@ func (st *State) Blame(span source.Span, exception Value, what string) {
 		st.Record(Step{Kind: Noted, Span: span, Name: "the error is passed on"})
 		return
 	}
+	// The handler rejects a literal that it may well accept.
+	if st.known != nil && st.known.isGuess {
+		st.Marks |= Unsure
+	}
 	st.Fail(Fault{Kind: Raised, Span: span, What: what})
 }
 

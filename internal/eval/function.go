@@ -80,6 +80,9 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Results {
 		m.stack = m.stack[:len(m.stack)-1]
 		return results
 	}
+	if function.Yields != nil {
+		return m.Lazily(run(st))
+	}
 	if function.Async && m.Language == ir.JavaScript {
 		return m.Async(st, c.Span, run)
 	}

@@ -114,6 +114,10 @@ func elementPath(collection *Unknown) string {
 }
 
 func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
+	u, _ := x.(*Unknown)
+	if u != nil && u.Throws != nil {
+		return st.Throws(u.Throws)
+	}
 	o := st.Object(x)
 	keysOnly := s.Natural && o != nil && o.Kind == Dict
 	running := st.Gives(nil)
@@ -146,7 +150,22 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 		running, ended = m.turn(running, inner, s.Label, s.Body)
 		running, left = m.Merge(append(running, skipping...)), append(left, ended...)
 	}
+	if u != nil && u.Traits.Has(Endless) {
+		for _, r := range running {
+			r.State.Marks |= Unsure
+		}
+	}
 	return m.leaveLoop(running, left, sc, s.Label, s.Else)
+}
+
+// Lazily holds back the exceptions of work that only happens when its result is consumed.
+func (m *Machine) Lazily(results Results) Results {
+	for i, r := range results {
+		if r.Exit == Throw {
+			results[i] = Result{State: r.State, Value: m.Unknown(Unknown{Traits: Truthy, Throws: r.Value})}
+		}
+	}
+	return results
 }
 
 // enterOptionalTurn forks each path on whether there is a member, in step with any test of

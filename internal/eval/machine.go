@@ -53,6 +53,8 @@ type Machine struct {
 	stack    []activation
 	guards   int // how many try statements with a catch are being run
 	nesting  int
+	// validating is set in a condition that decides whether to reject the request.
+	validating bool
 }
 
 const (

@@ -84,6 +84,11 @@ func (m *Machine) arithmetic(st *State, op ir.Op, x, y Value, span source.Span) 
 			return st.Gives(Number(n).With(m.OriginsOf(st, x, y)))
 		}
 	}
+	if op == ir.Subtract {
+		if rest, ok := m.Difference(st, x, y); ok {
+			return st.Gives(m.NewList(st, rest...))
+		}
+	}
 	_, addsException := y.(*Exception)
 	list := st.Object(x)
 	switch {

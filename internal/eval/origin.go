@@ -23,6 +23,7 @@ const (
 	Deadline    // the time that the invocation has left
 	Failure     // an error's text
 	Unread      // the result of code that is out of view
+	StackStatus // what CloudFormation says of a stack, by which Delete can tell a clean-up from a teardown
 	FileContent
 	Synthesis // a value that a CDK construct gave; the Name is the CDK library's to choose
 

@@ -27,6 +27,8 @@ type State struct {
 	Marks Marks
 	// Response is the library's number for the first response on the path.
 	Response int
+	// Literals are the origins of the properties that the template spells out.
+	Literals Origins
 
 	heap     heap
 	known    *fact

@@ -38,7 +38,10 @@ func (m *Machine) execStmt(st *State, sc *scope, s ir.Stmt) Results {
 	case *ir.Do:
 		return m.eval(st, sc, s.X)
 	case *ir.If:
+		outer := m.validating
+		m.validating = rejects(s.Then) || rejects(s.Else)
 		held, failed, ended := m.branch(st, sc, s.Test)
+		m.validating = outer
 		return append(append(m.exec(held, sc, s.Then), m.exec(failed, sc, s.Else)...), ended...)
 	case *ir.While:
 		return m.execWhile(st, sc, s)
@@ -110,7 +113,9 @@ func (m *Machine) test(st *State, sc *scope, test ir.Expr) Results {
 	logic, ok := test.(*ir.Binary)
 	if !ok || logic.Op != ir.And && logic.Op != ir.Or {
 		return m.eval(st, sc, test).Then(func(st *State, v Value) Results {
-			m.Coerce(st, v, TestedAsTruth, test.Pos())
+			if !m.validating && !readsAnyKey(test) {
+				m.Coerce(st, v, TestedAsTruth, test.Pos())
+			}
 			return m.Truth(st, v)
 		})
 	}

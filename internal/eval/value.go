@@ -104,6 +104,8 @@ const (
 	NoError
 	// Input marks a property or variable as the template gives it.
 	Input
+	// Endless marks a collection that no loop comes to the end of.
+	Endless
 
 	Truthy   = NotNull | truthy
 	IsString = NotNull | isString
@@ -126,6 +128,8 @@ type Unknown struct {
 	// Holds is a value that it wraps, such as the document that a JSON string encodes.
 	Holds       Value
 	Stringified *Stringified
+	// Throws is the exception that a lazy collection raises when it is consumed.
+	Throws Value
 
 	id symbol
 }

@@ -31,16 +31,16 @@ func (l *Library) awsCall(c *eval.Call, service, operation string, args []eval.V
 func awsMethod(l *Library, c *eval.Call) eval.Results {
 	path, method := strings.TrimPrefix(c.Callee.Path, awsPrefix), c.Callee.Member
 	service := strings.TrimRight(rootOf(path), "()[]")
-	derived := func(member string) eval.Results {
-		return c.Return(l.m.Unknown(eval.Unknown{
-			Path: awsPrefix + service + "." + member + "()", From: l.inputs(c), Traits: eval.NotNull, Holds: c.Arg(0),
-		}))
+	// What a boto3 resource was reached through is part of a call's name: s3.Bucket.objects.delete.
+	owner := strings.NewReplacer("()", "", "[]", "").Replace(strings.TrimSuffix(path, "."+method))
+	derived := func(path string) eval.Results {
+		return c.Return(l.m.Unknown(eval.Unknown{Path: awsPrefix + path, From: l.inputs(c), Traits: eval.NotNull, Holds: c.Arg(0)}))
 	}
 	switch method {
 	case "":
 		return l.awsCall(c, service, "run", c.Arguments())
 	case "get_paginator", "get_waiter", "all", "filter", "limit", "page_size", "batch_writer", "pages":
-		return derived(method)
+		return derived(owner)
 	case "generate_presigned_url", "generate_presigned_post", "generate_db_auth_token", "getSignedUrl", "can_paginate",
 		"close", "destroy", "register", "region", "HasMorePages", "Options":
 		return pure(l, c)
@@ -53,9 +53,9 @@ func awsMethod(l *Library, c *eval.Call) eval.Results {
 	case strings.Count(path, ".") > 1 && l.language.stringFuncs[method] != nil:
 		return pure(l, c)
 	case l.Language == ir.Python && unicode.IsUpper(rune(method[0])):
-		return derived(method)
+		return derived(service + "." + method)
 	}
-	return l.awsCall(c, service, method, c.Arguments())
+	return l.awsCall(c, owner, method, c.Arguments())
 }
 
 func (l *Library) paginate(c *eval.Call, service string) eval.Results {
@@ -65,8 +65,7 @@ func (l *Library) paginate(c *eval.Call, service string) eval.Results {
 			operation = name
 		}
 	}
-	// There is always a first page.
-	return l.awsCall(c, service, operation, c.Arguments())
+	return l.m.Lazily(l.awsCall(c, service, operation, c.Arguments()))
 }
 
 func boto3() table {

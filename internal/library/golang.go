@@ -112,9 +112,13 @@ func goStrings() table {
 			if len(c.Args) == 0 {
 				return pureText(l, c)
 			}
+			l.m.Coerce(c.State, c.Arg(1), eval.ReadAsText, c.Span)
 			return c.Return(l.printf(c.State, c.Args[0], c.Arguments()[1:]))
 		},
-		"fmt.Sprint":         func(l *Library, c *eval.Call) eval.Results { return c.Return(l.m.Concat(c.State, c.Arguments()...)) },
+		"fmt.Sprint": func(l *Library, c *eval.Call) eval.Results {
+			l.m.Coerce(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+			return c.Return(l.m.Concat(c.State, c.Arguments()...))
+		},
 		"strings.ToLower":    asMethod(transform(strings.ToLower)),
 		"strings.ToUpper":    asMethod(transform(strings.ToUpper)),
 		"strings.TrimSpace":  asMethod(transform(strings.TrimSpace)),
@@ -275,6 +279,7 @@ func goHTTP() table {
 		return l.deliver(c, func(c *eval.Call) eval.Results { return l.send(c, httpRequest{method, c.Arg(0), c.Arg(2), c.Args}) })
 	}
 	return table{
+		"net/url.Parse":                  parseURL,
 		"net/http.NewRequest":            newRequest(0),
 		"net/http.NewRequestWithContext": newRequest(1),
 		"net/http.Request.WithContext":   receiver,

@@ -1,9 +1,11 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/eval"
+	"github.com/crlint/crlint/internal/ir"
 )
 
 // An httpRequest is a request in any client library.
@@ -34,6 +36,31 @@ func (l *Library) send(c *eval.Call, request httpRequest) eval.Results {
 		}
 		return l.outside(c.On(st), call, append([]eval.Value{request.url, request.body}, request.others...))
 	})
+}
+
+const sampleResponseHost = "cloudformation-custom-resource-response-useast1.s3.us-east-1.amazonaws.com"
+
+// SampleResponseURL has the form of every response URL, so that a handler's checks of it can be decided.
+const SampleResponseURL = "https://" + sampleResponseHost + "/request?X-Amz-Signature=0"
+
+// parseURL gives an object, since Node handlers add their request options to it.
+func parseURL(l *Library, c *eval.Call) eval.Results {
+	from := l.m.OriginsOf(c.State, c.Args...)
+	url := eval.Object{Kind: eval.Instance, Extra: l.m.Unknown(eval.Unknown{From: from, Traits: eval.Truthy})}
+	if l.Language == ir.JavaScript {
+		url.Kind = eval.Dict
+	}
+	if text, _ := eval.TextOf(c.Arg(0)); text == SampleResponseURL {
+		parts := map[ir.Language][]string{
+			ir.Python:     {"scheme", "https", "netloc", sampleResponseHost, "hostname", sampleResponseHost},
+			ir.JavaScript: {"protocol", "https:", "host", sampleResponseHost, "hostname", sampleResponseHost},
+			ir.Go:         {"Scheme", "https", "Host", sampleResponseHost},
+		}
+		for part := range slices.Chunk(parts[l.Language], 2) {
+			url.Fields = append(url.Fields, eval.Field{Name: part[0], Value: eval.String(part[1]).With(from)})
+		}
+	}
+	return c.Return(l.shaped(c, l.m.New(c.State, url)))
 }
 
 func firstOf(values ...eval.Value) eval.Value {

@@ -78,6 +78,9 @@ func toList(l *Library, c *eval.Call) eval.Results {
 	if u, ok := c.Arg(0).(*eval.Unknown); ok && len(c.Args) == 1 {
 		return c.Return(u)
 	}
+	if o := c.State.Object(c.Arg(0)); o != nil && o.Kind == eval.Dict {
+		return asMethod(listing(keyOf))(l, c)
+	}
 	list := l.m.NewList(c.State)
 	l.m.Extend(c.State, list, c.Arg(0))
 	return c.Return(list)

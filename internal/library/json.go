@@ -33,6 +33,10 @@ func notSerializable(c *eval.Call) eval.Results {
 
 func decodeJSON(l *Library, c *eval.Call) eval.Results {
 	l.m.Coerce(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+	// A reviver or hook can make anything of the document.
+	if l.m.Reach(c.State, c.Arguments()...).Functions != nil {
+		return c.Return(l.m.Data(l.inputs(c)))
+	}
 	return c.Return(l.decoded(c.State, c.Arg(0)))
 }
 

@@ -128,6 +128,12 @@ func (l *Library) Member(st *eval.State, owner eval.Value, name string) eval.Val
 
 // Call implements eval.Library.
 func (l *Library) Call(c *eval.Call) eval.Results {
+	// A library that is given a lazy collection is taken to consume it.
+	for _, v := range [...]eval.Value{c.Self, c.Arg(0), c.Arg(1)} {
+		if lazy, ok := v.(*eval.Unknown); ok && lazy.Throws != nil {
+			return c.State.Throws(lazy.Throws)
+		}
+	}
 	path := c.Callee.Path
 	if path == "" {
 		return l.callMethod(c)

@@ -27,12 +27,6 @@ func nodeHTTP() table {
 	return t.with("axios.", httpVerbs, sendByVerb).with("got.", httpVerbs, sendByVerb)
 }
 
-// parseURL gives an object, since handlers add their request options to it.
-func parseURL(l *Library, c *eval.Call) eval.Results {
-	parts := l.m.Unknown(eval.Unknown{From: l.m.OriginsOf(c.State, c.Args...), Traits: eval.Truthy})
-	return c.Return(l.m.New(c.State, eval.Object{Extra: parts}))
-}
-
 func newClientRequest(l *Library, c *eval.Call) eval.Results {
 	st := c.State
 	request := eval.Object{Kind: eval.Instance, Path: clientRequest}

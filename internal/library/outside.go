@@ -28,6 +28,8 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 	switch {
 	case call.Effect == Configures:
 		call.Arguments = []string{l.describe(st, args...) + l.editedAt(c, call.From)}
+	case call.Channel == Subprocess && strings.HasPrefix(strings.TrimSpace(l.literalText(st, args)), "rm "):
+		call.Effect = Reads // the function's own scratch files
 	case call.Effect == Runs && !call.From.Has(eval.ResponseURL) && mentionsRemoval(l.literalText(st, args)):
 		call.Effect = Removes
 	}
@@ -57,6 +59,9 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 		kind = eval.Lookup
 	}
 	from := l.m.Without(call.From, ^carried).Union(l.m.Origin(eval.Source{Kind: kind, Name: call.Name, Span: c.Span}))
+	if strings.EqualFold(strings.ReplaceAll(call.Name, "_", ""), "cloudformation.describeStacks") {
+		from = from.Union(l.m.Origin(eval.Source{Kind: eval.StackStatus, Name: "the stack's description"}))
+	}
 	return append(st.Gives(l.m.Unknown(eval.Unknown{From: from, Traits: eval.Truthy})), results...)
 }
 

@@ -13,7 +13,12 @@ func promises() table {
 		"Promise.allSettled": awaitAll,
 		"Promise.race":       awaitFirst,
 		"Promise.any":        awaitFirst,
-		"util.promisify":     promisify,
+		"Promise.withResolvers": func(l *Library, c *eval.Call) eval.Results {
+			promise := l.m.NewPromise(c.State)
+			return c.Return(l.m.NewDict(c.State, eval.Field{Name: "promise", Value: promise},
+				eval.Field{Name: "resolve", Value: l.settler(promise, false)}, eval.Field{Name: "reject", Value: l.settler(promise, true)}))
+		},
+		"util.promisify": promisify,
 	}.
 		with("", "setTimeout setInterval setImmediate process.nextTick queueMicrotask timers.setTimeout", setTimer).
 		with("", "clearTimeout clearInterval", clearTimer).

@@ -40,7 +40,13 @@ func pythonModules() table {
 		"thread.start":            startThread,
 		"executor.submit":         submitWork,
 		"executor.map":            mapInPython,
-		"future.result":           futureResult,
+		"dataclasses.field": func(l *Library, c *eval.Call) eval.Results {
+			if factory := c.Arg(-1, "default_factory"); factory != nil {
+				return l.m.Invoke(c.State, c.Span, factory)
+			}
+			return c.Return(firstOf(c.Arg(-1, "default"), l.m.Data(eval.Origins{})))
+		},
+		"future.result": futureResult,
 
 		"context.get_remaining_time_in_millis": draws(eval.Deadline),
 	}.
@@ -48,6 +54,10 @@ func pythonModules() table {
 		with("", "threading.Timer signal.signal thread.join executor.shutdown asyncio.sleep socket.setdefaulttimeout", ignore).
 		with("", "concurrent.futures.as_completed concurrent.futures.wait", identity).
 		with("", "concurrent.futures.ThreadPoolExecutor", gives("executor")).
+		with("itertools.", "count cycle", func(l *Library, c *eval.Call) eval.Results {
+			return c.Return(l.m.Unknown(eval.Unknown{From: l.inputs(c), Traits: eval.Truthy | eval.Endless}))
+		}).
+		with("", "urllib.parse.urlparse urllib.parse.urlsplit urlparse.urlparse", parseURL).
 		with("logging.", "debug info warning warn error exception critical log", ignore).
 		with("", "dataclasses.dataclass functools.lru_cache functools.cache abc.abstractmethod typing.final typing.override enum.unique", decorator).
 		with("", `time.time time.time_ns time.monotonic time.perf_counter time.ctime datetime.datetime.now

@@ -106,7 +106,9 @@ func (s *Subject) instability(id ID) (eval.Source, bool) {
 		return cause, true
 	}
 	for _, cause := range id.Sources {
-		isCause := func(field model.Field) bool { return field.Name == cause.Name && s.isTrigger(field) }
+		isCause := func(field model.Field) bool {
+			return field.Name == cause.Name && s.isTrigger(field) && !isVersionOfSomething(field)
+		}
 		if cause.Kind == eval.Property && !s.Life.Update.passesOn(cause.Name) && s.findProperty(isCause) != nil {
 			return cause, true
 		}

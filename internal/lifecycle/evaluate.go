@@ -140,7 +140,11 @@ func (r *run) explain(err error) *model.Unseen {
 		return &known.Unseen
 	}
 	if flaw, ok := errors.AsType[*syntax.Error](err); ok {
-		return &model.Unseen{Reason: flaw.Message + " at " + place(flaw.Span), Remedy: "check the syntax there; if it is valid, report it as a bug in crlint"}
+		remedy := "check the syntax there; if it is valid, report it as a bug in crlint"
+		if flaw.OverLimit {
+			remedy = "if the handler is a bundle, " + r.mapRemedy()
+		}
+		return &model.Unseen{Reason: flaw.Message + " at " + place(flaw.Span), Remedy: remedy}
 	}
 	if errors.Is(err, eval.ErrBudget) {
 		return &model.Unseen{Reason: err.Error(), Remedy: "if the handler is a bundle, " + r.mapRemedy()}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/eval"
+	"github.com/crlint/crlint/internal/library"
 	"github.com/crlint/crlint/internal/model"
 )
 
@@ -26,7 +27,7 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 	}
 	fields := []eval.Field{
 		{Name: "RequestType", Value: eval.String(requestType).With(r.given(eval.RequestType, "the request type").From)},
-		{Name: "ResponseURL", Value: r.given(eval.ResponseURL, "the response URL")},
+		{Name: "ResponseURL", Value: eval.String(library.SampleResponseURL).With(r.given(eval.ResponseURL, "the response URL").From)},
 		{Name: "RequestId", Value: r.requestID()},
 		{Name: "StackId", Value: r.given(eval.StackFact, "the stack id")},
 		{Name: "LogicalResourceId", Value: r.given(eval.StackFact, "the logical id")},
@@ -50,10 +51,17 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		return r.m.New(st, event)
 	}
 	envelope := r.given(eval.StackFact, "the SNS envelope")
-	wrap := func(name string, v eval.Value) eval.Value {
-		return r.m.New(st, eval.Object{Fields: []eval.Field{{Name: name, Value: v}}, Extra: envelope})
-	}
-	record := wrap("Sns", wrap("Message", r.lib.Encoded(st, r.m.New(st, event))))
+	notification := r.m.New(st, eval.Object{Extra: envelope, Fields: []eval.Field{
+		{Name: "Type", Value: eval.String("Notification")},
+		{Name: "Subject", Value: eval.String("AWS CloudFormation custom resource request")},
+		{Name: "TopicArn", Value: envelope},
+		{Name: "Message", Value: r.lib.Encoded(st, r.m.New(st, event))},
+	}})
+	record := r.m.NewDict(st,
+		eval.Field{Name: "EventSource", Value: eval.String("aws:sns")},
+		eval.Field{Name: "EventVersion", Value: envelope},
+		eval.Field{Name: "EventSubscriptionArn", Value: envelope},
+		eval.Field{Name: "Sns", Value: notification})
 	return r.m.NewDict(st, eval.Field{Name: "Records", Value: r.m.NewList(st, record)})
 }
 
@@ -70,11 +78,23 @@ func (r *run) properties(st *eval.State, properties model.Value) eval.Value {
 		if v := r.value(st, field.Value, field.Name, from); v != nil {
 			o.Fields = append(o.Fields, eval.Field{Name: field.Name, Value: v})
 		}
+		if isLiteral(field.Value) {
+			st.Literals = st.Literals.Union(from)
+		}
 	}
 	if properties.Open || properties.Kind == model.Unknown {
 		o.Extra = r.m.Data(r.m.Origin(eval.Source{Kind: eval.Property, Name: "that is out of view"}))
 	}
 	return r.m.New(st, o)
+}
+
+func isLiteral(v model.Value) bool {
+	for inner := range v.All() {
+		if inner.Kind == model.Unknown || inner.Open {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *run) environment(st *eval.State) eval.Object {

@@ -42,15 +42,13 @@ func (p *goProgram) start(st *eval.State) (eval.Results, error) {
 		switch {
 		case end.Exit == eval.Halt && end.Value != nil:
 			return end.State.Gives(end.Value)
-		case end.State.Faulted():
+		case end.Exit != eval.Normal && end.State.Faulted():
 			return end.State.Halts()
 		}
 		return nil
 	})
-	for _, end := range results {
-		if end.Exit == eval.Normal {
-			return results, nil
-		}
+	if len(results) == 0 {
+		return nil, unseen("the Go program's main was not seen to call lambda.Start", p.mapRemedy())
 	}
-	return nil, unseen("the Go program's main was not seen to call lambda.Start", p.mapRemedy())
+	return results, nil
 }

@@ -78,3 +78,11 @@ func isTriggerName(name string) bool {
 		"random", "generation", "iteration",
 	}, name)
 }
+
+// isVersionOfSomething reports whether a property, such as EngineVersion, may serve as a trigger
+// but describes the resource, so that a new value is a reason for a new id.
+func isVersionOfSomething(field model.Field) bool {
+	subject, isVersion := strings.CutSuffix(strings.ToLower(field.Name), "version")
+	return isVersion && !slices.Contains([]string{"", "code", "handler", "function", "lambda"}, subject) &&
+		!slices.ContainsFunc(field.Value.AllRefs(), followsEdits)
+}

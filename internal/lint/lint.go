@@ -34,7 +34,7 @@ func (p *Project) check() (findings []diag.Finding, unanalysed []diag.Unanalysed
 			findings, unanalysed = append(findings, found...), append(unanalysed, unseen...)
 		},
 		func(subject *lifecycle.Subject, fault string) { p.failAt(subject.Resource, fault) })
-	return findings, unanalysed
+	return append(findings, rules.CheckUnused(p.Unused, p.Config.Enabled)...), unanalysed
 }
 
 // RuleIDs returns the id of every rule.

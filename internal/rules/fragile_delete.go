@@ -74,8 +74,8 @@ func checkFragileDelete(p *pass) {
 
 // toleratesAbsence lists calls that succeed when there is nothing to remove.
 var toleratesAbsence = []string{
-	"s3.delete_object", "s3.deleteObject", "s3.DeleteObject", "s3.delete_objects", "s3.deleteObjects", "s3.DeleteObjects", "s3.delete",
-	"dynamodb.delete_item", "dynamodb.deleteItem", "dynamodb.DeleteItem", "dynamodb.delete", "dynamodb.Delete",
+	"s3.delete_object", "s3.deleteObject", "s3.DeleteObject", "s3.delete_objects", "s3.deleteObjects", "s3.DeleteObjects", "s3.Object.delete",
+	"dynamodb.delete_item", "dynamodb.Table.delete_item", "dynamodb.deleteItem", "dynamodb.DeleteItem", "dynamodb.delete", "dynamodb.Delete",
 	"ec2.delete_key_pair", "ec2.deleteKeyPair", "ec2.DeleteKeyPair",
 	"cloudformation.delete_stack", "cloudformation.deleteStack", "cloudformation.DeleteStack",
 }

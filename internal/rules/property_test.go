@@ -132,9 +132,10 @@ func TestLimitsAreNamed(t *testing.T) {
 		fmt.Fprintf(&doubling, "def f%d():\n f%d()\n f%d()\n", i, i-1, i-1)
 	}
 	for limit, code := range map[string]string{
-		"step limit":     doubling.String() + "def handler(event, context): f40()\n",
-		"limit of 1000":  "def handler(event, context): return " + strings.Repeat("[", 1001) + strings.Repeat("]", 1001) + "\n",
-		"limit of 8 MiB": "# packaged\n" + strings.Repeat(" ", source.MaxHandlerSize),
+		"step limit":      doubling.String() + "def handler(event, context): f40()\n",
+		"limit of 1000":   "def handler(event, context): return " + strings.Repeat("[", 1001) + strings.Repeat("]", 1001) + "\n",
+		"limit of 400000": strings.Repeat("x=1;", 100_001),
+		"limit of 8 MiB":  "# packaged\n" + strings.Repeat(" ", source.MaxHandlerSize),
 	} {
 		findings, unanalysed := check(t, fixture.Case{Name: "limit.py", Code: code})
 		if len(findings) > 0 || len(unanalysed) != 1 || !strings.Contains(unanalysed[0].Reason, limit) {

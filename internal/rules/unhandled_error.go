@@ -40,22 +40,28 @@ func checkUnhandledError(p *pass) {
 		return
 	}
 	requests := append([]*lifecycle.Request{p.Life.Import}, p.Life.Requests()...)
+	var reported []source.Span
 	find := func(match func(*lifecycle.Request, *lifecycle.Hang) bool) *sighting {
-		return sight(requests, func(r *lifecycle.Request, hang *lifecycle.Hang) bool {
-			return hang.Fault != nil && !endsSilently(r, hang) && !isCoveredByMissingResponse(r, hang) && match(r, hang)
+		s := sight(requests, func(r *lifecycle.Request, hang *lifecycle.Hang) bool {
+			return hang.Fault != nil && !endsSilently(r, hang) && !isCoveredByMissingResponse(r, hang) && match(r, hang) &&
+				!slices.Contains(reported, hang.Span)
 		}, func(hang *lifecycle.Hang) string {
 			return "nor is there a response if " + lifecycle.DescribeFault(hang.Fault)
 		})
+		if s != nil {
+			reported = append(reported, s.Span)
+		}
+		return s
 	}
 	if crash := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return hang.Certain }); crash != nil {
-		p.reportHang(crash, diag.Error, crash.Fault.What+", which ends the handler of "+who+" "+when(crash)+" before it responds", "Mend that. "+p.guardAdvice())
+		p.reportHang(crash, diag.Error, "the handler of "+who+" fails "+when(crash)+" before it responds ("+crash.Fault.What+")", "Mend that. "+p.guardAdvice())
 	}
 	if crash := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return !hang.Certain && hang.Fault.IsCrash() }); crash != nil {
 		path := "a path"
 		if crash.Fault.Follows {
 			path = "the error path"
 		}
-		p.reportHang(crash, diag.Warning, path+" in the handler of "+who+" crashes before it responds: "+crash.Fault.What, "Mend that, so that this path reaches its response.")
+		p.reportHang(crash, diag.Warning, path+" in the handler of "+who+" crashes before it responds ("+crash.Fault.What+")", "Mend that, so that this path reaches its response.")
 	}
 	isOrdinary := func(hang *lifecycle.Hang) bool { return !hang.Certain && !hang.Fault.IsCrash() }
 	if failure := find(func(r *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) && r == p.Life.Import }); failure != nil {

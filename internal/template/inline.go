@@ -38,7 +38,10 @@ func (s scope) conditionsOnStatements(parts []part) []string {
 	for _, p := range parts {
 		if function, argument := p.node.Function(); function == "Fn::If" {
 			name := s.pattern(argument.At(0))
-			isCode := func(branch *tree.Node) bool { return strings.ContainsAny(s.pattern(branch), "\n(=") }
+			isCode := func(branch *tree.Node) bool {
+				text := s.pattern(branch)
+				return strings.ContainsAny(text, "\n(=") || strings.IndexAny(text, " \t") == 0
+			}
 			if !slices.Contains(conditions, name) && slices.ContainsFunc(s.branches(p.node), isCode) {
 				conditions = append(conditions, name)
 			}

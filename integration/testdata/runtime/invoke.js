@@ -68,6 +68,11 @@ Module._load = (name, ...rest) => {
 const realFetch = fetch;
 globalThis.fetch = (url, options) =>
   new URL(url).hostname === "127.0.0.1" ? realFetch(url, options) : Promise.reject(new Error(`not on loopback: ${url}`));
+Promise.withResolvers ??= () => { // the test may run on a Node that is older than Lambda's
+  const parts = {};
+  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
+  return parts;
+};
 globalThis.require = Module.createRequire(bundle);
 
 const context = {

@@ -33,19 +33,22 @@ class Anything(str):
 
 
 class Client:
-    def __init__(self, service, name=""):
-        self._service, self._name = service, name
+    def __init__(self, path):
+        self._path = path
 
     def __getattr__(self, name):
-        return Client(self._service, name)
+        return Client(self._path if name in ("all", "filter") else f"{self._path}.{name}")
 
     def __call__(self, *args, **options):
-        if self._name[0].isupper() or self._name in ("all", "filter"):
+        owner, _, name = self._path.rpartition(".")
+        if name[0].isupper() or name == "objects":
             return self
-        call = f"{self._service}.{self._name}"
-        print("call", call, flush=True)
-        if call == failing:
-            raise ClientError(call)
+        if name == "get_paginator":
+            page = Client(f"{owner}.{args[0]}")
+            return types.SimpleNamespace(paginate=lambda **options: (page() for _ in range(1)))
+        print("call", self._path, flush=True)
+        if self._path == failing:
+            raise ClientError(self._path)
         return Anything("value")
 
 

@@ -16,6 +16,9 @@ func checkLayout(text *source.Text, flawed bool) error {
 	for s.offset < len(s.code) && s.problem == "" {
 		s.scanLine()
 	}
+	if s.problem != "" && s.hasGap {
+		return &syntax.Error{Span: text.Span(s.problemAt, s.problemAt+1), Message: "the template fills in the indentation of this Python"}
+	}
 	if s.problem == "" || s.lexical && !flawed || s.uncertain {
 		return nil
 	}
@@ -33,6 +36,7 @@ type layoutScanner struct {
 	lexical   bool // the problem is not one of indentation
 	// uncertain is set by text that could hide the real layout.
 	uncertain bool
+	hasGap    bool // a line starts with a placeholder
 }
 
 func (s *layoutScanner) fail(at int, lexical bool, problem string) {
@@ -55,7 +59,7 @@ func (s *layoutScanner) scanLine() {
 		return
 	}
 	line := s.code[start:s.offset]
-	s.uncertain = s.uncertain || strings.HasPrefix(line, model.PlaceholderPrefix) || line[0] == '\\'
+	s.uncertain, s.hasGap = s.uncertain || line[0] == '\\', s.hasGap || strings.HasPrefix(line, model.PlaceholderPrefix)
 	s.checkIndent(start, indent)
 	s.expectBlock = last == ':'
 	keyword := line[:max(strings.IndexAny(line+" ", " \t\r\n("), 0)]

@@ -47,8 +47,42 @@ func lazily(grammar func() unsafe.Pointer) func() *language {
 // parseLimit stops error recovery, which can take quadratic time on text that is not code.
 const parseLimit = 10 * time.Second
 
-// Parse parses a text. A tree with a Flaw is no error; one that is nested too deep is.
+// A tree takes about 400 bytes for each token, and tree-sitter aborts the process if it runs out
+// of memory. So tokens are bounded, and large texts are parsed one at a time.
+const (
+	maxTokens  = 400_000
+	manyTokens = maxTokens / 8
+)
+
+var largeParse sync.Mutex
+
+// countTokens estimates from above: it counts words and punctuation, in strings and comments too.
+func countTokens(code string) int {
+	tokens, inWord := 0, false
+	for i := range len(code) {
+		c := code[i]
+		isWord := c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
+		if c > ' ' && (!isWord || !inWord) {
+			tokens++
+		}
+		inWord = isWord
+	}
+	return tokens
+}
+
+func overLimit(span source.Span, format string, limit int) error {
+	return &Error{Span: span, Message: fmt.Sprintf(format, limit), OverLimit: true}
+}
+
+// Parse parses a text. A tree with a Flaw is no error; one that is over a limit is.
 func Parse(grammar Grammar, text *source.Text) (*Tree, error) {
+	switch tokens := countTokens(text.Content); {
+	case tokens > maxTokens:
+		return nil, overLimit(text.Span(0, 0), "the code is over the limit of %d words and symbols", maxTokens)
+	case tokens > manyTokens:
+		largeParse.Lock()
+		defer largeParse.Unlock()
+	}
 	l := languages[grammar]()
 	parser := sitter.NewParser()
 	defer parser.Close()
@@ -61,13 +95,13 @@ func Parse(grammar Grammar, text *source.Text) (*Tree, error) {
 		return content[min(offset, len(content)):min(offset+chunk, len(content))]
 	}, nil, &sitter.ParseOptions{ProgressCallback: func(sitter.ParseState) bool { return time.Now().After(deadline) }})
 	if parsed == nil {
-		return nil, &Error{Span: text.Span(0, 0), Message: fmt.Sprintf("parsing is over the limit of %v", parseLimit)}
+		return nil, overLimit(text.Span(0, 0), "parsing is over the limit of %d seconds", int(parseLimit.Seconds()))
 	}
 	defer parsed.Close()
 
 	tree, root := &Tree{text: text}, parsed.RootNode()
 	if tooDeep := l.copyTree(root, tree); tooDeep != nil {
-		return nil, &Error{Span: tree.Span(tooDeep), Message: fmt.Sprintf("nesting is over the limit of %d", source.MaxNesting)}
+		return nil, overLimit(tree.Span(tooDeep), "nesting is over the limit of %d", source.MaxNesting)
 	}
 	if tree.Flaw == nil && root.HasError() {
 		tree.Flaw = tree.Root

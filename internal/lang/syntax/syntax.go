@@ -27,6 +27,8 @@ type Error struct {
 	Message string
 	// Certain is set when the language itself rejects the text. Otherwise the grammar may be at fault.
 	Certain bool
+	// OverLimit is set when the text was refused for its size or depth.
+	OverLimit bool
 }
 
 func (e *Error) Error() string { return e.Message }
