@@ -206,7 +206,8 @@ func (h realHandler) event(t *testing.T, requestType, url string) string {
 		event["OldResourceProperties"] = properties
 	}
 	if h.subject.Provider.Kind == model.Topic {
-		event = fixture.Document{"Records": []fixture.Document{{"Sns": fixture.Document{"Message": encode(t, event)}}}}
+		notification := fixture.Document{"Type": "Notification", "Message": encode(t, event)}
+		event = fixture.Document{"Records": []fixture.Document{{"EventSource": "aws:sns", "Sns": notification}}}
 	}
 	return encode(t, event)
 }
