@@ -170,7 +170,7 @@ func (l *lowerer) unary(e *ast.UnaryExpr) ir.Expr {
 	case token.AND:
 		return &ir.Unary{At: at, Op: ir.AddressOf, X: x}
 	case token.ARROW:
-		return unsure(at, x)
+		return &ir.Opaque{At: at, Parts: []ir.Expr{x}, Unsure: !isTimer(e.X)}
 	case token.SUB:
 		return &ir.Binary{At: at, Op: ir.Subtract, X: &ir.Number{At: at}, Y: x}
 	case token.ADD:

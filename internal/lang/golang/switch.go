@@ -121,7 +121,7 @@ func typeSwitchGuard(s *ast.TypeSwitchStmt) (variable ast.Expr, guard *ast.TypeA
 	return variable, guard
 }
 
-// selectStmt lets any clause run. Which one does is not modelled, so no path proves anything.
+// selectStmt lets any clause run. One that uses a channel other than a timer's makes its path unsure.
 func (l *lowerer) selectStmt(s *ast.SelectStmt, name string) []ir.Stmt {
 	label, leave := l.enterTarget(name, false)
 	defer leave()
@@ -136,5 +136,35 @@ func (l *lowerer) selectStmt(s *ast.SelectStmt, name string) []ir.Stmt {
 		}
 		arms = append(arms, next)
 	}
-	return append(do(unsure(l.at(s))), chain(l.at(s), label, arms))
+	// A default, or a time limit, may only be there for a goroutine whose work is not followed.
+	if len(arms) == 0 || slices.ContainsFunc(s.Body.List, func(clause ast.Stmt) bool { return !onlyWaits(clause.(*ast.CommClause)) }) {
+		return append(do(unsure(l.at(s))), chain(l.at(s), label, arms))
+	}
+	return []ir.Stmt{chain(l.at(s), label, arms)}
+}
+
+// onlyWaits reports whether a clause waits for a timer or for a context to end.
+func onlyWaits(clause *ast.CommClause) bool {
+	statement, ok := clause.Comm.(*ast.ExprStmt)
+	if !ok {
+		return false
+	}
+	receive, ok := statement.X.(*ast.UnaryExpr)
+	return ok && (isTimer(receive.X) || selected(receive.X) == "Done")
+}
+
+// isTimer reports whether a channel is time.After(d), time.Tick(d) or a timer's C, which carry no data.
+func isTimer(channel ast.Expr) bool {
+	return slices.Contains([]string{"After", "Tick", "C"}, selected(channel))
+}
+
+// selected returns the name in x.name or x.name(), or "".
+func selected(e ast.Expr) string {
+	if call, ok := e.(*ast.CallExpr); ok {
+		e = call.Fun
+	}
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		return selector.Sel.Name
+	}
+	return ""
 }
