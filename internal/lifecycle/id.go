@@ -48,10 +48,10 @@ func (id ID) String() string {
 func describeSource(s eval.Source) string {
 	switch s.Kind {
 	case eval.Clock:
-		return "the time (" + shortName(s.Name) + ")"
+		return "the time from " + shortName(s.Name)
 	case eval.Random:
 		if s.Span.IsValid() {
-			return "a random value (" + shortName(s.Name) + ")"
+			return "a random value from " + shortName(s.Name)
 		}
 	case eval.Property:
 		return "the property " + s.Name
