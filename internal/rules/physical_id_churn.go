@@ -22,7 +22,9 @@ value, a trigger property, or another constant than the one that Create answers.
 - **error** in ‹crlint diff›: this deployment sends Update to such a resource.
 
 The rule is silent if the id is echoed, constant, or made from other properties or a lookup; if it is random on Create
-only; and for a deliberate replacement, where Update makes a new thing and Delete removes only what the id names.`),
+only; and for a deliberate replacement, where Update makes a new thing and Delete removes only what the id names, or
+where Update gives a new id only if a property that names the target has changed. A Delete that first checks the id or
+the stack's status counts as going by the id.`),
 	Why: doc(`
 CloudFormation reads a new id as a replacement, and sends Delete for the old one when it cleans up. A handler that
 deletes by its properties then removes what the Update has just written, and the deployment reports success.`),

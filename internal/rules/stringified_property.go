@@ -16,7 +16,8 @@ var stringifiedProperty = &Rule{
 - **warning**: a property holds a boolean or a number, and the handler tests the boolean's truth, compares the value
   with a real boolean or number, or in Go asserts or decodes it to one.
 
-The rule is silent if the handler also compares the value with a string, parses it or checks its type.`),
+The rule is silent if the handler also compares the value with a string, parses it or checks its type. A test that
+only asks whether the property is set, and rejects the request if it is not, is not reported.`),
 	Why: doc(`
 CloudFormation turns every scalar into a string on its way to the handler. ‹"false"› is true, ‹"5"› is not 5, and
 nothing fails: the wrong branch just runs.`),

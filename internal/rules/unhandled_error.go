@@ -20,7 +20,8 @@ var unhandledError = &Rule{
 - **note**: only the call's own errors are caught (‹ClientError›, ‹URLError›), and any other ends the handler.
 
 Building a client, reading the event's standard keys or a property that is set, a failure of the PUT itself, and
-anything after the response are not reported. Neither is a framework handler, which is meant to throw.`),
+anything after the response are not reported. Neither is a framework handler, which is meant to throw. A handler
+that does answer, but whose own mistake makes every such request fail, is listed as unanalysed with the cause.`),
 	Why: doc(`
 A handler that dies tells CloudFormation nothing. A missing permission, which should fail the stack in seconds with a
 clear reason, becomes a long wait and a timeout that names no cause.`),
