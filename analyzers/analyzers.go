@@ -19,7 +19,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/crlint/crlint/internal/rules"
-	"github.com/crlint/crlint/internal/vet/survey"
+	"github.com/crlint/crlint/internal/ui/vet/survey"
 )
 
 // UnreadableInput is the id of the Analyzer that reports a template, handler or configuration

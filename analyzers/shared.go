@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/crlint/crlint/internal/vet/survey"
+	"github.com/crlint/crlint/internal/ui/vet/survey"
 )
 
 func newSharedPass() *analysis.Analyzer {

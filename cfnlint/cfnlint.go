@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/crlint/crlint/internal/config"
+	"github.com/crlint/crlint/internal/diag/suggest"
 	"github.com/crlint/crlint/internal/lint"
-	"github.com/crlint/crlint/internal/paths"
+	"github.com/crlint/crlint/internal/lint/config"
 	"github.com/crlint/crlint/internal/source"
-	"github.com/crlint/crlint/internal/suggest"
+	"github.com/crlint/crlint/internal/source/paths"
 )
 
 // Options adjust a run. The zero value lints as the command does without flags.

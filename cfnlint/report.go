@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/crlint/crlint/internal/lint"
-	"github.com/crlint/crlint/internal/report"
+	"github.com/crlint/crlint/internal/ui/report"
 )
 
 // A Report is what a run found. Its lists are sorted by place.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crlint/crlint/internal/fixture"
+	"github.com/crlint/crlint/internal/deploy/fixture"
 )
 
 // NodejsFunction and SAM deploy what esbuild makes, so that must read as its source does.

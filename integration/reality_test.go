@@ -14,10 +14,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/crlint/crlint/internal/eval"
-	"github.com/crlint/crlint/internal/fixture"
-	"github.com/crlint/crlint/internal/library"
-	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/deploy/fixture"
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 )
 

@@ -31,7 +31,7 @@ jobs:
         env:
           CGO_ENABLED: "1"
         run: |
-          ldflags="-s -w -X github.com/crlint/crlint/internal/cli.version=$GITHUB_REF_NAME"
+          ldflags="-s -w -X github.com/crlint/crlint/internal/ui/cli.version=$GITHUB_REF_NAME"
           if [[ $(go env GOOS) != darwin ]]; then ldflags+=" -linkmode external -extldflags -static"; fi
           go build -trimpath -tags netgo,osusergo -ldflags "$ldflags" -o dist/package/ ./cmd/crlint
       - name: Try the binary

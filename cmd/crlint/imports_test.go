@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -8,40 +9,58 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// layers lists the packages from the bottom up. Each may import only those on earlier lines.
-const layers = `
-source paths suggest
-model ir atomicfile lang/syntax template/tree locate/recipe
-diag eval template locate lang/python lang/js
-library lang/golang assembly config baseline suppress
-lifecycle cdkgo/signatures discover fix
-cdkgo diff/plan fixture
-rules
-lint
-report
-explain vet/survey cfnlint
-diff analyzers
-cli vet
-cmd/crlint`
+const module = "github.com/crlint/crlint/"
+
+// stages lists the folders of internal. Each may import only itself and those before it.
+var stages = []string{"source", "model", "diag", "aws", "interp", "input", "deploy", "rules", "lint", "ui"}
+
+// forbidden lists what a package must not import although the order of the stages allows it.
+var forbidden = []struct{ importer, imported, why string }{
+	{"interp", "model", "the interpreter knows no CloudFormation"},
+	{"interp", "diag", "the interpreter knows no CloudFormation"},
+	{"interp", "aws", "the interpreter knows no CloudFormation"},
+	{"interp/eval", "interp/python", "the evaluator knows no language"},
+	{"interp/eval", "interp/js", "the evaluator knows no language"},
+	{"interp/eval", "interp/golang", "the evaluator knows no language"},
+	{"rules", "interp/syntax", "a rule sees no syntax"},
+	{"rules", "interp/ir", "a rule sees no syntax"},
+	{"rules", "input", "a rule means the same on every input"},
+}
+
+func isWithin(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
+
+func stageOf(path string) int {
+	return slices.IndexFunc(stages, func(stage string) bool { return isWithin(path, stage) })
+}
+
+func TestEveryFolderIsAStage(t *testing.T) {
+	folders, err := os.ReadDir("../../internal")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, folder := range folders {
+		if !slices.Contains(stages, folder.Name()) {
+			t.Errorf("internal/%s is not a stage", folder.Name())
+		}
+	}
+}
 
 func TestImportsPointOneWay(t *testing.T) {
-	const module = "github.com/crlint/crlint/"
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports}, module+"...")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports}, module+"internal/...")
 	if err != nil || len(loaded) == 0 {
 		t.Fatalf("loaded %d packages: %v", len(loaded), err)
 	}
-	short := func(path string) string { return strings.TrimPrefix(strings.TrimPrefix(path, module), "internal/") }
-	layerOf := func(path string) int {
-		return slices.IndexFunc(strings.Split(layers, "\n"), func(line string) bool { return slices.Contains(strings.Fields(line), short(path)) })
-	}
 	for _, pkg := range loaded {
-		if layerOf(pkg.PkgPath) < 0 {
-			t.Errorf("%s is in no layer", pkg.PkgPath)
-		}
+		importer := strings.TrimPrefix(pkg.PkgPath, module+"internal/")
 		for path := range pkg.Imports {
-			seesSyntax := short(pkg.PkgPath) == "rules" && (strings.HasPrefix(short(path), "lang/") || strings.HasPrefix(short(path), "template"))
-			if strings.HasPrefix(path, module) && (layerOf(path) >= layerOf(pkg.PkgPath) || seesSyntax) {
-				t.Errorf("%s must not import %s", short(pkg.PkgPath), short(path))
+			imported, isInternal := strings.CutPrefix(path, module+"internal/")
+			if isInternal && stageOf(imported) > stageOf(importer) {
+				t.Errorf("%s must not import %s, which is a later stage", importer, imported)
+			}
+			for _, ban := range forbidden {
+				if isInternal && isWithin(importer, ban.importer) && isWithin(imported, ban.imported) {
+					t.Errorf("%s must not import %s: %s", importer, imported, ban.why)
+				}
 			}
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/crlint/crlint/internal/cli"
-	"github.com/crlint/crlint/internal/vet"
+	"github.com/crlint/crlint/internal/ui/cli"
+	"github.com/crlint/crlint/internal/ui/vet"
 )
 
 func main() {

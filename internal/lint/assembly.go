@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/crlint/crlint/internal/assembly"
-	"github.com/crlint/crlint/internal/discover"
+	"github.com/crlint/crlint/internal/input/assembly"
+	"github.com/crlint/crlint/internal/input/discover"
+	"github.com/crlint/crlint/internal/input/template"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
-	"github.com/crlint/crlint/internal/template"
 )
 
 // loadAssembly adds an assembly, joined with its app's source if that is Go. It returns the

@@ -6,10 +6,10 @@ import (
 	"context"
 	"path/filepath"
 
-	"github.com/crlint/crlint/internal/config"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/discover"
-	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/input/discover"
+	"github.com/crlint/crlint/internal/lint/config"
 	"github.com/crlint/crlint/internal/rules"
 )
 

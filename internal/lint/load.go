@@ -7,16 +7,16 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/crlint/crlint/internal/assembly"
-	"github.com/crlint/crlint/internal/cdkgo"
-	"github.com/crlint/crlint/internal/config"
-	"github.com/crlint/crlint/internal/discover"
-	"github.com/crlint/crlint/internal/lifecycle"
-	"github.com/crlint/crlint/internal/locate"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/input/assembly"
+	"github.com/crlint/crlint/internal/input/cdk/cdkgo"
+	"github.com/crlint/crlint/internal/input/discover"
+	"github.com/crlint/crlint/internal/input/locate"
+	"github.com/crlint/crlint/internal/input/template"
+	"github.com/crlint/crlint/internal/lint/config"
 	"github.com/crlint/crlint/internal/model"
-	"github.com/crlint/crlint/internal/paths"
 	"github.com/crlint/crlint/internal/source"
-	"github.com/crlint/crlint/internal/template"
+	"github.com/crlint/crlint/internal/source/paths"
 )
 
 // A Project is a set of inputs that have been loaded and evaluated. Close it after use.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crlint/crlint/internal/baseline"
 	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/lint/baseline"
+	"github.com/crlint/crlint/internal/lint/suppress"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/rules"
 	"github.com/crlint/crlint/internal/source"
-	"github.com/crlint/crlint/internal/suppress"
 )
 
 // Report makes a result of findings about the project. It moves them to committed files, merges

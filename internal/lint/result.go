@@ -3,8 +3,8 @@ package lint
 import (
 	"io"
 
-	"github.com/crlint/crlint/internal/config"
 	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/lint/config"
 	"github.com/crlint/crlint/internal/source"
 )
 

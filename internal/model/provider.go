@@ -1,10 +1,6 @@
 package model
 
-import (
-	"strconv"
-
-	"github.com/crlint/crlint/internal/source"
-)
+import "github.com/crlint/crlint/internal/source"
 
 // A ProviderKind says what stands between CloudFormation and the user's handler.
 type ProviderKind int
@@ -68,17 +64,10 @@ type Function struct {
 	Code        Code
 }
 
-// PlaceholderPrefix starts every Placeholder.
-const PlaceholderPrefix = "__crlint_"
-
-// Placeholder returns what stands in inline code for a value that is filled in at deployment.
-// It is an identifier, so the code parses whether it is inside a string or not.
-func Placeholder(index int) string { return PlaceholderPrefix + strconv.Itoa(index) + "_" }
-
 // Code says where a function's source is. Exactly one of Inline, Dir and Unseen is set.
 type Code struct {
 	Inline *source.Text
-	// Substitutions are the values of Placeholder(0), Placeholder(1) and so on in Inline.
+	// Substitutions are the values of source.Placeholder(0), (1) and so on in Inline.
 	Substitutions []Value
 
 	Dir string // the root of the package, or a zip archive; for Go, the main package

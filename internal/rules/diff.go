@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"github.com/crlint/crlint/internal/deploy/plan"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/diff/plan"
 	"github.com/crlint/crlint/internal/source"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crlint/crlint/internal/deploy/fixture"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/fixture"
-	"github.com/crlint/crlint/internal/lifecycle"
 	"github.com/crlint/crlint/internal/rules"
 )
 

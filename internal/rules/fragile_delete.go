@@ -3,10 +3,10 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/eval"
-	"github.com/crlint/crlint/internal/library"
-	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
 )
 

@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/library"
 )
 
 var handlerCannotLoad = &Rule{

@@ -3,8 +3,8 @@ package rules
 import (
 	"slices"
 
-	"github.com/crlint/crlint/internal/eval"
-	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
 )
 

@@ -3,8 +3,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/lifecycle"
 	"github.com/crlint/crlint/internal/source"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/lifecycle"
 	"github.com/crlint/crlint/internal/model"
 )
 

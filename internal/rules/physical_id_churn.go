@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/lifecycle"
 	"github.com/crlint/crlint/internal/source"
 )
 

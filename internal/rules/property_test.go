@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crlint/crlint/internal/deploy/fixture"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/fixture"
 	"github.com/crlint/crlint/internal/source"
 )
 

@@ -5,8 +5,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/lifecycle"
 )
 
 // A Rule is a check with its documentation.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/library"
-	"github.com/crlint/crlint/internal/lifecycle"
 	"github.com/crlint/crlint/internal/model"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/eval"
+	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
 )
 

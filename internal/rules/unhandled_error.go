@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/ir"
-	"github.com/crlint/crlint/internal/lifecycle"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
 )
 

@@ -1,0 +1,83 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+// IsResponseLibrary reports whether a module answers CloudFormation by itself.
+func IsResponseLibrary(module string) bool {
+	return rootOf(module) == "cfnresponse" || rootOf(module) == "crhelper" || isNodeResponseModule(module)
+}
+
+func isNodeResponseModule(module string) bool {
+	return strings.HasPrefix(module[strings.LastIndexByte(module, '/')+1:], "cfn-response")
+}
+
+// sendParameters are the parameters of cfnresponse.send; Node's takes the first six.
+var sendParameters = []string{"event", "context", "responseStatus", "responseData", "physicalResourceId", "noEcho", "reason"}
+
+// responseModuleMember returns a member of cfnresponse or cfn-response, or nil for a function.
+func (l *Library) responseModuleMember(name string) eval.Value {
+	switch name {
+	case "SUCCESS", "FAILED":
+		return eval.String(name)
+	case "send", "http", "json", "urllib3":
+		return nil
+	}
+	if l.Layered && !l.Inline || l.Language != ir.Python {
+		return nil
+	}
+	return eval.NoSuchMember
+}
+
+// sendResponse is cfnresponse.send, and the part of Node's send that it shares.
+func sendResponse(l *Library, c *eval.Call) eval.Results {
+	arg := func(position int) eval.Value { return c.Arg(position, sendParameters[position]) }
+	st, name := c.State, c.Callee.Path
+	event := l.m.OriginsOf(st, arg(0))
+	_, contextIsScalar := arg(1).(*eval.Scalar)
+	switch {
+	case !event.Has(eval.ResponseURL|eval.Unread) || arg(1) == nil || contextIsScalar && !eval.IsNothing(arg(1)):
+		return st.Crash(eval.MalformedSend, c.Span, name+" is called without the event and the context", "TypeError", "KeyError")
+	case l.Language != ir.Python:
+	case arg(3) == nil:
+		return st.Crash(eval.Crashed, c.Span, name+" is called without its argument responseData", "TypeError")
+	case l.holdsException(st, arg(3), arg(4), arg(6)):
+		return notSerializable(c)
+	case l.Inline || !l.Layered:
+		for _, named := range c.Named {
+			if !slices.Contains(sendParameters, named.Name) {
+				return st.Crash(eval.Crashed, c.Span, name+" has no parameter "+named.Name, "TypeError")
+			}
+		}
+	}
+	return l.respond(c, reply{name, arg(2), arg(4), arg(3), l.logStream()}).Giving(l.orNothing(nil))
+}
+
+// sendFromNode is send in cfn-response and its relatives. The one on npm returns nothing.
+// The others, and the one that CloudFormation supplies, return a promise.
+func sendFromNode(l *Library, c *eval.Call) eval.Results {
+	if c.Callee.Path == "cfn-response.send" && !l.Inline && !l.Layered {
+		before := c.State.Marks & eval.Delivered
+		results := sendResponse(l, c)
+		for _, r := range results {
+			r.State.Marks = r.State.Marks&^eval.Delivered | before
+		}
+		return results
+	}
+	// Bad arguments throw at once in some versions, so a promise must not hide them.
+	var thrown eval.Results
+	return append(l.m.Async(c.State, c.Span, func(st *eval.State) eval.Results {
+		return sendResponse(l, c.On(st)).Each(func(r eval.Result) eval.Results {
+			if r.Exit == eval.Throw {
+				thrown = append(thrown, r)
+				return nil
+			}
+			return eval.Results{r}
+		})
+	}), thrown...)
+}

@@ -1,0 +1,190 @@
+package library
+
+import (
+	"strings"
+	"sync"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+// LambdaGoModule is the module of Lambda's Go runtime.
+const LambdaGoModule = "github.com/aws/aws-lambda-go"
+
+const (
+	cfnPackage           = LambdaGoModule + "/cfn"
+	lambdaContextPackage = LambdaGoModule + "/lambdacontext"
+	cfnEvent             = cfnPackage + ".Event"
+	cfnResponse          = cfnPackage + ".Response"
+	snsEvent             = LambdaGoModule + "/events.SNSEvent"
+
+	// The paths of what LambdaWrap and LambdaWrapSNS return; each holds the function.
+	wrapped    = "cfn.LambdaWrap"
+	wrappedSNS = "cfn.LambdaWrapSNS"
+
+	// From this version on, LambdaWrap keeps the id instead of using the log stream name.
+	lambdaGoKeepsID = "v1.51.2"
+)
+
+var cfnConstants = map[string]string{
+	"RequestCreate": "Create", "RequestUpdate": "Update", "RequestDelete": "Delete",
+	"StatusSuccess": "SUCCESS", "StatusFailed": "FAILED",
+}
+
+// lambdaGoTypes describes the structs of aws-lambda-go, which are not loaded.
+var lambdaGoTypes = sync.OnceValue(func() map[string]*ir.Type {
+	structOf := func(name, names string, nested ...ir.Field) *ir.Type {
+		t := &ir.Type{Kind: ir.StructType, Name: name, Fields: nested}
+		for field := range strings.FieldsSeq(names) {
+			t.Fields = append(t.Fields, ir.Field{Name: field, JSON: strings.Replace(field, "ID", "Id", 1), OmitEmpty: true})
+		}
+		return t
+	}
+	record := structOf("", "EventSource", ir.Field{Name: "SNS", JSON: "Sns", Type: structOf("", "Message TopicArn MessageID Subject")})
+	return map[string]*ir.Type{
+		cfnEvent: structOf(cfnEvent, `RequestType RequestID ResponseURL ResourceType PhysicalResourceID LogicalResourceID StackID
+			ResourceProperties OldResourceProperties`),
+		cfnResponse: structOf(cfnResponse, "Status RequestID LogicalResourceID StackID PhysicalResourceID Reason NoEcho Data"),
+		snsEvent:    structOf(snsEvent, "", ir.Field{Name: "Records", JSON: "Records", Type: &ir.Type{Kind: ir.ListType, Elem: record}}),
+	}
+})
+
+// shapeOf returns the fields of a type that is out of view, where they are known.
+func shapeOf(t *ir.Type) *ir.Type {
+	if known := lambdaGoTypes()[t.Name]; known != nil {
+		return known
+	}
+	return t
+}
+
+func external(name string) *ir.Type { return &ir.Type{Kind: ir.ExternalType, Name: name} }
+
+func lambdaGo() table {
+	wrap := func(l *Library, c *eval.Call) eval.Results {
+		site := l.m.Origin(eval.Source{Kind: eval.StackFact, Name: wrapped, Span: c.Span})
+		return c.Return(l.m.Unknown(eval.Unknown{Path: "cfn." + c.Callee.Member, Traits: eval.Truthy, Holds: c.Arg(0), From: site}))
+	}
+	return table{
+		wrapped:    runWrapped,
+		wrappedSNS: runWrappedSNS,
+		cfnPackage + ".NewResponse": func(l *Library, c *eval.Call) eval.Results {
+			url := eval.Field{Name: "url", Value: l.m.Data(l.m.Without(l.inputs(c), ^eval.ResponseURL))}
+			return c.Return(l.m.New(c.State, eval.Object{Kind: eval.Instance, Type: external(cfnResponse), Fields: []eval.Field{url}}))
+		},
+		cfnResponse + ".Send": func(l *Library, c *eval.Call) eval.Results {
+			return l.respondWith(c, "cfn.Response.Send", l.marshal(c.State, c.Self, 0)).Giving(eval.Null)
+		},
+		lambdaContextPackage + ".FromContext": func(l *Library, c *eval.Call) eval.Results {
+			id := eval.Field{Name: "AwsRequestID", Value: l.invocationID()}
+			context := l.m.New(c.State, eval.Object{Kind: eval.Instance, Fields: []eval.Field{id}, Extra: l.setting()})
+			return c.Return(l.m.NewList(c.State, context, eval.True))
+		},
+		LambdaGoModule + "/lambda.NewHandler": identity,
+	}.
+		with(cfnPackage+".", "LambdaWrap LambdaWrapSNS", wrap).
+		with(LambdaGoModule+"/lambda.", "Start StartWithOptions StartHandler StartHandlerFunc", start(0)).
+		with(LambdaGoModule+"/lambda.", "StartWithContext", start(1))
+}
+
+// start never returns: the runtime takes over, and calls the handler for each request.
+func start(position int) behaviour {
+	return func(l *Library, c *eval.Call) eval.Results {
+		return eval.Results{{State: c.State, Value: c.Arg(position), Exit: eval.Halt}}
+	}
+}
+
+// invokeGo calls a Go handler as the runtime does. It gives the result's JSON document, or
+// throws the error.
+func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results {
+	st := c.State
+	var params []*ir.Type
+	function := handler
+	if bound, ok := handler.(*eval.Bound); ok {
+		function = bound.Func
+	}
+	switch closure, ok := function.(*eval.Closure); {
+	case ok:
+		for _, param := range closure.Func.Params {
+			params = append(params, param.Type)
+		}
+	case pathOf(handler) == wrappedSNS:
+		params = []*ir.Type{external("context.Context"), external(snsEvent)}
+	default:
+		params = []*ir.Type{external("context.Context"), external(cfnEvent)}
+	}
+	for i, t := range params {
+		if i < len(params)-1 || t != nil && t.Name == "context.Context" {
+			c.Args = append(c.Args, l.setting())
+		} else {
+			c.Args = append(c.Args, l.unmarshal(st, event, t, c.Span, 0))
+		}
+	}
+	return l.m.Apply(handler, c).Then(l.m.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+		result, err := v, v
+		if list := st.Object(v); list != nil && list.Kind == eval.List && len(list.Items) == 2 {
+			result, err = list.Items[0], list.Items[1]
+		}
+		return l.m.Split(st, err).Then(func(st *eval.State, err eval.Value) eval.Results {
+			if isGoError(st, err) {
+				if !st.Faulted() {
+					st.Blame(c.Span, err, "an error is returned")
+				}
+				return st.Throws(err)
+			}
+			return st.Gives(l.marshal(st, result, 0))
+		})
+	})
+}
+
+func isGoError(st *eval.State, v eval.Value) bool {
+	_, isException := v.(*eval.Exception)
+	o := st.Object(v)
+	return isException || o != nil && o.Type != nil && o.Type.Methods["Error"] != nil
+}
+
+func runWrapped(l *Library, c *eval.Call) eval.Results {
+	event := c.Arg(1)
+	fallback := l.logStream()
+	if !semver.IsValid(l.LambdaGo) || semver.Compare(l.LambdaGo, lambdaGoKeepsID) >= 0 {
+		fallback = firstOf(c.State.Field(event, "PhysicalResourceID"), c.State.Field(event, "RequestID"))
+	}
+	answer := func(st *eval.State, status string, id, data eval.Value) eval.Results {
+		return l.respond(c.On(st), reply{wrapped, eval.String(status), id, data, fallback}).Then(func(st *eval.State, _ eval.Value) eval.Results {
+			return st.Gives(l.m.NewList(st, eval.String(""), eval.Null))
+		})
+	}
+	// The response is the wrapper's doing, so it is placed where the function was wrapped.
+	for _, site := range l.m.Sources(c.Callee.From) {
+		c.Span = site.Span.Or(c.Span)
+	}
+	return l.m.Invoke(c.State, c.Span, c.Callee.Holds, c.Args...).Then(l.m.Split).Each(func(r eval.Result) eval.Results {
+		list := r.State.Object(r.Value)
+		switch {
+		case r.Exit == eval.Throw:
+			return answer(r.State, "FAILED", nil, nil)
+		case r.Exit != eval.Normal:
+			return eval.Results{r}
+		case list == nil || len(list.Items) != 3:
+			return answer(r.State, "", l.m.Unread(eval.Origins{}), l.m.Unread(eval.Origins{}))
+		}
+		return l.m.Split(r.State, list.Items[2]).Then(func(st *eval.State, err eval.Value) eval.Results {
+			if isGoError(st, err) {
+				return answer(st, "FAILED", list.Items[0], nil)
+			}
+			return answer(st, "SUCCESS", list.Items[0], list.Items[1])
+		})
+	})
+}
+
+func runWrappedSNS(l *Library, c *eval.Call) eval.Results {
+	st := c.State
+	records := st.Object(st.Field(c.Arg(1), "Records"))
+	if records == nil || len(records.Items) != 1 {
+		return foreign(l, c)
+	}
+	request := l.decoded(st, st.Field(st.Field(records.Items[0], "SNS"), "Message"))
+	c.Args = []eval.Value{c.Arg(0), l.unmarshal(st, request, external(cfnEvent), c.Span, 0)}
+	return runWrapped(l, c)
+}

@@ -1,0 +1,93 @@
+package library
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A Log holds what a program did, on any path.
+type Log struct {
+	Calls     []*Call
+	Responses []*Response
+	// HandOffs are the calls that were given the response URL.
+	HandOffs []*Call
+	// Problems are uses of something that the runtime does not have.
+	Problems []source.Label
+	// Sleep is a pause that comes before the response if the function has time for it.
+	Sleep *Sleep
+	// Polls is set if the response comes from a later invocation.
+	Polls bool
+}
+
+// A Sleep is a pause of Seconds, taken when the function's timeout is over IfTimeoutOver.
+type Sleep struct {
+	Seconds, IfTimeoutOver int
+	Span                   source.Span
+}
+
+// A Channel is the way in which a call leaves the handler.
+type Channel int
+
+// The channels. All but Foreign are outside calls.
+const (
+	AWS Channel = iota
+	HTTP
+	Subprocess
+	Foreign // into code that is out of view
+)
+
+// A Call is one call site that reaches outside the handler's own code.
+type Call struct {
+	Name    string // "s3.delete_object", "HTTP DELETE"
+	Channel Channel
+	Effect  Effect
+	Span    source.Span
+	From    eval.Origins // of its arguments
+	// ByID is set if it acts only on what the request's physical id names.
+	ByID bool
+	// Arguments describes each set of arguments, if the Effect is Configures.
+	Arguments []string
+}
+
+// A Status is the outcome that a response reports.
+type Status int
+
+// The statuses.
+const (
+	UnknownStatus Status = iota
+	Success
+	Failed
+)
+
+// A Response is the first response of a path.
+type Response struct {
+	Via    string // "cfnresponse.send", "its own PUT"
+	Span   source.Span
+	Sites  []source.Span // the calls that were under way
+	Status Status
+	ID     eval.Value // never a OneOf; nil if it is left out
+	Data   eval.Value
+	State  *eval.State // the path, as it was then
+}
+
+func (log *Log) addCall(call Call) *Call {
+	for _, known := range log.Calls {
+		if known.Span == call.Span && known.Name == call.Name && known.Effect == call.Effect {
+			known.From, known.ByID = known.From.Union(call.From), known.ByID && call.ByID
+			if len(call.Arguments) > 0 && !slices.Contains(known.Arguments, call.Arguments[0]) {
+				known.Arguments = append(known.Arguments, call.Arguments[0])
+			}
+			return known
+		}
+	}
+	log.Calls = append(log.Calls, &call)
+	return &call
+}
+
+func (log *Log) addHandOff(call *Call) {
+	if !slices.Contains(log.HandOffs, call) {
+		log.HandOffs = append(log.HandOffs, call)
+	}
+}

@@ -1,0 +1,187 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/golang"
+	"github.com/crlint/crlint/internal/interp/syntax"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// An Evaluator evaluates handlers, and parses each file once. It is safe for concurrent use.
+type Evaluator struct {
+	// Fails, if set, decides which outside calls fail. Otherwise each is followed both ways.
+	Fails func(call string) bool
+
+	store   *source.Store
+	modules sync.Map // moduleKey to func() (*ir.Module, error)
+	golang  func() *golang.Loader
+}
+
+// NewEvaluator returns an evaluator that reads through the store.
+func NewEvaluator(store *source.Store) *Evaluator {
+	return &Evaluator{store: store, golang: sync.OnceValue(func() *golang.Loader { return golang.NewLoader(store) })}
+}
+
+// EvaluateAll evaluates each resource with each of its providers, on all cores. The errors are
+// inputs that could not be read. Progress may be nil.
+func EvaluateAll(ctx context.Context, store *source.Store, resources []*model.Resource, progress func(done, total int)) ([]*Subject, []*source.Error) {
+	var subjects []*Subject
+	for _, resource := range resources {
+		for _, provider := range resource.Providers {
+			subjects = append(subjects, &Subject{Resource: resource, Provider: provider})
+		}
+	}
+	evaluator := NewEvaluator(store)
+	failures := make([]*source.Error, len(subjects))
+	var group errgroup.Group
+	var mu sync.Mutex
+	done := 0
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, subject := range subjects {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				subject.Unseen = &model.Unseen{Reason: "the run was interrupted", Remedy: "run crlint again"}
+				return err
+			}
+			failures[i] = evaluator.Evaluate(subject)
+			mu.Lock()
+			defer mu.Unlock()
+			if done++; progress != nil {
+				progress(done, len(subjects))
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // an interruption is already noted on each subject
+	return subjects, distinct(failures)
+}
+
+func distinct(failures []*source.Error) []*source.Error {
+	var errs []*source.Error
+	seen := map[source.Error]bool{}
+	for _, failure := range failures {
+		if failure != nil && !seen[*failure] {
+			seen[*failure] = true
+			errs = append(errs, failure)
+		}
+	}
+	return errs
+}
+
+// Evaluate fills in a subject from its Resource and Provider. It returns an error if an input
+// could not be read, or if crlint itself is at fault; the subject is then Unseen.
+func (e *Evaluator) Evaluate(s *Subject) (failure *source.Error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			s.Life, s.Complete = nil, nil
+			s.Unseen = &model.Unseen{Reason: "crlint failed while evaluating the handler", Remedy: "report this as a bug in crlint"}
+			failure = source.ErrorAt(s.Resource.Span, fmt.Sprintf("internal error while analysing %s: %v", s.Resource.ID, problem))
+		}
+	}()
+	provider := s.Provider
+	switch {
+	case s.Resource.Library || provider.Library || provider.Kind == model.SDKCaller:
+		return nil
+	case provider.Handler == nil:
+		s.Unseen = provider.Unseen
+		return nil
+	}
+	s.Life, failure = e.evaluate(s, provider.Handler, false)
+	if provider.IsComplete != nil && failure == nil {
+		s.Complete, failure = e.evaluate(s, provider.IsComplete, true)
+	}
+	if s.Unseen == nil && s.Life != nil {
+		s.Unseen = unfollowed(s.Life)
+	}
+	return failure
+}
+
+// An unseenError is a reason why a handler cannot be evaluated.
+type unseenError struct{ model.Unseen }
+
+func (e *unseenError) Error() string { return e.Reason }
+
+func unseen(reason, remedy string) error {
+	return &unseenError{model.Unseen{Reason: reason, Remedy: remedy}}
+}
+
+func (e *Evaluator) evaluate(s *Subject, function *model.Function, isComplete bool) (*Lifecycle, *source.Error) {
+	if function.Code.Unseen != nil {
+		s.Unseen = function.Code.Unseen
+		return nil, nil
+	}
+	r := &run{Evaluator: e, subject: s, isComplete: isComplete, life: newLifecycle(function)}
+	err := r.evaluate()
+	if err == nil {
+		return r.life, nil
+	}
+	s.Unseen = r.explain(err)
+	if errors.Is(err, syntax.ErrNoParser) {
+		return nil, source.ErrorAt(function.Code.Span.Or(function.Span), err.Error())
+	}
+	failure, _ := errors.AsType[*source.Error](err)
+	return nil, failure
+}
+
+// explain says why an error leaves the handler unanalysed.
+func (r *run) explain(err error) *model.Unseen {
+	if known, ok := errors.AsType[*unseenError](err); ok {
+		return &known.Unseen
+	}
+	if flaw, ok := errors.AsType[*syntax.Error](err); ok {
+		remedy := "check the syntax there; if it is valid, report it as a bug in crlint"
+		if flaw.OverLimit {
+			remedy = "if the handler is a bundle, " + r.mapRemedy()
+		}
+		return &model.Unseen{Reason: flaw.Message + " at " + place(flaw.Span), Remedy: remedy}
+	}
+	if errors.Is(err, eval.ErrBudget) {
+		return &model.Unseen{Reason: err.Error(), Remedy: "if the handler is a bundle, " + r.mapRemedy()}
+	}
+	return &model.Unseen{Reason: err.Error(), Remedy: "mend the error that is reported for the handler"}
+}
+
+func newLifecycle(function *model.Function) *Lifecycle {
+	return &Lifecycle{
+		Function: function, Entry: function.Code.Span.Or(function.Span),
+		Import: &Request{Type: "Import"}, Create: &Request{Type: "Create"}, Update: &Request{Type: "Update"}, Delete: &Request{Type: "Delete"},
+	}
+}
+
+// unfollowed says why the answer to some request is out of view, or returns nil.
+func unfollowed(life *Lifecycle) *model.Unseen {
+	for _, request := range life.Requests() {
+		handOff := slices.IndexFunc(request.HandOffs, func(call *Call) bool { return !call.IsOutside() })
+		switch {
+		case len(request.Answers) > 0 && len(request.Successes()) == 0 && request.crash != nil:
+			return &model.Unseen{
+				Reason: fmt.Sprintf("every %s fails before its work is in view: %s at %s", request.Type, request.crash.What, place(request.crash.Span)),
+				Remedy: "mend that; if it cannot happen, report it as a bug in crlint",
+			}
+		case !request.Lost:
+		case len(request.Answers) == 0 && handOff >= 0:
+			call := request.HandOffs[handOff]
+			return &model.Unseen{
+				Reason: fmt.Sprintf("the handler passes %s to %s at %s, whose code is out of view", request.Type, cmp.Or(call.Name, "a function"), place(call.Span)),
+				Remedy: "crlint follows the handler's own modules and the common response libraries; review this one by hand",
+			}
+		case !request.followed || len(request.Answers) == 0 && len(request.HandOffs) == 0:
+			return &model.Unseen{
+				Reason: "the handler's " + request.Type + " depends on control flow that crlint cannot follow",
+				Remedy: "review it by hand, or report the construct as a gap in crlint",
+			}
+		}
+	}
+	return nil
+}

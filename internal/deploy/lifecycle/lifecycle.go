@@ -1,0 +1,161 @@
+// Package lifecycle evaluates a resource's handler as Create, Update and Delete, and states
+// what it found as plain facts for the rules to ask about.
+package lifecycle
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A Subject is a resource with one of its providers, and what that provider's handler does.
+type Subject struct {
+	Resource *model.Resource
+	Provider *model.Provider
+	Life     *Lifecycle // nil if the handler could not be evaluated, or is not the user's
+	Complete *Lifecycle // of the isComplete handler
+	// Unseen says why some or all of the handler is out of view.
+	Unseen *model.Unseen
+	Files  []*source.File // the handlers' files that were read
+}
+
+// A Lifecycle is what one handler does with one resource's requests.
+type Lifecycle struct {
+	Function *model.Function
+	Language ir.Language
+	Entry    source.Span // the handler function, or else the code
+	// LoadProblems are reasons why the runtime may not be able to start the handler.
+	LoadProblems []LoadProblem
+	// ResponseImports are the imports of response libraries.
+	ResponseImports []source.Label
+	Coercions       []eval.Coercion
+
+	// Import is what happens before the first request. If it never ends well, the others are empty.
+	Import, Create, Update, Delete *Request
+	// updateDiffers is set if Update runs other code than Create does.
+	updateDiffers bool
+	// watched holds the properties that Update compares with their old values.
+	watched Sources
+}
+
+// Requests returns Create, Update and Delete.
+func (l *Lifecycle) Requests() []*Request { return []*Request{l.Create, l.Update, l.Delete} }
+
+// CannotLoad reports whether a LoadProblem is certain.
+func (l *Lifecycle) CannotLoad() bool {
+	return slices.ContainsFunc(l.LoadProblems, func(p LoadProblem) bool { return p.Certain })
+}
+
+// A LoadProblem is a reason why a handler does not start.
+type LoadProblem struct {
+	Span            source.Span
+	Message, Remedy string
+	Module          string // the module that is missing, if that is the problem
+	Certain         bool
+}
+
+// A Request is what a handler does with one type of request, on any path.
+type Request struct {
+	Type  string // "Create", "Update", "Delete" or "Import"
+	Calls []*Call
+	// Answers are what CloudFormation hears. Behind a framework, they are what it makes of the result.
+	Answers []*Answer
+	// Sent are the responses that the handler sends itself.
+	Sent []*Answer
+	// Hangs are the ways in which it can end without a response having been delivered.
+	Hangs []*Hang
+	// HandOffs are the calls that are given the response URL, or a callback.
+	HandOffs []*Call
+	// Lost is set if some path could not be followed to its end.
+	Lost bool
+	// Polls is set if crhelper answers from a later invocation.
+	Polls bool
+	Sleep *library.Sleep
+
+	crash    *eval.Fault // a mistake that needs nothing else to go wrong, even if it is caught
+	followed bool        // some path was followed with no doubt
+}
+
+// Successes returns the answers that do not say FAILED.
+func (r *Request) Successes() []*Answer {
+	return slices.DeleteFunc(slices.Clone(r.Answers), func(a *Answer) bool { return a.Status == library.Failed })
+}
+
+// A Call is a call site that reaches outside the handler's own code.
+type Call struct {
+	*library.Call
+	Sources Sources // of its arguments
+}
+
+// IsOutside reports whether it is an AWS call, an HTTP request or a subprocess.
+func (c *Call) IsOutside() bool { return c.Channel != library.Foreign }
+
+// Sources are the places that a value came from.
+type Sources []eval.Source
+
+// Find returns the first source of one of the kinds.
+func (s Sources) Find(kinds eval.OriginKind) (eval.Source, bool) {
+	for _, candidate := range s {
+		if candidate.Kind&kinds != 0 {
+			return candidate, true
+		}
+	}
+	return eval.Source{}, false
+}
+
+// Has reports whether some source is of one of the kinds.
+func (s Sources) Has(kinds eval.OriginKind) bool {
+	_, ok := s.Find(kinds)
+	return ok
+}
+
+// HasProperty reports whether a property is among the sources.
+func (s Sources) HasProperty(name string) bool {
+	return slices.Contains(s, eval.Source{Kind: eval.Property, Name: name})
+}
+
+// An Answer is one response that a request can get.
+type Answer struct {
+	Via    string      // "cfnresponse.send", "its own PUT"; "" for a framework
+	Span   source.Span // where the handler's own code sends or builds it
+	Status library.Status
+	ID     ID
+	Data   Keys
+	// Result holds the keys of what a framework handler returns.
+	Result Keys
+	// ReportsFailure is set if a framework handler returns Status: FAILED.
+	ReportsFailure bool
+	Sources        Sources // of the id and the data
+	Steps          []source.Label
+
+	AfterFault bool // something went wrong on the way
+	// Doubtful is set if the path may not exist, or needs a property to be empty.
+	Doubtful    bool
+	RemovedByID bool // see eval.RemovedByID
+}
+
+// Keys are the keys of an object.
+type Keys struct {
+	Names []string
+	Open  bool // there may be others
+}
+
+// Lacks reports whether a key is certainly not there.
+func (k Keys) Lacks(name string) bool { return !k.Open && !slices.Contains(k.Names, name) }
+
+// A Hang is a path that ends without a delivered response.
+type Hang struct {
+	Span  source.Span // the fault, the response that is not awaited, or the end of the path
+	Fault *eval.Fault // the last thing that went wrong, if anything did
+	// Swallowed is set if the handler ends normally in spite of the Fault.
+	Swallowed bool
+	// NotAwaited is set if a response was started, but the invocation does not wait for it.
+	NotAwaited bool
+	// Certain is set if the Fault needs nothing else to go wrong: it is a plain mistake, or no path avoids it.
+	Certain bool
+	Steps   []source.Label
+}

@@ -1,0 +1,249 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/input/template"
+	"github.com/crlint/crlint/internal/source"
+)
+
+type expression = template.Expression
+
+var (
+	same    = Difference{}
+	changed = Difference{Certainty: Will}
+)
+
+func because(certainty Certainty, at source.Span, cause string) Difference {
+	return Difference{certainty, source.Label{Span: at, Message: cause}}
+}
+
+// compare says whether a value of the new version differs from one of the old when it is deployed.
+func (p *planner) compare(before, after *expression) Difference {
+	key := [2]*expression{before, after}
+	d, known := p.compared[key]
+	if !known {
+		p.compared[key] = same // ends a cycle of references
+		d = p.compareAnew(before, after)
+		p.compared[key] = d
+	}
+	return d
+}
+
+func (p *planner) compareAnew(before, after *expression) Difference {
+	switch {
+	case before.Is(template.Choice) || after.Is(template.Choice):
+		return p.compareChoices(before, after)
+	case before == nil && after == nil:
+		return same
+	case before == nil || after == nil:
+		return changed
+	case before.Op == template.Map && after.Op == template.Map:
+		d := same
+		for _, name := range fieldsOf(before, after) {
+			d = d.or(p.compare(before.Get(name), after.Get(name)))
+		}
+		return d
+	case before.Op == template.List && after.Op == template.List:
+		return p.compareLists(before.Args, after.Args)
+	case isCollection(before) || isCollection(after):
+		if isComputed(before) || isComputed(after) {
+			return Difference{Certainty: May}
+		}
+		return changed
+	}
+	d := p.compareTexts(pieces(before, false), pieces(after, false))
+	if d.Certainty == No {
+		return d
+	}
+	// Two spellings can name one thing, and a replacement can keep its name.
+	if spelled := p.compareTexts(pieces(before, true), pieces(after, true)); spelled.Certainty != May && spelled.Certainty != d.Certainty {
+		return spelled
+	}
+	return d
+}
+
+func isCollection(e *expression) bool { return e.Op == template.Map || e.Op == template.List }
+
+func isComputed(e *expression) bool {
+	return !isCollection(e) && e.Op != template.Literal && e.Op != template.Join
+}
+
+func fieldsOf(before, after *expression) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.Fields(), after.Fields()))))
+}
+
+func (p *planner) compareLists(before, after []*expression) Difference {
+	if len(before) == len(after) {
+		d := same
+		for i := range before {
+			d = d.or(p.compare(before[i], after[i]))
+		}
+		return d
+	}
+	shorter, longer := before, after
+	if len(shorter) > len(longer) {
+		shorter, longer = longer, shorter
+	}
+	always := slices.DeleteFunc(slices.Clone(longer), func(item *expression) bool { return slices.Contains(alternatives(item), nil) })
+	if len(always) > len(shorter) {
+		return changed
+	}
+	return Difference{Certainty: May}
+}
+
+// compareChoices compares branch with branch where one thing decides both, and else each with each.
+func (p *planner) compareChoices(before, after *expression) Difference {
+	var outcomes []Difference
+	if before.Is(template.Choice) && after.Is(template.Choice) && p.compare(before.Key, after.Key).Certainty == No {
+		// A row that only one side has is not the one in use, or the deployment would fail for that.
+		for i, name := range before.Names {
+			if j := slices.Index(after.Names, name); j >= 0 {
+				outcomes = append(outcomes, p.compare(before.Args[i], after.Args[j]))
+			}
+		}
+	}
+	if len(outcomes) == 0 {
+		const maxPairs = 1 << 12
+		olds, news := alternatives(before), alternatives(after)
+		if len(olds)*len(news) > maxPairs {
+			return Difference{Certainty: May}
+		}
+		for _, a := range olds {
+			for _, b := range news {
+				outcomes = append(outcomes, p.compare(a, b))
+			}
+		}
+	}
+	worst, least := same, Will
+	for _, d := range outcomes {
+		worst, least = worst.or(d), min(least, d.Certainty)
+	}
+	if least == worst.Certainty || worst.Certainty == No {
+		return worst
+	}
+	if worst.Cause.Message == "" {
+		worst.Cause.Message = "a condition or a mapping decides it"
+	}
+	return worst.atMost(May)
+}
+
+func alternatives(e *expression) []*expression {
+	if !e.Is(template.Choice) {
+		return []*expression{e}
+	}
+	var all []*expression
+	for _, branch := range e.Args {
+		all = append(all, alternatives(branch)...)
+	}
+	return all
+}
+
+// A text is literals with values between them: literals[0], values[0], literals[1] and so on.
+type text struct {
+	literals []string
+	values   []*expression
+}
+
+// pieces flattens a string. With spell, the name or ARN of a resource is written out where it is known.
+func pieces(e *expression, spell bool) text {
+	var t text
+	var literal strings.Builder
+	var add func(e *expression, spell bool)
+	add = func(e *expression, spell bool) {
+		switch {
+		case e == nil:
+		case e.Op == template.Literal:
+			literal.WriteString(e.Text)
+		case e.Op == template.Parameter && e.Text == "AWS::Partition":
+			literal.WriteString("aws") // a stack that wrote it out is deployed there
+		case e.Op == template.Join:
+			for _, piece := range e.Args {
+				add(piece, spell)
+			}
+		case spell && spelledOut(e) != nil:
+			add(spelledOut(e), false)
+		case spell && e.Op == template.Import && len(e.Args) == 1:
+			add(e.Args[0], true)
+		default:
+			t.literals, t.values = append(t.literals, literal.String()), append(t.values, e)
+			literal.Reset()
+		}
+	}
+	add(e, spell)
+	t.literals = append(t.literals, literal.String())
+	return t
+}
+
+func (p *planner) compareTexts(before, after text) Difference {
+	if slices.Equal(before.literals, after.literals) {
+		d := same
+		for i := range before.values {
+			d = d.or(p.compareValues(before.values[i], after.values[i]))
+		}
+		return d
+	}
+	isSame := func(i, j int) bool { return p.compareValues(before.values[i], after.values[j]).Certainty == No }
+	for len(before.values) > 0 && len(after.values) > 0 && before.literals[0] == after.literals[0] && isSame(0, 0) {
+		before, after = text{before.literals[1:], before.values[1:]}, text{after.literals[1:], after.values[1:]}
+	}
+	for i, j := len(before.values), len(after.values); i > 0 && j > 0 && before.literals[i] == after.literals[j] && isSame(i-1, j-1); i, j = i-1, j-1 {
+		before, after = text{before.literals[:i], before.values[:i-1]}, text{after.literals[:j], after.values[:j-1]}
+	}
+	if !before.mayEqual(after) || !after.mayEqual(before) {
+		return changed
+	}
+	d := Difference{Certainty: May}
+	for _, value := range before.values {
+		d = d.or(p.vanishes(value))
+	}
+	for _, value := range after.values {
+		d = d.or(p.appears(value))
+	}
+	if d.Cause.Message == "" {
+		d.Cause.Message = "it holds a value that is known only at deployment"
+	}
+	return d
+}
+
+// mayEqual reports whether some values could make the two texts one.
+func (t text) mayEqual(other text) bool {
+	first, last := t.literals[0], t.literals[len(t.values)]
+	otherFirst, otherLast := other.literals[0], other.literals[len(other.values)]
+	if len(t.values) == 0 {
+		known := strings.Join(other.literals, "")
+		return len(other.values) > 0 && len(known) <= len(first) && strings.HasPrefix(first, otherFirst) && strings.HasSuffix(first, otherLast) &&
+			!slices.ContainsFunc(other.literals, func(literal string) bool { return !strings.Contains(first, literal) })
+	}
+	return (strings.HasPrefix(first, otherFirst) || strings.HasPrefix(otherFirst, first)) &&
+		(strings.HasSuffix(last, otherLast) || strings.HasSuffix(otherLast, last))
+}
+
+// compareValues compares two things that stand at the same place in a text.
+func (p *planner) compareValues(before, after *expression) Difference {
+	switch {
+	case before.Op == template.Choice || after.Op == template.Choice || isCollection(before) || isCollection(after):
+		return p.compare(before, after)
+	case before.Op != after.Op:
+	case before.Op == template.Reference:
+		return p.compareReferences(before, after)
+	case before.Op == template.Import:
+		if len(before.Args) == 1 && len(after.Args) == 1 {
+			return p.compare(before.Args[0], after.Args[0])
+		}
+		return p.compare(before.Key, after.Key)
+	case before.Text != after.Text:
+	case before.Op == template.Parameter:
+		// A stack keeps the value that it has, unless the deployment says to take the default.
+		if before.Key != nil && after.Key != nil && p.compare(before.Key, after.Key).Certainty != No {
+			return because(May, after.Key.Span, "the default of the parameter "+after.Text+" changes")
+		}
+		return same
+	case after.Text == "Fn::Base64" || after.Text == "Fn::ToJsonString" || after.Text == "Fn::Split":
+		return p.compareLists(before.Args, after.Args)
+	default:
+		return p.compareLists(before.Args, after.Args).atMost(May) // other arguments can give the same result
+	}
+	return because(May, after.Span, "it holds a value that is known only at deployment").or(p.vanishes(before)).or(p.appears(after))
+}

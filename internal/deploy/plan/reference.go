@@ -1,0 +1,200 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/input/template"
+)
+
+const (
+	typeFunction    = "AWS::Lambda::Function"
+	typeSAMFunction = "AWS::Serverless::Function"
+)
+
+// counterpart returns the resource with the same logical id in the other version of its stack.
+func (p *planner) counterpart(d template.Deployed) (template.Deployed, bool) {
+	other := p.stacks[d.In]
+	if other == nil || other.Resource(d.ID) == nil {
+		return template.Deployed{}, false
+	}
+	return template.Deployed{In: other, Resource: other.Resource(d.ID)}, true
+}
+
+// attributeOf returns the attribute that a reference reads; "" for one that gives what Ref gives.
+func attributeOf(reference *expression) string {
+	switch reference.Target.Type + "." + reference.Text {
+	case "AWS::SNS::Topic.TopicArn", "AWS::Lambda::Version.FunctionArn", "AWS::Lambda::Alias.AliasArn", "AWS::SQS::Queue.QueueUrl",
+		"AWS::EC2::VPC.VpcId", "AWS::EC2::Subnet.SubnetId", "AWS::KMS::Key.KeyId", "AWS::Cognito::UserPool.UserPoolId",
+		"AWS::ApiGateway::RestApi.RestApiId", "AWS::StepFunctions::StateMachine.Arn":
+		return ""
+	}
+	return reference.Text
+}
+
+// identifies reports whether no other resource gives the same value for a reference.
+func identifies(reference *expression) bool {
+	attribute := attributeOf(reference)
+	if isCustom(reference.Target) || strings.HasPrefix(attribute, "Outputs.") {
+		return false
+	}
+	if attribute == "VpcId" || strings.Contains(attribute, "HostedZone") || strings.Contains(attribute, "AvailabilityZone") {
+		return false
+	}
+	return attribute == "" || slices.ContainsFunc([]string{"arn", "id", "name", "url", "uri", "address", "endpoint", "version", "alias"},
+		func(suffix string) bool { return strings.HasSuffix(strings.ToLower(attribute), suffix) })
+}
+
+func isCustom(d template.Deployed) bool {
+	return strings.HasPrefix(d.Type, "Custom::") || d.Type == "AWS::CloudFormation::CustomResource"
+}
+
+func certainIf(holds bool) Certainty {
+	if holds {
+		return Will
+	}
+	return May
+}
+
+func (p *planner) compareReferences(before, after *expression) Difference {
+	target := after.Target
+	if other, _ := p.counterpart(before.Target); other != target {
+		cause := target.ID + " takes the place of " + before.Target.ID
+		if target.ID == before.Target.ID {
+			cause = target.ID + " is in another stack"
+		}
+		return because(certainIf(identifies(before) && identifies(after)), target.Span, cause)
+	}
+	if attributeOf(before) != attributeOf(after) {
+		// Of a function, the name, the ARN, an alias and a version all differ.
+		return Difference{Certainty: certainIf(target.Type == typeFunction || target.Type == typeSAMFunction || after.Text == "Arn" || before.Text == "Arn")}
+	}
+	if isCustom(target) {
+		return p.customAttribute(before.Target, target, after.Text)
+	}
+	d := p.replaced(before.Target, target)
+	if !identifies(after) {
+		d = d.atMost(May)
+	}
+	return d.or(p.followsProperties(before.Target, target, after.Text))
+}
+
+// vanishes says whether an old value names something that the deployment does away with.
+func (p *planner) vanishes(e *expression) Difference {
+	if e.Op != template.Reference || !identifies(e) || nameOf(e.Target) != nil {
+		return same
+	}
+	if after, kept := p.counterpart(e.Target); kept {
+		return p.replaced(e.Target, after)
+	}
+	return because(Will, e.Target.Span, e.Target.ID+" is removed")
+}
+
+// appears says whether a new value names something that the deployment makes.
+func (p *planner) appears(e *expression) Difference {
+	if e.Op != template.Reference || !identifies(e) || nameOf(e.Target) != nil {
+		return same
+	}
+	if before, existed := p.counterpart(e.Target); existed {
+		return p.replaced(before, e.Target)
+	}
+	return because(Will, e.Target.Span, e.Target.ID+" is new")
+}
+
+// replaced says whether the deployment replaces a resource that keeps its logical id.
+func (p *planner) replaced(before, after template.Deployed) Difference {
+	// SAM's transform turns the one into the other.
+	canonical := strings.NewReplacer(typeSAMFunction, typeFunction)
+	if canonical.Replace(before.Type) != canonical.Replace(after.Type) {
+		return because(Will, after.Span, "the type of "+after.ID+" changes")
+	}
+	properties, known := replacements()[after.Type]
+	if !known {
+		if p.compare(before.Settings(), after.Settings()).Certainty == No {
+			return same
+		}
+		return because(May, after.Span, after.ID+" changes, and it is not known whether that replaces it")
+	}
+	d := same
+	for _, property := range properties {
+		path, sometimes := strings.CutSuffix(property, "?")
+		path, implied, _ := strings.Cut(path, "=")
+		a, b := before.Settings(), after.Settings()
+		for name := range strings.SplitSeq(path, ".") {
+			a, b = a.Get(name), b.Get(name)
+		}
+		if implied != "" {
+			a, b = cmp.Or(a, &expression{Text: implied}), cmp.Or(b, &expression{Text: implied})
+		}
+		at := after.Span
+		if b != nil {
+			at = b.Span.Or(at)
+		}
+		switch certainty := p.compare(a, b).Certainty; {
+		case certainty == Will && !sometimes:
+			d = d.or(because(Will, at, "the new "+path+" replaces "+after.ID))
+		case certainty != No:
+			d = d.or(because(May, at, "the new "+path+" may replace "+after.ID))
+		}
+	}
+	return d
+}
+
+// followsProperties says whether an attribute changes although its resource stays.
+func (p *planner) followsProperties(before, after template.Deployed, attribute string) Difference {
+	property := func(name string) Difference {
+		return because(p.compare(before.Settings().Get(name), after.Settings().Get(name)).Certainty, after.Span, "the "+name+" of "+after.ID+" changes")
+	}
+	switch {
+	case after.Type == "AWS::EC2::LaunchTemplate" && strings.HasSuffix(attribute, "VersionNumber"):
+		return property("LaunchTemplateData")
+	case after.Type == typeSAMFunction && strings.HasPrefix(attribute, "Alias"):
+		return property("AutoPublishAlias")
+	case after.Type == typeSAMFunction && strings.HasPrefix(attribute, "Version") && len(before.Functions()) > 0:
+		edit := p.editOf(before.Functions()[0], after.Functions()[0], before.In, after.In)
+		return because(edit.Certainty, after.Span, "SAM publishes a new version of "+after.ID).or(property("AutoPublishCodeSha256"))
+	case attribute != "" && before.Settings().Is(template.Map) && before.Settings().Get(attribute) != nil:
+		return property(attribute) // such as the Value of a Systems Manager parameter
+	}
+	return same
+}
+
+// nameOf returns the physical name that the template gives a resource, or nil.
+func nameOf(d template.Deployed) *expression {
+	property := nameProperty(d.Type)
+	if property == "" {
+		return nil
+	}
+	return d.Settings().Get(property)
+}
+
+// spelledOut returns a reference in terms of its resource's name, or nil if it cannot be.
+func spelledOut(e *expression) *expression {
+	if e.Op != template.Reference {
+		return nil
+	}
+	name, attribute := nameOf(e.Target), attributeOf(e)
+	if slices.Contains(alternatives(name), nil) {
+		name = nil
+	}
+	join := func(pieces ...*expression) *expression { return &expression{Op: template.Join, Args: pieces} }
+	regional := func(service, kind string) *expression {
+		return join(&expression{Text: "arn:aws:" + service + ":"}, &expression{Op: template.Parameter, Text: "AWS::Region"}, &expression{Text: ":"},
+			&expression{Op: template.Parameter, Text: "AWS::AccountId"}, &expression{Text: ":" + kind}, name)
+	}
+	switch kind := e.Target.Type; {
+	case (kind == typeFunction || kind == typeSAMFunction) && attribute == "Arn":
+		name = cmp.Or(name, &expression{Op: template.Reference, Target: e.Target})
+		return regional("lambda", "function:")
+	case name == nil:
+		return nil
+	case kind == "AWS::SNS::Topic" && attribute == "":
+		return regional("sns", "")
+	case kind == "AWS::S3::Bucket" && attribute == "Arn":
+		return join(&expression{Text: "arn:aws:s3:::"}, name)
+	case attribute == "":
+		return name
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+package discover
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crlint/crlint/internal/input/assembly"
+	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/paths"
+)
+
+// filesPerTask lets the cores share one large directory.
+const filesPerTask = 64
+
+// A walk goes through a directory tree on all cores. Like git, it does not follow links to
+// directories, so it cannot loop.
+type walk struct {
+	search   *search // nil if the walk only lists sources
+	root     string
+	exclude  *Globs
+	isSource func(name string) bool
+
+	tasks   errgroup.Group
+	sawGo   atomic.Bool
+	mu      sync.Mutex
+	sources []string
+}
+
+func newWalk(s *search, root string, exclude *Globs, isSource func(string) bool) *walk {
+	w := &walk{search: s, root: root, exclude: exclude, isSource: isSource}
+	// A task that runs a subdirectory in place holds its slot for long, so there are spare ones.
+	w.tasks.SetLimit(2 * runtime.GOMAXPROCS(0))
+	return w
+}
+
+func (w *walk) run(ctx context.Context, dir string) {
+	ignore := ignoredAbove(w.root, dir)
+	if ignore.empties(dir) {
+		ignore = nil // the user asked for it all the same
+	}
+	w.directory(ctx, dir, ignore)
+	_ = w.tasks.Wait() // no task fails
+}
+
+// do runs a task on a free core, or else in place.
+func (w *walk) do(task func()) {
+	if !w.tasks.TryGo(func() error { task(); return nil }) {
+		task()
+	}
+}
+
+func skipped(name string) bool {
+	switch name {
+	case "node_modules", "vendor", "testdata", ".git", ".hg", ".svn":
+		return true
+	}
+	return false
+}
+
+func (w *walk) directory(ctx context.Context, dir string, ignore *Globs) {
+	if ctx.Err() != nil {
+		return
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && w.search != nil {
+		w.search.fail(dir, err)
+	}
+	has := func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
+	}
+	if (has("manifest.json") || has("cdk.out")) && assembly.Is(dir) {
+		w.assembly(dir, ignore)
+		return
+	}
+	if has(".git") {
+		ignore = (*Globs)(nil).withRepository(dir) // another repository's patterns end here
+	}
+	if has(".gitignore") {
+		ignore = ignore.withIgnoreFile(dir, filepath.Join(dir, ".gitignore"))
+	}
+	if has("cdk.json") {
+		if output := outputOf(dir); !w.exclude.covers(output, true) && assembly.Is(output) {
+			w.assembly(output, ignore)
+		}
+	}
+	prefix := strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator)
+	for chunk := range slices.Chunk(entries, filesPerTask) {
+		w.do(func() { w.entries(ctx, prefix, chunk, ignore) })
+	}
+}
+
+func (w *walk) entries(ctx context.Context, prefix string, entries []fs.DirEntry, ignore *Globs) {
+	var sources []string
+	for _, entry := range entries {
+		name, path := entry.Name(), prefix+entry.Name()
+		switch {
+		case ignore.match(path, entry.IsDir()) || w.exclude.match(path, entry.IsDir()):
+		case entry.IsDir():
+			if !skipped(name) {
+				w.directory(ctx, path, ignore)
+			}
+		case isRegular(path, entry):
+			if w.isSource != nil && w.isSource(name) {
+				sources = append(sources, path)
+			}
+			w.file(path, name)
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.sources = append(w.sources, sources...)
+}
+
+// isRegular tells files, and links to them, from pipes, devices and broken links.
+func isRegular(path string, entry fs.DirEntry) bool {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return entry.Type().IsRegular()
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (w *walk) file(path, name string) {
+	if w.search == nil {
+		return
+	}
+	if strings.HasSuffix(name, ".go") {
+		w.sawGo.Store(true)
+	}
+	if name == "go.mod" {
+		w.search.addPackages(filepath.Dir(path), true)
+	}
+	w.search.sniff(path)
+}
+
+func (w *walk) assembly(dir string, ignore *Globs) {
+	if manifest := filepath.Join(dir, "manifest.json"); w.search != nil && !w.exclude.match(manifest, false) {
+		w.search.addAssembly(Assembly{Dir: dir, Ignored: ignore.covers(manifest, false)})
+	}
+}
+
+// outputOf returns where the CDK app in dir writes its assembly.
+func outputOf(dir string) string {
+	var settings struct{ Output string }
+	if file, err := source.NewStore().Read(filepath.Join(dir, "cdk.json"), source.MaxTemplateSize); err == nil {
+		_ = json.Unmarshal([]byte(file.Content), &settings) // a broken cdk.json leaves the default
+	}
+	if output := paths.Abs(dir, settings.Output); output != dir && paths.Within(dir, output) {
+		return output
+	}
+	return filepath.Join(dir, "cdk.out")
+}

@@ -1,0 +1,116 @@
+package template
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/input/template/tree"
+	"github.com/crlint/crlint/internal/model"
+)
+
+// Functions describes a Lambda or SAM function, once for each branch of its code.
+// It returns nil for a resource of another type.
+func (r *Resource) Functions() []*model.Function {
+	if r.functions != nil || !r.isFunction() {
+		return r.functions
+	}
+	// The function's own settings can refer back to it.
+	function := &model.Function{ID: r.ID, Span: r.Span}
+	r.functions = []*model.Function{function}
+
+	function.Runtime = r.typed("Runtime")
+	function.Handler = r.typed("Handler")
+	function.Timeout = r.typed("Timeout")
+	function.Environment = r.environment()
+	function.HasLayers = mayHaveItems(r.resolved("Layers")) || mayHaveItems(r.scope().value(r.globals().Get("Layers")))
+	if function.Handler.Text == wrapperHandler {
+		function.Handler.Text = "index.handler" // what the wrapper calls
+	}
+	codes := r.codes(function)
+	function.Code = codes[0]
+	for _, code := range codes[1:] {
+		variant := *function
+		variant.Code = code
+		r.functions = append(r.functions, &variant)
+	}
+	return r.functions
+}
+
+func mayHaveItems(list model.Value) bool {
+	return slices.ContainsFunc(list.Alternatives(), func(v model.Value) bool {
+		return v.Kind != model.Absent && (v.Kind != model.List || v.Open || len(v.Items) > 0)
+	})
+}
+
+// globals returns the defaults that SAM gives the function.
+func (r *Resource) globals() *tree.Node {
+	if r.Type != typeSAMFunction || r.node.Get("IgnoreGlobals").Scalar() == "*" {
+		return nil
+	}
+	return r.template.root.Get("Globals", "Function")
+}
+
+func (r *Resource) global(name string) *tree.Node {
+	if slices.ContainsFunc(r.node.Get("IgnoreGlobals").Elements(), func(n *tree.Node) bool { return n.Scalar() == name }) {
+		return nil
+	}
+	return r.globals().Get(name)
+}
+
+// setting returns a function's property, or SAM's default for it.
+func (r *Resource) setting(name string) *tree.Node {
+	if own := r.property(name); own != nil {
+		return own
+	}
+	return r.global(name)
+}
+
+// resolved returns the value of a setting. It is Unknown where a macro or an include may set it.
+func (r *Resource) resolved(name string) model.Value {
+	if own := r.property(name); own != nil {
+		return r.scope().value(own)
+	}
+	if function, _ := r.node.Get("Properties").Function(); function != "" {
+		return r.Properties().Get(name)
+	}
+	holders := []*tree.Node{r.node, r.node.Get("Properties")}
+	if r.global(name) == nil && r.Type == typeSAMFunction {
+		holders = append(holders, r.globals(), r.template.root.Get("Globals"))
+	}
+	for _, holder := range holders {
+		if function, _ := holder.Function(); function != "" || holder.Get("Fn::Transform") != nil {
+			return unread(holder.Span)
+		}
+	}
+	return r.scope().value(r.global(name))
+}
+
+// environment returns the function's variables. SAM merges them with those in Globals.
+func (r *Resource) environment() model.Value {
+	own := r.resolved("Environment").Get("Variables")
+	if r.property("Environment") == nil {
+		return own
+	}
+	shared := r.scope().value(r.global("Environment")).Get("Variables")
+	switch {
+	case shared.Kind == model.Absent:
+		return own
+	case own.Kind == model.Absent:
+		return shared
+	case own.Kind != model.Map || shared.Kind != model.Map:
+		merged := derived(own.Span, own, shared)
+		merged.Kind, merged.Open, merged.Fields = model.Map, true, own.Fields
+		return merged
+	}
+	own.Open = own.Open || shared.Open
+	for _, variable := range shared.Fields {
+		if !slices.ContainsFunc(own.Fields, func(field model.Field) bool { return field.Name == variable.Name }) {
+			own.Fields = append(own.Fields, variable)
+		}
+	}
+	return own
+}
+
+// variable returns one environment variable as it is written.
+func (r *Resource) variable(name string) *tree.Node {
+	return r.property("Environment", "Variables", name)
+}

@@ -1,0 +1,166 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A Call is a call that is about to be made.
+type Call struct {
+	*Machine
+	State  *State
+	Span   source.Span
+	Callee *Unknown // set for Library.Call
+	Self   Value
+	Args   []Value
+	Named  []Field
+	More   Value    // stands for spread arguments that are out of view; nil if there are none
+	Site   *ir.Call // nil if a library makes the call
+	New    bool
+}
+
+// Arg returns an argument by position or by one of its names. It returns nil if there is none.
+func (c *Call) Arg(position int, names ...string) Value {
+	if position >= 0 && position < len(c.Args) {
+		return c.State.Resolve(c.Args[position])
+	}
+	for _, name := range names {
+		if v := fieldOf(c.Named, name); v != nil {
+			return c.State.Resolve(v)
+		}
+	}
+	return c.More
+}
+
+// Arguments returns every argument, positional or not.
+func (c *Call) Arguments() []Value {
+	all := slices.Clip(c.Args)
+	for _, named := range c.Named {
+		all = append(all, named.Value)
+	}
+	if c.More != nil {
+		all = append(all, c.More)
+	}
+	return all
+}
+
+// Return ends the call with a value.
+func (c *Call) Return(v Value) Results { return c.State.Gives(v) }
+
+// On returns the same call on another path.
+func (c *Call) On(st *State) *Call {
+	other := *c
+	other.State = st
+	return &other
+}
+
+// Invoke calls a function with positional arguments.
+func (m *Machine) Invoke(st *State, span source.Span, function Value, args ...Value) Results {
+	return m.Apply(function, &Call{Machine: m, State: st, Span: span, Args: args})
+}
+
+func (m *Machine) evalCall(st *State, sc *scope, e *ir.Call, apply func(Value, *Call) Results) Results {
+	withArgs := func(st *State, callee, self Value) Results {
+		return m.evalAll(st, sc, argValues(e.Args), func(st *State, values []Value) Results {
+			c := &Call{Machine: m, State: st, Span: e.Span, Self: self, Site: e, New: e.New}
+			c.setArguments(e.Args, values)
+			return apply(callee, c)
+		})
+	}
+	method := func(st *State, owner Value, name string) Results {
+		return m.Cases(st, owner, func(st *State, self Value) Results {
+			return m.attr(st, self, name, e.Func.Pos(), true).Then(func(st *State, callee Value) Results { return withArgs(st, callee, self) })
+		})
+	}
+	switch f := e.Func.(type) {
+	case *ir.Attr:
+		return m.eval(st, sc, f.X).Then(func(st *State, owner Value) Results { return method(st, owner, f.Name) })
+	case *ir.Index:
+		return m.evalPair(st, sc, f.X, f.Key, func(st *State, owner, key Value) Results {
+			return m.Index(st, owner, key, f.Span).Then(func(st *State, callee Value) Results { return withArgs(st, callee, owner) })
+		})
+	}
+	return m.eval(st, sc, e.Func).Then(func(st *State, callee Value) Results { return withArgs(st, callee, nil) })
+}
+
+func (c *Call) setArguments(args []ir.Arg, values []Value) {
+	if !slices.ContainsFunc(args, func(arg ir.Arg) bool { return arg.Name != "" || arg.Spread || arg.SpreadNamed }) {
+		c.Args = values
+		return
+	}
+	positional, named := Object{Kind: List}, Object{}
+	for i, arg := range args {
+		switch {
+		case arg.Spread:
+			c.extend(c.State, &positional, values[i])
+		case arg.SpreadNamed:
+			c.extend(c.State, &named, values[i])
+		case arg.Name != "":
+			named.put(arg.Name, values[i])
+		default:
+			c.appendItem(c.State, &positional, values[i])
+		}
+	}
+	c.Args, c.Named, c.More = positional.Items, named.Fields, c.Either(c.State, positional.Extra, named.Extra)
+}
+
+// Apply makes a call.
+func (m *Machine) Apply(callee Value, c *Call) Results {
+	m.nesting++
+	m.Spend(1)
+	results := m.apply(callee, c)
+	m.nesting--
+	return results
+}
+
+func (m *Machine) apply(callee Value, c *Call) Results {
+	switch callee := callee.(type) {
+	case *OneOf:
+		return m.Cases(c.State, callee, func(st *State, callee Value) Results { return m.Apply(callee, c.On(st)) })
+	case *Closure:
+		if c.New {
+			return m.construct(callee, c)
+		}
+		return m.callClosure(callee, c)
+	case *Bound:
+		bound := *c
+		bound.Self, bound.Args = callee.Self, slices.Concat(callee.Args, c.Args)
+		return m.Apply(callee.Func, &bound)
+	case *Class:
+		return m.instantiate(callee, c)
+	case *Descriptor:
+		return m.Apply(callee.Func, c)
+	case *Native:
+		return callee.Call(c)
+	case *Unknown:
+		c.Callee, c.Self = callee, callee.Owner
+		return m.Merge(m.Library.Call(c))
+	case Pointer:
+		return m.Apply(c.State.Deref(callee), c)
+	case Ref:
+		return m.Attr(c.State, callee, "__call__", c.Span).Then(func(st *State, method Value) Results {
+			if method == Undefined {
+				method = m.Unread(Origins{})
+			}
+			return m.Apply(method, c.On(st))
+		})
+	}
+	if IsNothing(callee) && m.Language != ir.Go && c.Site != nil {
+		return c.State.Crash(Crashed, c.Span, "what is called here is not a function", "TypeError")
+	}
+	return m.Apply(m.Unread(Origins{}), c)
+}
+
+// construct is JavaScript's new on a plain function.
+func (m *Machine) construct(constructor *Closure, c *Call) Results {
+	call := *c
+	call.Self = m.New(c.State, Object{Kind: Instance, Class: m.prototype(c.State, constructor)})
+	return m.callClosure(constructor, &call).Then(func(st *State, v Value) Results {
+		if IsNothing(v) {
+			v = call.Self
+		}
+		return st.Gives(v)
+	})
+}

@@ -1,0 +1,267 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// Truth tests a value as a condition does. Each result is a boolean Scalar.
+func (m *Machine) Truth(st *State, v Value) Results {
+	return m.Split(st, v).Then(func(st *State, v Value) Results {
+		switch v := v.(type) {
+		case nil:
+			return st.Gives(False)
+		case *Scalar:
+			return st.Gives(Bool(v.IsTruthy()).With(v.From))
+		case *Unknown:
+			return st.decide(v, caseTruthy)
+		case Ref:
+			if o := st.Object(v); m.Language == ir.Python && (o.Kind == Dict || o.Kind == List) {
+				return m.Truth(st, m.Length(st, o))
+			}
+		}
+		return st.Gives(True)
+	})
+}
+
+// Length returns how many members an object has.
+func (m *Machine) Length(st *State, o *Object) Value {
+	certain, doubtful := len(o.Items), 0
+	for _, field := range o.Fields {
+		switch v := st.Resolve(field.Value); {
+		case !mayBeAbsent(v):
+			certain++
+		case v != nil:
+			doubtful++
+		}
+	}
+	switch {
+	case doubtful == 0 && o.Extra == nil:
+		return Number(float64(certain))
+	case certain > 0:
+		return m.Derive(o, "length", Unknown{Traits: Truthy})
+	case doubtful == 0:
+		return m.hasExtra(o)
+	}
+	return m.Derive(o, "length", Unknown{Traits: NotNull})
+}
+
+func (m *Machine) isNull(st *State, v Value) Results {
+	return m.Split(st, v).Then(func(st *State, v Value) Results {
+		if u, ok := v.(*Unknown); ok && u.Traits.Has(NoError) {
+			return st.Gives(True)
+		} else if ok {
+			return st.decide(u, caseNull)
+		}
+		return st.Gives(Bool(IsNothing(v)))
+	})
+}
+
+// Equal tests two values for equality. Each result is a boolean Scalar or an Unknown.
+func (m *Machine) Equal(st *State, x, y Value, span source.Span) Results {
+	return m.equal(st, x, y, false, span)
+}
+
+func (m *Machine) equal(st *State, x, y Value, loose bool, span source.Span) Results {
+	return m.Split(st, x).Then(func(st *State, x Value) Results {
+		return m.Split(st, y).Then(func(st *State, y Value) Results {
+			m.coerceAgainst(st, x, y, loose, span)
+			m.coerceAgainst(st, y, x, loose, span)
+			if st.Object(x) == nil && st.Object(y) == nil {
+				if from := m.OriginsOf(st, x, y); from.Has(OldProperty) {
+					m.Compared = m.Compared.Union(from)
+				}
+			}
+			a, aIsScalar := x.(*Scalar)
+			b, bIsScalar := y.(*Scalar)
+			switch {
+			case aIsScalar && bIsScalar:
+				return st.Gives(Bool(m.scalarsEqual(a, b, loose)).With(a.From.Union(b.From)))
+			case aIsScalar:
+				return m.equalsScalar(st, y, a, loose)
+			case bIsScalar:
+				return m.equalsScalar(st, x, b, loose)
+			case x == y:
+				return st.Gives(True)
+			}
+			return m.equalsOther(st, x, y)
+		})
+	})
+}
+
+func (m *Machine) scalarsEqual(a, b *Scalar, loose bool) bool {
+	switch {
+	case a.Kind == b.Kind:
+		return a.equals(b)
+	case m.Language == ir.Go:
+		return (a.Kind == UndefinedKind || b.Kind == UndefinedKind) && !a.IsTruthy() && !b.IsTruthy()
+	case a.IsNull() || b.IsNull():
+		return loose && a.IsNull() && b.IsNull()
+	case loose || m.Language == ir.Python && a.Kind != StringKind && b.Kind != StringKind:
+		x, xErr := a.asNumber()
+		y, yErr := b.asNumber()
+		return xErr == nil && yErr == nil && x == y
+	}
+	return false
+}
+
+func (s *Scalar) asNumber() (float64, error) {
+	if s.Text == "" {
+		return s.Number, nil
+	}
+	return strconv.ParseFloat(strings.TrimSpace(s.Text), 64)
+}
+
+func (m *Machine) equalsScalar(st *State, v Value, s *Scalar, loose bool) Results {
+	u, ok := v.(*Unknown)
+	switch {
+	case !ok:
+		return st.Gives(False)
+	case s.IsNull():
+		return m.isNull(st, u)
+	case !loose && u.Traits.Has(IsString) && s.Kind != StringKind:
+		return st.Gives(False)
+	}
+	implied := caseEmpty
+	if s.IsTruthy() {
+		implied = caseTruthy
+	}
+	if st.possible(u)&implied == 0 {
+		return st.Gives(False)
+	}
+	if equal, decided := st.known.equality(u.id, s); decided {
+		return st.Gives(Bool(equal))
+	}
+	return st.either(u,
+		fact{value: s, equal: true, excluded: unknownCases &^ implied, matchesID: u.From.Has(PhysicalID)},
+		fact{value: s, excluded: implied &^ caseTruthy})
+}
+
+func (m *Machine) equalsOther(st *State, x, y Value) Results {
+	u, xIsUnknown := x.(*Unknown)
+	v, yIsUnknown := y.(*Unknown)
+	if xIsUnknown && yIsUnknown && u.isBuiltin() && v.isBuiltin() {
+		return st.Gives(Bool(u.Path == v.Path))
+	}
+	a, b := st.Object(x), st.Object(y)
+	byContent := m.Language != ir.JavaScript && a != nil && b != nil
+	if byContent && a.Kind == b.Kind && a.Kind != Instance {
+		if n, ok := NumberOf(m.Length(st, b)); ok && n == 0 {
+			return m.Equal(st, m.Length(st, a), Number(0), source.Span{})
+		}
+	}
+	if _, isException := x.(*Exception); !xIsUnknown && !yIsUnknown && !byContent && !isException {
+		return st.Gives(False)
+	}
+	return st.Gives(m.Relate(st, x, "==", y))
+}
+
+// Relate returns the unknown outcome of a pure test of two values, which is the same each time.
+func (m *Machine) Relate(st *State, x Value, relation string, y Value) *Unknown {
+	key := derivation{x, y, relation}
+	// Scalars are made anew for each use, and objects change.
+	for _, side := range []*Value{&key.of, &key.with} {
+		if s, ok := (*side).(*Scalar); ok {
+			*side, key.operation = nil, key.operation+" "+s.Show(m.Language)
+		} else if o := st.Object(*side); o != nil {
+			*side = o
+		}
+		key.operation += ","
+	}
+	return m.derive(key, Unknown{From: m.OriginsOf(st, x, y), Traits: NotNull, Text: key.operation})
+}
+
+func (m *Machine) order(st *State, e *ir.Binary, x, y Value) Results {
+	if m.Language == ir.Python {
+		m.coerceAgainst(st, x, y, false, e.Span)
+		m.coerceAgainst(st, y, x, false, e.Span)
+	}
+	// Sets are ordered by inclusion. Lists of numbers, such as versions, are not sets.
+	if rest, ok := m.Difference(st, x, y); ok && !slices.ContainsFunc(st.Object(x).Items, func(v Value) bool { return !IsText(v) }) {
+		return st.Gives(Bool(len(rest) == 0))
+	}
+	a, aIsNumber := m.operand(x)
+	b, bIsNumber := m.operand(y)
+	strict := e.Op == ir.Less
+	switch {
+	case aIsNumber && bIsNumber:
+		order := cmp.Compare(a, b)
+		return st.Gives(Bool(order < 0 || order == 0 && !strict))
+	// An unknown that is compared with 0 or 1 is nearly always a count.
+	case aIsNumber && (strict && a == 0 || !strict && a == 1):
+		return m.Truth(st, y)
+	case bIsNumber && (strict && b == 1 || !strict && b == 0):
+		return negate(m.Truth(st, x))
+	case strict:
+		return st.Gives(m.Relate(st, x, "<", y))
+	}
+	return negate(m.Truth(st, m.Relate(st, y, "<", x)))
+}
+
+func negate(outcomes Results) Results {
+	return outcomes.Then(func(st *State, v Value) Results { return st.Gives(Bool(!v.(*Scalar).IsTruthy())) })
+}
+
+// Contains tests for an item of a list, a key of a dict or a part of a string.
+func (m *Machine) Contains(st *State, container, item Value, span source.Span) Results {
+	return m.Split(st, container).Then(func(st *State, container Value) Results {
+		o := st.Object(container)
+		if o != nil && o.Kind == List {
+			return m.listContains(st, o, item, span)
+		}
+		return m.Split(st, item).Then(func(st *State, item Value) Results {
+			text, isText := TextOf(container)
+			name, isKnown := m.keyName(item)
+			from := m.OriginsOf(st, item)
+			switch {
+			case isText && isKnown:
+				m.Coerce(st, item, ReadAsText, span)
+				return st.Gives(Bool(strings.Contains(text, name)).With(from.Union(m.OriginsOf(st, container))))
+			case o == nil || !isKnown || o.Kind == Instance && m.Language == ir.Python:
+				return st.Gives(m.Relate(st, item, "in", container))
+			}
+			return m.Split(st, o.Get(name)).Then(func(st *State, v Value) Results {
+				if v == nil && o.Extra != nil {
+					return st.Gives(m.Relate(st, item, "in", o.Extra))
+				}
+				return st.Gives(Bool(v != nil).With(from))
+			})
+		})
+	})
+}
+
+// maxCompared bounds how many items of a list an unknown is compared with one by one.
+const maxCompared = 8
+
+func (m *Machine) listContains(st *State, list *Object, item Value, span source.Span) Results {
+	if _, isUnknown := item.(*Unknown); isUnknown && len(list.Items) > maxCompared {
+		return st.Gives(m.Relate(st, item, "in", list))
+	}
+	var found Results
+	searching := st.Gives(nil)
+	for _, candidate := range list.Items {
+		// Every candidate counts as a use, also those after a match.
+		m.coerceAgainst(st, st.Resolve(item), st.Resolve(candidate), false, span)
+		outcomes := searching.Then(func(st *State, _ Value) Results { return m.Equal(st, item, candidate, span).Then(m.Truth) })
+		searching = nil
+		for _, r := range outcomes {
+			if r.Value.(*Scalar).IsTruthy() {
+				found = append(found, r)
+			} else {
+				searching = append(searching, r)
+			}
+		}
+		searching = m.Merge(searching)
+	}
+	return slices.Concat(found, searching.Then(func(st *State, _ Value) Results {
+		if list.Extra != nil {
+			return st.Gives(m.Relate(st, item, "in", list.Extra))
+		}
+		return st.Gives(False.With(m.OriginsOf(st, item)))
+	}))
+}

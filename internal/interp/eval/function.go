@@ -1,0 +1,215 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// An activation is a call of the program's own code that is under way.
+type activation struct {
+	function *ir.Func
+	site     source.Span
+	walks    Value // its first argument, if that is an object
+}
+
+// Recursion is followed this far.
+const (
+	maxSameSite     = 2
+	maxSameFunction = 4
+	maxWalk         = 6 // into known objects, which end
+)
+
+// CallSites returns the calls that are under way, outermost first.
+func (m *Machine) CallSites() []source.Span {
+	sites := make([]source.Span, len(m.stack))
+	for i, a := range m.stack {
+		sites[i] = a.site
+	}
+	return sites
+}
+
+func (m *Machine) currentFunction() string {
+	if len(m.stack) == 0 {
+		return ""
+	}
+	return m.stack[len(m.stack)-1].function.Name
+}
+
+func (m *Machine) isTooDeep(call activation) bool {
+	sameFunction, sameSite := 0, 0
+	for _, a := range m.stack {
+		if a.function == call.function {
+			sameFunction++
+		}
+		if a.function == call.function && a.site == call.site {
+			sameSite++
+		}
+	}
+	if call.walks != nil && !slices.Contains(m.stack, call) {
+		return sameFunction >= maxWalk
+	}
+	return sameFunction >= maxSameFunction || sameSite >= maxSameSite
+}
+
+func (m *Machine) callClosure(closure *Closure, c *Call) Results {
+	function, st := closure.Func, c.State
+	call := activation{function: function, site: c.Span}
+	if ref, ok := c.Arg(0).(Ref); ok && st.Object(ref).Kind <= List {
+		call.walks = ref
+	}
+	if m.isTooDeep(call) {
+		// Recursion over plain data cannot respond; any other might.
+		reach := m.Reach(st, append(c.Arguments(), c.Self)...)
+		if reach.From.Has(ResponseURL) || reach.Functions != nil || closure.scope.parent != nil {
+			st.Marks |= Unsure
+		}
+		return c.Return(m.Unread(reach.From))
+	}
+	if problem := m.checkArguments(function, c); problem != "" {
+		return st.Crash(Crashed, c.Span, problem, "TypeError")
+	}
+	if function.Name != "" && c.Site != nil && c.Site.Func != nil {
+		st.Record(Step{Kind: Entered, Span: c.Span, Name: function.Name})
+	}
+	run := func(st *State) Results {
+		m.stack = append(m.stack, call)
+		results := m.runBody(closure, c.On(st))
+		m.stack = m.stack[:len(m.stack)-1]
+		return results
+	}
+	if function.Yields != nil {
+		return m.Lazily(run(st))
+	}
+	if function.Async && m.Language == ir.JavaScript {
+		return m.Async(st, c.Span, run)
+	}
+	return run(st)
+}
+
+func (m *Machine) runBody(closure *Closure, c *Call) Results {
+	function := closure.Func
+	sc := m.newScope(closure.scope, function.Frame)
+	if function.Self != nil {
+		c.State.heap.set(sc.address(function.Self), m.orElse(c.State, c.Self, Undefined))
+	}
+	if function.Yields != nil {
+		c.State.heap.set(sc.address(function.Yields), m.NewList(c.State))
+	}
+	results := m.exec(m.bindParams(function, sc, c), sc, function.Body)
+	if function.Defers {
+		results = results.Each(m.runDeferred)
+	}
+	for i := range results {
+		r := &results[i]
+		if r.Exit != Normal && r.Exit != returned {
+			continue
+		}
+		if r.Exit == Normal {
+			r.Value = m.nothing()
+			r.State.Record(Step{Kind: Returned, Name: function.Name})
+		}
+		r.Exit, r.Value = Normal, m.returnValue(r.State, function, sc, r.Value)
+	}
+	// A Go pointer may refer to any variable.
+	if m.Language != ir.Go {
+		sc.release(results)
+	}
+	return m.Merge(results)
+}
+
+func (m *Machine) returnValue(st *State, function *ir.Func, sc *scope, returned Value) Value {
+	if function.Yields != nil {
+		return st.heap.get(sc.address(function.Yields))
+	}
+	var named []Value
+	for _, result := range function.Results {
+		named = append(named, m.orElse(st, st.heap.get(sc.address(result)), Undefined))
+	}
+	switch len(named) {
+	case 0:
+		return returned
+	case 1:
+		return named[0]
+	}
+	return m.NewList(st, named...)
+}
+
+func (m *Machine) bindParams(function *ir.Func, sc *scope, c *Call) Results {
+	results := c.State.Gives(nil)
+	for i, param := range function.Params {
+		results = results.Then(func(st *State, _ Value) Results {
+			return m.withDefault(st, sc, m.argumentFor(st, function, i, c), param.Default).Then(func(st *State, v Value) Results {
+				st.heap.set(sc.address(param.Var), m.orElse(st, v, Undefined))
+				return st.Gives(nil)
+			})
+		})
+	}
+	return results
+}
+
+// withDefault gives an argument, or the default wherever it is absent or undefined.
+func (m *Machine) withDefault(st *State, sc *scope, argument Value, fallback ir.Expr) Results {
+	if fallback == nil {
+		return st.Gives(argument)
+	}
+	return m.Cases(st, argument, func(st *State, v Value) Results {
+		if s, isScalar := v.(*Scalar); v == nil || isScalar && s.Kind == UndefinedKind {
+			return m.eval(st, sc, fallback)
+		}
+		return st.Gives(v)
+	})
+}
+
+func (m *Machine) argumentFor(st *State, function *ir.Func, position int, c *Call) Value {
+	param := function.Params[position]
+	switch param.Kind {
+	case ir.RestPositional:
+		return m.New(st, Object{Kind: List, Items: c.Args[min(position, len(c.Args)):], Extra: c.More})
+	case ir.RestNamed:
+		unclaimed := slices.DeleteFunc(slices.Clone(c.Named), func(named Field) bool { return takesName(function, named.Name) })
+		return m.New(st, Object{Fields: unclaimed, Extra: c.More})
+	case ir.NamedOnly:
+		position = -1
+	case ir.Positional:
+	}
+	return c.Arg(position, param.Var.Name)
+}
+
+func takesName(function *ir.Func, name string) bool {
+	return slices.ContainsFunc(function.Params, func(p ir.Param) bool { return p.Kind <= ir.NamedOnly && p.Var.Name == name })
+}
+
+// checkArguments returns why Python would refuse a call, or "".
+func (m *Machine) checkArguments(function *ir.Func, c *Call) string {
+	// A library that calls back is trusted to pass what the function wants.
+	if m.Language != ir.Python || c.More != nil || c.Site == nil {
+		return ""
+	}
+	positional, anyName := 0, false
+	for i, param := range function.Params {
+		switch param.Kind {
+		case ir.RestPositional:
+			positional = len(c.Args)
+		case ir.RestNamed:
+			anyName = true
+		case ir.Positional:
+			positional++
+			if param.Default == nil && c.Arg(i, param.Var.Name) == nil {
+				return fmt.Sprintf("%s is called without its argument %s", function.Name, param.Var.Name)
+			}
+		case ir.NamedOnly:
+		}
+	}
+	if len(c.Args) > positional {
+		return fmt.Sprintf("%s is called with too many arguments", function.Name)
+	}
+	for _, named := range c.Named {
+		if !anyName && !takesName(function, named.Name) {
+			return fmt.Sprintf("%s has no parameter %s", function.Name, named.Name)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,180 @@
+package eval
+
+import (
+	"math"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/source"
+)
+
+func (m *Machine) evalUnary(st *State, sc *scope, e *ir.Unary) Results {
+	if e.Op == ir.Not {
+		return m.test(st, sc, e.X).Then(func(st *State, v Value) Results {
+			outcome := v.(*Scalar)
+			return st.Gives(Bool(!outcome.IsTruthy()).With(outcome.From))
+		})
+	}
+	return m.eval(st, sc, e.X).Then(func(st *State, x Value) Results {
+		switch e.Op {
+		case ir.IsNull:
+			return m.isNull(st, x)
+		case ir.Await:
+			return m.Await(st, x)
+		case ir.AddressOf:
+			if name, ok := e.X.(*ir.Name); ok && st.Object(x) == nil {
+				return st.Gives(Pointer{sc.address(name.Var)})
+			}
+		case ir.Dereference:
+			return m.Cases(st, x, func(st *State, x Value) Results { return st.Gives(st.Deref(x)) })
+		case ir.Copy:
+			return m.Cases(st, x, func(st *State, x Value) Results { return st.Gives(m.copyStruct(st, x)) })
+		}
+		return st.Gives(x)
+	})
+}
+
+func (m *Machine) copyStruct(st *State, v Value) Value {
+	if o := st.Object(v); o != nil && o.Kind == Instance && o.Path == "" {
+		return m.New(st, *o)
+	}
+	return v
+}
+
+func (m *Machine) evalBinary(st *State, sc *scope, e *ir.Binary) Results {
+	if e.Op == ir.And || e.Op == ir.Or || e.Op == ir.Coalesce {
+		return m.evalShortCircuit(st, sc, e)
+	}
+	return m.evalPair(st, sc, e.X, e.Y, func(st *State, x, y Value) Results {
+		switch e.Op {
+		case ir.Equal, ir.LooseEqual:
+			return m.equal(st, x, y, e.Op == ir.LooseEqual, e.Span)
+		case ir.In:
+			return m.Contains(st, y, x, e.Span)
+		case ir.InstanceOf:
+			return m.InstanceOf(st, x, y)
+		case ir.Less, ir.LessOrEqual:
+			return m.order(st, e, st.Resolve(x), st.Resolve(y))
+		default:
+			return m.arithmetic(st, e.Op, st.Resolve(x), st.Resolve(y), e.Span)
+		}
+	})
+}
+
+func (m *Machine) evalShortCircuit(st *State, sc *scope, e *ir.Binary) Results {
+	return m.Merge(m.eval(st, sc, e.X).Then(func(st *State, x Value) Results {
+		outcomes := m.Truth
+		if e.Op == ir.Coalesce {
+			outcomes = m.isNull
+		}
+		return outcomes(st, x).Then(func(st *State, outcome Value) Results {
+			if outcome.(*Scalar).IsTruthy() == (e.Op == ir.Or) {
+				return st.Gives(st.Resolve(x))
+			}
+			return m.eval(st, sc, e.Y)
+		})
+	}))
+}
+
+func (m *Machine) arithmetic(st *State, op ir.Op, x, y Value, span source.Span) Results {
+	a, aIsNumber := m.operand(x)
+	b, bIsNumber := m.operand(y)
+	if aIsNumber && bIsNumber {
+		if n, ok := m.calculate(op, a, b); ok {
+			return st.Gives(Number(n).With(m.OriginsOf(st, x, y)))
+		}
+	}
+	if op == ir.Subtract {
+		if rest, ok := m.Difference(st, x, y); ok {
+			return st.Gives(m.NewList(st, rest...))
+		}
+	}
+	_, addsException := y.(*Exception)
+	list := st.Object(x)
+	switch {
+	case op == ir.Add && m.Language == ir.Python && IsText(x) && addsException:
+		return st.Crash(Crashed, span, "an exception cannot be added to a string", "TypeError")
+	case op == ir.Add && (IsText(x) || IsText(y)):
+		return st.Gives(m.Concat(st, x, y))
+	case op == ir.Modulo && m.Language == ir.Python && IsText(x):
+		return m.Invoke(st, span, m.Symbol(string(ir.Format)), x, y)
+	case m.Language == ir.Python && list != nil && (op == ir.Add && list.Kind == List || op == ir.Bitwise && list.Kind == Dict):
+		joined := m.New(st, *list)
+		m.Extend(st, joined, y)
+		return st.Gives(joined)
+	}
+	return st.Gives(m.Unknown(Unknown{From: m.OriginsOf(st, x, y), Traits: NotNull}))
+}
+
+func (m *Machine) operand(v Value) (float64, bool) {
+	if m.Language == ir.Go && v == Undefined {
+		return 0, true
+	}
+	return NumberOf(v)
+}
+
+func (m *Machine) calculate(op ir.Op, a, b float64) (float64, bool) {
+	switch op {
+	case ir.Add:
+		return a + b, true
+	case ir.Subtract:
+		return a - b, true
+	case ir.Multiply:
+		return a * b, !math.IsInf(a*b, 0)
+	case ir.Divide:
+		// Whether Go truncates depends on types that may be out of view.
+		return a / b, b != 0 && (m.Language != ir.Go || math.Mod(a, b) == 0)
+	case ir.Modulo:
+		return math.Mod(a, b), a >= 0 && b > 0
+	default:
+		return 0, false
+	}
+}
+
+// IsText reports whether a value is certain to be a string.
+func IsText(v Value) bool {
+	if u, ok := v.(*Unknown); ok {
+		return u.Traits.Has(IsString)
+	}
+	_, ok := TextOf(v)
+	return ok
+}
+
+// maxText bounds a computed string; a longer one is unknown.
+const maxText = 1 << 20
+
+// Concat joins the text of values.
+func (m *Machine) Concat(st *State, parts ...Value) Value {
+	var text strings.Builder
+	traits, known := IsString, true
+	for _, part := range parts {
+		piece := Gap
+		switch part := st.Deref(part).(type) {
+		case *Scalar:
+			piece = part.Show(m.Language)
+			if piece != "" {
+				traits |= Truthy
+			}
+		case *Unknown:
+			if len(parts) == 1 && part.Traits.Has(IsString) {
+				return part
+			}
+			known, traits = false, traits|part.Traits&Truthy
+			if part.Text != "" {
+				piece = part.Text
+			}
+		default:
+			known = false
+		}
+		if text.Len()+len(piece) > maxText {
+			piece, known = Gap, false
+		}
+		text.WriteString(piece)
+	}
+	m.Spend(text.Len() / 256)
+	from := m.OriginsOf(st, parts...)
+	if known {
+		return &Scalar{Kind: StringKind, Text: text.String(), From: from}
+	}
+	return m.Unknown(Unknown{From: from, Traits: traits, Text: text.String()})
+}

@@ -1,0 +1,137 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+// A shape is what the context of a call shows of its results.
+type shape struct {
+	results int
+	fails   bool // the last is an error
+}
+
+// values lowers the right side of an assignment to count values, with statements to run first.
+func (l *lowerer) values(exprs []ast.Expr, count int, fails bool) (first []ir.Stmt, values []ir.Expr) {
+	at := l.at(exprs[0])
+	if len(exprs) == 1 && count > 1 {
+		tuple := l.scope.Temp()
+		for i := range count {
+			values = append(values, at.Item(at.Use(tuple), i))
+		}
+		return []ir.Stmt{at.Set(tuple, l.exprFor(exprs[0], shape{count, fails}))}, values
+	}
+	for i := range count {
+		if i < len(exprs) {
+			values = append(values, l.valueFor(exprs[i], shape{1, fails && i == count-1}))
+		} else {
+			values = append(values, &ir.Opaque{At: at})
+		}
+	}
+	return nil, values
+}
+
+// settle evaluates several values before any of them is stored.
+func (l *lowerer) settle(at ir.At, first []ir.Stmt, values []ir.Expr) ([]ir.Stmt, []ir.Expr) {
+	if len(first) > 0 || len(values) == 1 {
+		return first, values
+	}
+	for i, value := range values {
+		held := l.scope.Temp()
+		first, values[i] = append(first, at.Set(held, value)), at.Use(held)
+	}
+	return first, values
+}
+
+func (l *lowerer) assignStmt(s *ast.AssignStmt) []ir.Stmt {
+	at := l.at(s)
+	if s.Tok == token.ASSIGN || s.Tok == token.DEFINE {
+		return l.assign(at, s.Lhs, s.Rhs, s.Tok == token.DEFINE)
+	}
+	// The operators and their assignment forms are declared in the same order.
+	op := s.Tok - token.ADD_ASSIGN + token.ADD
+	return []ir.Stmt{l.store(s.Lhs[0], l.binary(at, op, s.Lhs[0], s.Rhs[0]), false)}
+}
+
+func (l *lowerer) assign(at ir.At, targets, exprs []ast.Expr, defines bool) []ir.Stmt {
+	body, values := l.values(exprs, len(targets), l.holdsError(targets[len(targets)-1]))
+	body, values = l.settle(at, body, values)
+	for i, target := range targets {
+		body = append(body, l.store(target, values[i], defines))
+	}
+	return body
+}
+
+// holdsError reports whether a variable is an error by its type or, without one, by its name.
+func (l *lowerer) holdsError(e ast.Expr) bool {
+	if t := l.typeOf(e); isKnown(t) {
+		return isError(t)
+	}
+	name, ok := e.(*ast.Ident)
+	return ok && (name.Name == "e" || strings.HasPrefix(name.Name, "err") || strings.HasSuffix(strings.ToLower(name.Name), "err") || strings.HasSuffix(name.Name, "Error"))
+}
+
+func (l *lowerer) store(target ast.Expr, value ir.Expr, defines bool) ir.Stmt {
+	at := l.at(target)
+	name, isName := ast.Unparen(target).(*ast.Ident)
+	switch {
+	case isName && name.Name == "_":
+		return &ir.Do{X: value}
+	case isName && defines:
+		return at.Set(l.declare(name), value)
+	}
+	return at.Store(l.expr(target), value)
+}
+
+func (l *lowerer) declStmt(decl ast.Decl) []ir.Stmt {
+	general, ok := decl.(*ast.GenDecl)
+	if ok && general.Tok == token.CONST {
+		return l.constDecl(general)
+	}
+	var body []ir.Stmt
+	if ok && general.Tok == token.VAR {
+		for _, spec := range general.Specs {
+			body = append(body, l.varSpec(spec.(*ast.ValueSpec))...)
+		}
+	}
+	return body
+}
+
+func (l *lowerer) varSpec(spec *ast.ValueSpec) []ir.Stmt {
+	if len(spec.Values) > 0 {
+		targets := make([]ast.Expr, len(spec.Names))
+		for i, name := range spec.Names {
+			targets[i] = name
+		}
+		return l.assign(l.at(spec), targets, spec.Values, true)
+	}
+	var body []ir.Stmt
+	for _, name := range spec.Names {
+		body = append(body, l.store(name, l.zero(l.at(name), l.typeOf(spec.Type), 0), true))
+	}
+	return body
+}
+
+// constDecl makes a variable of each constant. It is read where the checker could not fold it.
+func (l *lowerer) constDecl(decl *ast.GenDecl) []ir.Stmt {
+	var body []ir.Stmt
+	var values []ast.Expr
+	for i, spec := range decl.Specs {
+		spec := spec.(*ast.ValueSpec)
+		if len(spec.Values) > 0 {
+			values = spec.Values
+		}
+		l.iota = i
+		for j, name := range spec.Names[:min(len(spec.Names), len(values))] {
+			value := l.declaredConstant(name)
+			if value == nil {
+				value = l.expr(values[j])
+			}
+			body = append(body, l.store(name, value, true))
+		}
+	}
+	return body
+}

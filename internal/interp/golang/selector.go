@@ -1,0 +1,108 @@
+package golang
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+func (l *lowerer) selector(e *ast.SelectorExpr) ir.Expr {
+	at := l.at(e)
+	if importPath, ok := l.importedAs(e.X); ok {
+		return member(at, importPath, e.Sel.Name)
+	}
+	selection := l.info.Selections[e]
+	switch {
+	case selection == nil:
+		return &ir.Attr{At: at, X: l.expr(e.X), Name: e.Sel.Name}
+	case selection.Kind() == types.MethodExpr:
+		return l.methodExpr(at, selection)
+	}
+	return l.selected(at, l.expr(e.X), selection)
+}
+
+// selected lowers x.name, through the embedded fields that promote the name.
+func (l *lowerer) selected(at ir.At, x ir.Expr, selection *types.Selection) ir.Expr {
+	owner, path := selection.Recv(), selection.Index()
+	for _, index := range path[:len(path)-1] {
+		fields, ok := pointee(owner).Underlying().(*types.Struct)
+		if !ok || l.isExternal(pointee(owner)) {
+			break
+		}
+		x, owner = &ir.Attr{At: at, X: x, Name: fields.Field(index).Name()}, fields.Field(index).Type()
+	}
+	method, isMethod := selection.Obj().(*types.Func)
+	switch {
+	case !isMethod:
+		return &ir.Attr{At: at, X: x, Name: selection.Obj().Name()}
+	case l.method(at, method) == nil:
+		return l.dispatched(at, x, method)
+	}
+	// Binding by the static type also serves receivers that carry no type: nil, a string, an unknown.
+	if isPointer(method.Signature().Recv().Type()) && !isPointer(owner) {
+		x = &ir.Unary{At: at, Op: ir.AddressOf, X: x}
+	}
+	return at.Intrinsic(ir.Bind, l.method(at, method), x)
+}
+
+// dispatched lowers a method of an interface. A struct carries its type; a function does not, so
+// one that is there is taken for the package's only function type with that method.
+func (l *lowerer) dispatched(at ir.At, x ir.Expr, method *types.Func) ir.Expr {
+	adapters := l.adapters[method.Name()]
+	if len(adapters) != 1 {
+		return &ir.Attr{At: at, X: x, Name: method.Name()}
+	}
+	held := l.scope.Temp()
+	return &ir.Cond{
+		At:   at,
+		Test: at.Item(&ir.Assert{At: at, X: &ir.Assign{At: at, Target: at.Use(held), Value: x}, Type: &ir.Type{Name: eval.GoFunction}, Checked: true}, 1),
+		Then: at.Intrinsic(ir.Bind, l.method(at, adapters[0]), at.Use(held)),
+		Else: &ir.Attr{At: at, X: at.Use(held), Name: method.Name()},
+	}
+}
+
+// findAdapters notes the methods of the package's function types, such as a HandlerFunc's.
+func (l *lowerer) findAdapters() {
+	l.adapters = map[string][]*types.Func{}
+	for _, name := range l.pkg.Types.Scope().Names() {
+		declared, isType := l.pkg.Types.Scope().Lookup(name).(*types.TypeName)
+		if !isType {
+			continue
+		}
+		named, isNamed := declared.Type().(*types.Named)
+		if _, isFunction := declared.Type().Underlying().(*types.Signature); isNamed && isFunction {
+			for method := range named.Methods() {
+				if l.method(ir.At{}, method) != nil {
+					l.adapters[method.Name()] = append(l.adapters[method.Name()], method)
+				}
+			}
+		}
+	}
+}
+
+// method returns the function that declares a method, or nil if that is not in view.
+func (l *lowerer) method(at ir.At, method *types.Func) ir.Expr {
+	receiver := method.Signature().Recv()
+	if receiver == nil {
+		return nil
+	}
+	named, ok := pointee(receiver.Type()).(*types.Named)
+	if !ok || types.IsInterface(named) || l.isExternal(named) {
+		return nil
+	}
+	return member(at, named.Obj().Pkg().Path(), named.Obj().Name()+"."+method.Name())
+}
+
+// methodExpr lowers T.Method to a function that takes the receiver first.
+func (l *lowerer) methodExpr(at ir.At, selection *types.Selection) ir.Expr {
+	frame := &ir.Frame{}
+	self, rest := frame.NewVar(""), frame.NewVar("")
+	call := &ir.Call{At: at, Func: l.selected(at, at.Use(self), selection), Args: []ir.Arg{{Value: at.Use(rest), Spread: true}}}
+	return &ir.Func{
+		At: at, Frame: frame,
+		Params: []ir.Param{{Var: self, Type: l.irType(selection.Recv())}, {Var: rest, Kind: ir.RestPositional, Type: &ir.Type{Kind: ir.AnyType}}},
+		Body:   []ir.Stmt{&ir.Return{At: at, X: call}},
+	}
+}

@@ -1,0 +1,216 @@
+// Package js lowers JavaScript and TypeScript to the IR. ES modules are lowered as CommonJS.
+package js
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/syntax"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// Lower lowers one module; its name's extension selects the language.
+// An error is a *syntax.Error or syntax.ErrNoParser.
+func Lower(name string, text *source.Text) (*ir.Module, error) {
+	grammar := syntax.JavaScript
+	if strings.HasSuffix(filepath.Ext(name), "ts") {
+		grammar = syntax.TypeScript
+	}
+	tree, err := syntax.Parse(grammar, text)
+	if err != nil {
+		return nil, err
+	}
+	if tree.Flaw != nil {
+		return nil, describeFlaw(tree)
+	}
+	top := ir.NewScope()
+	l := &lowerer{Tree: tree, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top}
+	at := l.at(tree.Root)
+	module := top.Declare("module")
+	l.exports = top.Temp()
+	l.module.Body = []ir.Stmt{
+		at.Set(l.exports, &ir.Record{At: at}),
+		at.Set(top.Declare("exports"), at.Use(l.exports)),
+		at.Set(top.Declare(thisVar), at.Use(l.exports)),
+		at.Set(module, &ir.Record{At: at, Entries: []ir.Entry{{Key: at.Text("exports"), Value: at.Use(l.exports)}}}),
+	}
+	l.declareImplicitGlobals()
+	l.scope = top.Block()
+	l.module.Body = append(l.module.Body, l.functionBody(tree.Root)...)
+	l.module.Body = append(l.module.Body, l.exported...)
+	l.module.Exports = &ir.Attr{At: at, X: at.Use(module), Name: "exports"}
+	return l.module, nil
+}
+
+// describeFlaw is certain only of brackets that do not pair up.
+func describeFlaw(tree *syntax.Tree) error {
+	depth := map[string]int{}
+	tree.Root.Walk(func(n *syntax.Node) bool {
+		if !n.IsNamed && !n.IsMissing {
+			depth[strings.TrimPrefix(n.Kind, "$")]++
+		}
+		return true
+	})
+	for _, pair := range []string{"()", "[]", "{}"} {
+		if open, closing := pair[:1], pair[1:]; depth[open] != depth[closing] && unpairedInText(tree.Text(tree.Root), open, closing) {
+			return &syntax.Error{Span: tree.Span(tree.Flaw), Message: open + " and " + closing + " do not pair up", Certain: true}
+		}
+	}
+	return &syntax.Error{Span: tree.Span(tree.Flaw), Message: "this JavaScript or TypeScript could not be parsed"}
+}
+
+// unpairedInText guards against error recovery that dropped a token.
+func unpairedInText(code, open, closing string) bool {
+	return strings.Count(code, open) != strings.Count(code, closing)
+}
+
+type lowerer struct {
+	*syntax.Tree
+	module   *ir.Module
+	scope    *ir.Scope
+	exports  *ir.Var
+	exported []ir.Stmt // run when the module's body has
+	context
+}
+
+// A context is what a nested function starts afresh.
+type context struct {
+	function *ir.Func
+	targets  *jumpTarget
+	owner    *ir.Scope // of the nearest function that has its own this and arguments
+	// yieldAwaits is set in a generator that TypeScript made of an async function.
+	yieldAwaits bool
+}
+
+// Names that the program cannot declare.
+const (
+	thisVar      = "%this"
+	classVar     = "%class"
+	argumentsVar = "%arguments"
+)
+
+func (l *lowerer) at(n *syntax.Node) ir.At { return ir.At{Span: l.Span(n)} }
+
+func one(s ir.Stmt) []ir.Stmt { return []ir.Stmt{s} }
+
+// declareImplicitGlobals declares each name that is assigned, as sloppy mode would. A real
+// declaration of the name hides it.
+func (l *lowerer) declareImplicitGlobals() {
+	l.Root.Walk(func(n *syntax.Node) bool {
+		left := n.Get("left")
+		if n.Is("assignment_expression") || n.Is("for_in_statement") && n.Get("kind") == nil {
+			if object := l.Text(left.Get("object")); left.Is("member_expression") && (object == "global" || object == "globalThis") {
+				l.module.Dynamic = true
+			}
+			l.declarePattern(left)
+		}
+		return true
+	})
+}
+
+// declarePattern declares the names that a binding pattern binds.
+func (l *lowerer) declarePattern(n *syntax.Node) {
+	for _, name := range l.boundNames(n) {
+		l.scope.Declare(name)
+	}
+}
+
+func (l *lowerer) boundNames(n *syntax.Node) []string {
+	switch {
+	case n.Is("identifier"), n.Is("shorthand_property_identifier_pattern"):
+		return []string{l.Text(n)}
+	case n.Is("pair_pattern"):
+		return l.boundNames(n.Get("value"))
+	case n.Is("assignment_pattern"), n.Is("object_assignment_pattern"):
+		return l.boundNames(n.Get("left"))
+	case n.Is("required_parameter"), n.Is("optional_parameter"):
+		return l.boundNames(n.Get("pattern"))
+	case n.Is("variable_declarator"):
+		return l.boundNames(n.Get("name"))
+	case n.Is("object_pattern"), n.Is("array_pattern"), n.Is("rest_pattern"), n.Is("lexical_declaration"), n.Is("variable_declaration"):
+		var names []string
+		for _, part := range n.Named() {
+			names = append(names, l.boundNames(part)...)
+		}
+		return names
+	case isFunctionDeclaration(n), n.Is("class_declaration"), n.Is("abstract_class_declaration"), n.Is("enum_declaration"), n.Is("internal_module"):
+		return []string{l.Text(n.Get("name"))}
+	}
+	return nil
+}
+
+func isFunctionDeclaration(n *syntax.Node) bool {
+	return n.Is("function_declaration") || n.Is("generator_function_declaration")
+}
+
+func isFunction(n *syntax.Node) bool {
+	return isFunctionDeclaration(n) || n.Is("function_expression") || n.Is("function") && n.IsNamed ||
+		n.Is("generator_function") || n.Is("arrow_function") || n.Is("method_definition")
+}
+
+// functionBody lowers the statements of a function or module, to whose top each var is hoisted.
+func (l *lowerer) functionBody(body *syntax.Node) []ir.Stmt {
+	var hoisted []ir.Stmt
+	body.Walk(func(n *syntax.Node) bool {
+		var names []string
+		switch {
+		case n.Is("variable_declaration"), isFunctionDeclaration(n):
+			names = l.boundNames(n)
+		case n.Is("for_in_statement") && n.Get("kind").Is("var"):
+			names = l.boundNames(n.Get("left"))
+		}
+		for _, name := range names {
+			if l.scope.Vars[name] == nil && name != "exports" && name != "module" {
+				hoisted = append(hoisted, l.at(n).Set(l.scope.Declare(name), &ir.Undefined{At: l.at(n)}))
+			}
+		}
+		return !isFunction(n)
+	})
+	return append(hoisted, l.statements(body.Named())...)
+}
+
+// statements lowers the statements of a block in the current scope.
+func (l *lowerer) statements(nodes []*syntax.Node) []ir.Stmt {
+	declaration := func(n *syntax.Node) *syntax.Node {
+		if n.Is("export_statement") && n.Get("declaration") != nil {
+			return n.Get("declaration")
+		}
+		return n
+	}
+	for _, n := range nodes {
+		switch n := declaration(n); {
+		case n.Is("import_statement"):
+			l.declareImports(n)
+		case n.Is("ambient_declaration"):
+			l.module.Dynamic = true
+		case !n.Is("variable_declaration") && !isFunctionDeclaration(n):
+			l.declarePattern(n)
+		}
+	}
+	var first, rest []ir.Stmt
+	for _, n := range nodes {
+		if isFunctionDeclaration(declaration(n)) || n.Is("import_statement") {
+			first = append(first, l.stmt(n)...)
+		} else {
+			rest = append(rest, l.stmt(n)...)
+		}
+	}
+	return append(first, rest...)
+}
+
+// variable returns the variable that an assignment to a name sets.
+func (l *lowerer) variable(name string) *ir.Var {
+	if v := l.scope.Lookup(name); v != nil {
+		return v
+	}
+	return l.scope.Declare(name)
+}
+
+// in runs a lowering in another scope.
+func (l *lowerer) in(scope *ir.Scope, lower func() []ir.Stmt) []ir.Stmt {
+	outer := l.scope
+	l.scope = scope
+	defer func() { l.scope = outer }()
+	return lower()
+}

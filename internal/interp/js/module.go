@@ -1,0 +1,149 @@
+package js
+
+import (
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/syntax"
+)
+
+func (l *lowerer) importOf(path *syntax.Node) *ir.Import {
+	imp := &ir.Import{At: l.at(path), Path: strings.Trim(l.Text(path), "\"'`")}
+	l.module.Imports = append(l.module.Imports, imp)
+	return imp
+}
+
+// An importedName is one name that an import statement binds.
+type importedName struct {
+	local  *syntax.Node
+	export string // "" for the whole module
+}
+
+func (l *lowerer) importedNames(n *syntax.Node) []importedName {
+	if clause := n.Find("import_require_clause"); clause != nil {
+		return []importedName{{local: clause.First()}}
+	}
+	var names []importedName
+	for _, part := range n.Find("import_clause").Named() {
+		switch part.Kind {
+		case "identifier":
+			names = append(names, importedName{part, "default"})
+		case "namespace_import":
+			names = append(names, importedName{local: part.First()})
+		case "named_imports":
+			for _, specifier := range part.Named() {
+				if !specifier.Has("type") {
+					names = append(names, importedName{localName(specifier), l.Text(specifier.Get("name"))})
+				}
+			}
+		}
+	}
+	return names
+}
+
+// localName returns the b of "a as b", or else the a.
+func localName(specifier *syntax.Node) *syntax.Node {
+	if alias := specifier.Get("alias"); alias != nil {
+		return alias
+	}
+	return specifier.Get("name")
+}
+
+func (l *lowerer) declareImports(n *syntax.Node) {
+	for _, name := range l.importedNames(n) {
+		l.scope.Declare(l.Text(name.local))
+	}
+}
+
+func (l *lowerer) importStmt(n *syntax.Node) []ir.Stmt {
+	path := n.Get("source")
+	if path == nil {
+		path = n.Find("import_require_clause").Get("source")
+	}
+	if n.Has("type") || path == nil {
+		return nil
+	}
+	at, module := l.at(n), l.scope.Temp()
+	body := one(at.Set(module, l.importOf(path)))
+	for _, name := range l.importedNames(n) {
+		body = append(body, at.Set(l.variable(l.Text(name.local)), exportOf(at, at.Use(module), name.export)))
+	}
+	return body
+}
+
+func exportOf(at ir.At, module ir.Expr, name string) ir.Expr {
+	switch name {
+	case "":
+		return module
+	case "default":
+		return at.Intrinsic(ir.Default, module)
+	}
+	return &ir.Attr{At: at, X: module, Name: name}
+}
+
+func (l *lowerer) exportStmt(n *syntax.Node) []ir.Stmt {
+	at := l.at(n)
+	export := func(name string, value ir.Expr) ir.Stmt {
+		return at.Store(&ir.Attr{At: at, X: at.Use(l.exports), Name: name}, value)
+	}
+	declaration, path := n.Get("declaration"), n.Get("source")
+	switch {
+	case n.Has("type"):
+	case declaration != nil:
+		for _, name := range l.boundNames(declaration) {
+			value := at.Use(l.variable(name))
+			if n.Has("default") {
+				name = "default"
+			}
+			l.exported = append(l.exported, export(name, value))
+		}
+		return l.stmt(declaration)
+	case n.Get("value") != nil:
+		return one(export("default", l.expr(n.Get("value"))))
+	case n.Has("="):
+		return one(at.Store(&ir.Attr{At: at, X: at.Use(l.variable("module")), Name: "exports"}, l.expr(n.First())))
+	case n.Find("namespace_export") != nil && path != nil:
+		return one(export(l.Text(n.Find("namespace_export").First()), l.importOf(path)))
+	case n.Has("*") && path != nil:
+		assign := &ir.Attr{At: at, X: &ir.Builtin{At: at, Name: "Object"}, Name: "assign"}
+		return one(&ir.Do{X: at.Call(assign, at.Use(l.exports), l.importOf(path))})
+	}
+	for _, specifier := range n.Find("export_clause").Named() {
+		name, as := l.Text(specifier.Get("name")), l.Text(localName(specifier))
+		if path != nil {
+			l.exported = append(l.exported, export(as, exportOf(at, l.importOf(path), name)))
+		} else if v := l.scope.Lookup(name); v != nil {
+			l.exported = append(l.exported, export(as, at.Use(v)))
+		}
+	}
+	return nil
+}
+
+// moduleCall lowers require and import(), and the helpers that compilers emit around them.
+// It returns nil for any other call.
+func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr {
+	if len(args) == 0 {
+		return nil
+	}
+	at := l.at(function)
+	isLiteral := args[0].Is("string") || args[0].Is("template_string") && args[0].Find("template_substitution") == nil
+	switch name := strings.TrimPrefix(l.Text(function), "tslib_1."); name {
+	case "require", "__require", "import":
+		if isLiteral {
+			return l.importOf(args[0])
+		}
+	case "__importStar", "__toCommonJS", "_interopRequireWildcard":
+		return l.expr(args[0])
+	case "__importDefault", "__toESM", "_interopRequireDefault":
+		// A library's default is itself; a module of the program gains one.
+		module := l.scope.Temp()
+		fallback := at.Store(&ir.Attr{At: at, X: at.Use(module), Name: "default"}, at.Intrinsic(ir.Default, at.Use(module)))
+		return &ir.Block{At: at, Body: []ir.Stmt{at.Set(module, l.expr(args[0])), fallback}, Result: at.Use(module)}
+	}
+	// An async function for an older target: helper(this, arguments, ..., function* () {}). Minifying renames the helper.
+	if generator := args[len(args)-1]; len(args) >= 3 && generator.Is("generator_function") {
+		bound := at.Intrinsic(ir.Bind, l.lowerFunction(generator, "", true), l.expr(args[0]))
+		return &ir.Call{At: at, Func: bound, Args: []ir.Arg{{Value: l.expr(args[1]), Spread: true}}}
+	}
+	return nil
+}

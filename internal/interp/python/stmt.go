@@ -1,0 +1,263 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/syntax"
+	"github.com/crlint/crlint/internal/source"
+)
+
+func (l *lowerer) block(n *syntax.Node) []ir.Stmt {
+	var body []ir.Stmt
+	for _, child := range n.Named() {
+		body = append(body, l.stmt(child)...)
+	}
+	return body
+}
+
+func one(s ir.Stmt) []ir.Stmt { return []ir.Stmt{s} }
+
+func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
+	at := l.at(n)
+	switch n.Kind {
+	case "expression_statement":
+		return l.block(n)
+	case "pass_statement", "global_statement", "nonlocal_statement", "future_import_statement", "type_alias_statement":
+		return nil
+	case "assignment":
+		return l.assignment(n)
+	case "augmented_assignment":
+		operator := strings.TrimSuffix(l.Text(n.Get("operator")), "=")
+		return l.assign(n.Get("left"), &ir.Binary{At: at, Op: arithmetic(operator), X: l.expr(n.Get("left")), Y: l.expr(n.Get("right"))})
+	case "return_statement":
+		if n.First() == nil {
+			return one(&ir.Return{At: at})
+		}
+		return one(&ir.Return{At: at, X: l.expr(n.First())})
+	case "if_statement":
+		return l.conditional(n, n.All("alternative"))
+	case "for_statement", "while_statement":
+		return l.loopStmt(n)
+	case "break_statement", "continue_statement":
+		if l.loop == nil {
+			return nil
+		}
+		return one(&ir.Jump{At: at, Label: l.loop, Continue: n.Is("continue_statement")})
+	case "try_statement":
+		return l.try(n)
+	case "with_statement":
+		return l.with(n.Find("with_clause").Named(), n.Get("body"))
+	case "raise_statement":
+		return l.raise(n)
+	case "assert_statement":
+		failure := &ir.Throw{At: at, X: at.Call(&ir.Builtin{At: at, Name: "AssertionError"})}
+		return one(&ir.If{At: at, Test: l.expr(n.First()), Else: one(failure)})
+	case "delete_statement":
+		return l.delete(n.First())
+	case "match_statement":
+		return l.match(n)
+	case "import_statement", "import_from_statement":
+		return l.imports(n)
+	case "function_definition", "class_definition", "decorated_definition":
+		return l.definition(n)
+	case "print_statement", "exec_statement":
+		// "print >>f, x" happens to be an expression in Python 3.
+		if n.Find("chevron") == nil {
+			l.rejectInPython3(n, "this statement is Python 2")
+		}
+		return one(&ir.Do{X: &ir.Opaque{At: at, Parts: l.exprs(n.All("argument"))}})
+	case "identifier":
+		// The template fills in whole statements here.
+		if strings.HasPrefix(l.Text(n), source.PlaceholderPrefix) {
+			l.module.Dynamic = true
+			return one(&ir.Do{X: &ir.Opaque{At: at, Unsure: true}})
+		}
+	}
+	return one(&ir.Do{X: l.expr(n)})
+}
+
+func (l *lowerer) assignment(n *syntax.Node) []ir.Stmt {
+	targets, value := []*syntax.Node{n.Get("left")}, n.Get("right")
+	for value.Is("assignment") {
+		targets, value = append(targets, value.Get("left")), value.Get("right")
+	}
+	switch {
+	case value == nil:
+		return nil
+	case len(targets) == 1:
+		return l.assign(targets[0], l.expr(value))
+	}
+	at, shared := l.at(n), l.scope.Temp()
+	body := one(at.Set(shared, l.expr(value)))
+	for _, target := range targets {
+		body = append(body, l.assign(target, at.Use(shared))...)
+	}
+	return body
+}
+
+// assign stores a value in a target, which may be a pattern.
+func (l *lowerer) assign(target *syntax.Node, value ir.Expr) []ir.Stmt {
+	at := l.at(target)
+	switch {
+	case target == nil:
+		return one(&ir.Do{X: value})
+	case target.Is("attribute"), target.Is("subscript"):
+		return one(at.Store(l.expr(target), value))
+	case target.Is("identifier"), target.Is("as_pattern_target") && len(target.Children) == 0:
+		return one(at.Set(l.variable(l.Text(target)), value))
+	case target.Is("as_pattern_target"), target.Is("parenthesized_expression"):
+		return l.assign(target.First(), value)
+	}
+	whole := l.scope.Temp()
+	body := one(at.Set(whole, value))
+	afterStar := false
+	for i, part := range target.Named() {
+		var item ir.Expr = at.Item(at.Use(whole), i)
+		if part.Is("list_splat_pattern") || part.Is("list_splat") {
+			part, afterStar = part.First(), true
+		}
+		if afterStar {
+			item = &ir.Opaque{At: at, Parts: []ir.Expr{at.Use(whole)}}
+		}
+		body = append(body, l.assign(part, item)...)
+	}
+	return body
+}
+
+func (l *lowerer) conditional(n *syntax.Node, alternatives []*syntax.Node) []ir.Stmt {
+	if n.Is("else_clause") {
+		return l.block(n.Get("body"))
+	}
+	s := &ir.If{At: l.at(n), Test: l.expr(n.Get("condition")), Then: l.block(n.Get("consequence"))}
+	if len(alternatives) > 0 {
+		s.Else = l.conditional(alternatives[0], alternatives[1:])
+	}
+	return one(s)
+}
+
+func (l *lowerer) loopStmt(n *syntax.Node) []ir.Stmt {
+	outer, label := l.loop, &ir.Label{}
+	l.loop = label
+	body := l.block(n.Get("body"))
+	l.loop = outer
+	otherwise := l.block(n.Get("alternative").Get("body"))
+	if n.Is("for_statement") {
+		loop := l.each(n, l.expr(n.Get("right")), body)
+		loop.Label, loop.Else = label, otherwise
+		return one(loop)
+	}
+	loop := &ir.While{At: l.at(n), Label: label, Body: body, Else: otherwise}
+	if !n.Get("condition").Is("true") {
+		loop.Test = l.expr(n.Get("condition"))
+	}
+	return one(loop)
+}
+
+// each lowers "for left in right" around a body.
+func (l *lowerer) each(n *syntax.Node, right ir.Expr, body []ir.Stmt) *ir.Each {
+	at, item := l.at(n), l.scope.Temp()
+	body = slices.Concat(l.assign(n.Get("left"), at.Use(item)), body)
+	return &ir.Each{At: at, Label: &ir.Label{}, Value: item, Natural: true, X: right, Body: body}
+}
+
+func (l *lowerer) try(n *syntax.Node) []ir.Stmt {
+	s := &ir.Try{At: l.at(n), Body: l.block(n.Get("body"))}
+	for _, clause := range n.Named() {
+		switch clause.Kind {
+		case "except_clause", "except_group_clause":
+			s.Catches = append(s.Catches, l.except(clause))
+		case "else_clause":
+			s.Else = l.block(clause.Get("body"))
+		case "finally_clause":
+			s.Finally = l.block(clause.Find("block"))
+		}
+	}
+	return one(s)
+}
+
+func (l *lowerer) except(clause *syntax.Node) ir.Catch {
+	body := clause.Find("block")
+	at := ir.At{Span: l.Head(clause, body)}
+	catch := ir.Catch{At: at, Var: l.scope.Temp()}
+	class, alias := clause.Get("value"), clause.Get("alias")
+	if class.Is("as_pattern") {
+		class, alias = class.First(), class.Get("alias")
+	}
+	switch classes := clause.All("value"); {
+	case len(classes) == 2 && !l.python3:
+		catch.Class, alias = l.expr(class), classes[1]
+	case len(classes) > 1:
+		catch.Class = at.List(l.exprs(classes)...)
+	case class != nil:
+		catch.Class = l.expr(class)
+	}
+	if alias != nil {
+		catch.Body = l.assign(alias, at.Use(catch.Var))
+	}
+	outer := l.caught
+	l.caught = catch.Var
+	catch.Body = append(catch.Body, l.block(body)...)
+	l.caught = outer
+	if v := l.scope.Lookup(l.Text(alias)); v != nil && l.python3 {
+		catch.Body = append(catch.Body, &ir.Unbind{At: at, Var: v})
+	}
+	return catch
+}
+
+func (l *lowerer) raise(n *syntax.Node) []ir.Stmt {
+	s := &ir.Throw{At: l.at(n), X: &ir.Opaque{At: l.at(n)}}
+	if n.First() != nil {
+		s.X = l.expr(n.First())
+	} else if l.caught != nil {
+		s.X = s.Use(l.caught)
+	}
+	return one(s)
+}
+
+// with spells out the protocol of context managers.
+func (l *lowerer) with(items []*syntax.Node, body *syntax.Node) []ir.Stmt {
+	if len(items) == 0 {
+		return l.block(body)
+	}
+	value := items[0].Get("value")
+	var target *syntax.Node
+	if value.Is("parenthesized_expression") && value.First().Is("as_pattern") {
+		value = value.First()
+	}
+	if value.Is("as_pattern") {
+		value, target = value.First(), value.Get("alias")
+	}
+	at := l.at(items[0])
+	manager, exception, isOpen := l.scope.Temp(), l.scope.Temp(), l.scope.Temp()
+	exit := func(with ir.Expr) ir.Expr { return at.Intrinsic(ir.ExitWith, at.Use(manager), with) }
+	return slices.Concat(
+		one(at.Set(manager, l.expr(value))),
+		l.assign(target, at.Intrinsic(ir.EnterWith, at.Use(manager))),
+		one(at.Set(isOpen, &ir.Bool{At: at, Value: true})),
+		one(&ir.Try{
+			At:   at,
+			Body: l.with(items[1:], body),
+			Catches: []ir.Catch{{Var: exception, Body: []ir.Stmt{
+				at.Set(isOpen, &ir.Bool{At: at}),
+				&ir.If{Test: (ir.At{}).Intrinsic(ir.ExitWith, at.Use(manager), at.Use(exception)), Else: one(&ir.Throw{X: at.Use(exception)})},
+			}}},
+			Finally: one(&ir.If{At: at, Test: (ir.At{}).Use(isOpen), Then: one(&ir.Do{X: exit(&ir.Null{At: at})})}),
+		}),
+	)
+}
+
+func (l *lowerer) delete(target *syntax.Node) []ir.Stmt {
+	at := l.at(target)
+	if target.Is("subscript") {
+		return one(&ir.Do{X: at.Intrinsic(ir.Remove, l.expr(target.Get("value")), l.expr(target.Get("subscript")))})
+	}
+	var body []ir.Stmt
+	if target.Is("expression_list") {
+		for _, part := range target.Named() {
+			body = append(body, l.delete(part)...)
+		}
+	}
+	return body
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crlint/crlint/internal/lint/config"
+	"github.com/crlint/crlint/internal/ui/diff"
+	"github.com/crlint/crlint/internal/ui/report"
+)
+
+const diffHelp = `diff says what deploying NEW over OLD does to each custom resource: the requests that
+CloudFormation sends, in order, and what the handler does with each.
+
+OLD and NEW are each a template, a directory or a cloud assembly. With --base, the old version
+is the path as it was at a git revision; the work tree and the index are left alone.
+
+It reports the rules service-token-changed, rename-deletes, no-update-trigger and
+physical-id-churn, with the formats and the exit status of linting.`
+
+const diffExamples = `  crlint diff deployed.yaml template.yaml
+  crlint diff --base origin/main             everything below this directory, against a branch
+  crlint diff --base HEAD infra/site.yaml    what is not committed yet
+  crlint diff old/cdk.out cdk.out            two synthesized versions of a CDK app`
+
+func (a *app) diffCommand() *cobra.Command {
+	var f settingFlags
+	var base string
+	command := &cobra.Command{
+		Use:     "diff {OLD NEW | --base REV [path]}",
+		Short:   "Say what a deployment will do to each custom resource",
+		Long:    diffHelp,
+		Example: diffExamples,
+		Args:    arguments(checkSides),
+		RunE: func(command *cobra.Command, args []string) error {
+			options := diff.Options{Base: base, New: "."}
+			if len(args) > 0 {
+				options.Old, options.New = args[0], args[len(args)-1]
+			}
+			c, err := a.settings(command, &f, []string{options.New})
+			if err != nil {
+				return err
+			}
+			var done func()
+			options.Options, done = a.options(c, nil)
+			result, err := diff.Run(command.Context(), options)
+			if done(); err != nil {
+				return err
+			}
+			return a.report(c, result.Result, extension{
+				text: result.Text,
+				json: func(usual report.Document) any { return diff.Document{Document: usual, Changes: result.Describe()} },
+			})
+		},
+	}
+	command.Flags().StringVar(&base, "base", "", "compare with the files of this git `revision`")
+	complete(command, "base", cobra.NoFileCompletions)
+	f.addOutput(command, config.Formats()...)
+	f.addFilters(command)
+	return command
+}
+
+func checkSides(command *cobra.Command, args []string) error {
+	switch base := command.Flags().Lookup("base"); {
+	case slices.Contains(args, ""):
+		return errors.New("a path is empty")
+	case !base.Changed && len(args) != 2:
+		return errors.New("diff needs two paths, OLD and NEW, or --base and at most one")
+	case !base.Changed && args[0] == "-" && args[1] == "-":
+		return errors.New("only one of OLD and NEW can be standard input")
+	case base.Changed && base.Value.String() == "":
+		return errors.New("--base needs a git revision")
+	case base.Changed && len(args) > 1:
+		return errors.New("with --base, diff takes one path at most")
+	case base.Changed && slices.Contains(args, "-"):
+		return errors.New("--base needs a path in the repository, not standard input")
+	}
+	return nil
+}
