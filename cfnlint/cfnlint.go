@@ -65,9 +65,9 @@ func (o Options) settings(dir string, inputs []string) (c *config.Config, err er
 		}
 	}
 	if o.Config != "" {
-		c, err = config.Load(paths.Abs(dir, o.Config), lint.RuleIDs())
+		c, err = config.Load(source.NewStore(), paths.Abs(dir, o.Config), lint.RuleIDs())
 	} else {
-		c, err = lint.NearestConfig(dir, inputs)
+		c, err = lint.NearestConfig(source.NewStore(), dir, inputs)
 	}
 	if err != nil {
 		return nil, err

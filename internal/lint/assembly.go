@@ -24,7 +24,7 @@ func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly) []t
 	inventory := loaded.Inventory
 	strays := p.narrow(&inventory, found.Templates)
 	authored := slices.ContainsFunc(inventory.Resources, func(r *model.Resource) bool { return !r.Library })
-	if module, ok := discover.ModuleOf(loaded.AppDir); loaded.AppDir != "" && ok && authored && p.apps != nil {
+	if module, ok := discover.ModuleOf(p.Store, loaded.AppDir); loaded.AppDir != "" && ok && authored && p.apps != nil {
 		if p.apps[module.Dir] == nil {
 			p.apps[module.Dir] = p.loadApp(ctx, module)
 		}

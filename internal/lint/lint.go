@@ -11,6 +11,7 @@ import (
 	"github.com/crlint/crlint/internal/input/discover"
 	"github.com/crlint/crlint/internal/lint/config"
 	"github.com/crlint/crlint/internal/rules"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // Run lints the paths. An input that cannot be read is in the result's Errors. The error is for
@@ -48,19 +49,19 @@ func RuleIDs() []string {
 
 // NearestConfig reads the nearest .crlint.yaml from dir upwards or, if there is none, from the
 // paths upwards. Without either it returns the defaults.
-func NearestConfig(dir string, paths []string) (*config.Config, error) {
-	for _, start := range []string{dir, discover.Common(dir, paths)} {
-		if path := config.Find(start); path != "" {
-			return config.Load(path, RuleIDs())
+func NearestConfig(store *source.Store, dir string, paths []string) (*config.Config, error) {
+	for _, start := range []string{dir, discover.Common(store, dir, paths)} {
+		if path := config.Find(store, start); path != "" {
+			return config.Load(store, path, RuleIDs())
 		}
 	}
 	return config.Default(), nil
 }
 
 // complete fills in the defaults.
-func (o *Options) complete() (err error) {
+func (o *Options) complete(store *source.Store) (err error) {
 	if o.Dir, err = filepath.Abs(o.Dir); err == nil && o.Config == nil {
-		o.Config, err = NearestConfig(o.Dir, o.Paths)
+		o.Config, err = NearestConfig(store, o.Dir, o.Paths)
 	}
 	return err
 }

@@ -38,10 +38,11 @@ type Project struct {
 // Load finds the inputs that the paths stand for, reads them and evaluates their handlers.
 // An input that cannot be read, or that causes a panic, is in the project's Errors.
 func Load(ctx context.Context, options Options) (*Project, error) {
-	if err := options.complete(); err != nil {
+	store := source.NewStoreWithOverlay(options.Overlay)
+	if err := options.complete(store); err != nil {
 		return nil, err
 	}
-	p := &Project{Store: source.NewStore(), Config: options.Config, Dir: options.Dir}
+	p := &Project{Store: store, Config: options.Config, Dir: options.Dir}
 	options.report("searching")
 	p.inputs = discover.Find(ctx, p.Store, discover.Options{
 		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, IsSource: locate.IsSource,

@@ -49,7 +49,7 @@ func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, 
 
 	result.Findings = slices.Clone(result.Unfiltered)
 	if p.Config.Baseline != "" {
-		accepted, err := baseline.Read(p.Config.Baseline, p.Root)
+		accepted, err := baseline.Read(p.Store, p.Config.Baseline, p.Root)
 		if err != nil {
 			return nil, err
 		}

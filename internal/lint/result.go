@@ -16,6 +16,8 @@ type Options struct {
 	Paths []string
 	// Stdin is the template that the path "-" stands for.
 	Stdin io.Reader
+	// Overlay holds the files that an editor has not saved.
+	Overlay source.Overlay
 	// Config holds the settings. If it is nil, the nearest .crlint.yaml is read.
 	Config *config.Config
 	// SkipGoSource leaves Go modules unread, also the app of an assembly.

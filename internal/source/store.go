@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
+
+	"github.com/crlint/crlint/internal/source/paths"
 )
 
 // Limits on input. Past one of them a file is refused, and the refusal names the limit.
@@ -26,17 +29,23 @@ func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("file is larger than the limit of %d MiB", e.Limit>>20)
 }
 
-// A Store reads each file once in a run, so that one path is one *File. It sees into zip
-// archives, in place: "a.zip/index.py" names a member. It is safe for concurrent use.
+// A Store is the file system that a run reads its inputs through: the disk, under an Overlay.
+// It reads each file once, so that one path is one *File. It sees into zip archives, in place:
+// "a.zip/index.py" names a member. It is safe for concurrent use.
 type Store struct {
+	overlay Overlay
+
 	mu       sync.Mutex
 	files    map[string]*File
 	archives map[string]*zip.ReadCloser
 }
 
-// NewStore returns an empty store. Close it after the run.
-func NewStore() *Store {
-	return &Store{files: map[string]*File{}, archives: map[string]*zip.ReadCloser{}}
+// NewStore returns a store of the files on disk. Close it after the run.
+func NewStore() *Store { return NewStoreWithOverlay(nil) }
+
+// NewStoreWithOverlay is NewStore with files that are not saved. The overlay must not change.
+func NewStoreWithOverlay(overlay Overlay) *Store {
+	return &Store{overlay: overlay, files: map[string]*File{}, archives: map[string]*zip.ReadCloser{}}
 }
 
 // Close releases the archives that were opened.
@@ -75,7 +84,7 @@ func (s *Store) Read(path string, limit int64) (*File, error) {
 	info, err := s.Stat(path)
 	switch {
 	case err != nil:
-		return nil, cause(err)
+		return nil, paths.Cause(err)
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
 	case info.Size() > limit:
@@ -83,23 +92,15 @@ func (s *Store) Read(path string, limit int64) (*File, error) {
 	}
 	reader, err := s.open(path)
 	if err != nil {
-		return nil, cause(err)
+		return nil, paths.Cause(err)
 	}
 	defer func() { _ = reader.Close() }()
 	// A zip reader fails if the member is longer than its header says.
 	raw := make([]byte, info.Size())
 	if _, err := io.ReadFull(reader, raw); err != nil {
-		return nil, cause(err)
+		return nil, paths.Cause(err)
 	}
 	return s.Add(path, raw), nil
-}
-
-// cause drops the path from an error: reports print it themselves, relative to the user.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
 
 func (s *Store) open(path string) (fs.File, error) {
@@ -110,7 +111,20 @@ func (s *Store) open(path string) (fs.File, error) {
 	case archive != nil:
 		return archive.Open(member)
 	}
-	return os.Open(path)
+	return s.Open(path)
+}
+
+// Open opens a file outside any archive, for a caller that may not want to keep all of it.
+// It does not wait for a writer if the path is a named pipe.
+func (s *Store) Open(path string) (Reader, error) {
+	if file, ok := s.overlay.open(path); ok {
+		return file, nil
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
 }
 
 // Stat describes a path, following links. An archive itself is a file.
@@ -122,7 +136,33 @@ func (s *Store) Stat(path string) (fs.FileInfo, error) {
 	case archive != nil:
 		return fs.Stat(archive, member)
 	}
+	if file, ok := s.overlay.open(path); ok {
+		return file, nil
+	}
 	return os.Stat(path)
+}
+
+// IsLink reports whether the path is a symbolic link.
+func (s *Store) IsLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// Exists reports whether there is anything at the path.
+func (s *Store) Exists(path string) bool {
+	_, err := s.Stat(path)
+	return err == nil
+}
+
+// Walk visits what is below a directory in the order of names, and enters each directory for
+// which visit returns true. It follows no link.
+func (s *Store) Walk(dir string, visit func(path string, entry fs.DirEntry) bool) {
+	entries, _ := s.ReadDir(dir) // what cannot be listed holds nothing
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); visit(path, entry) && entry.IsDir() {
+			s.Walk(path, visit)
+		}
+	}
 }
 
 // IsFile reports whether the path is a regular file.
@@ -147,7 +187,7 @@ func (s *Store) ReadDir(path string) ([]fs.DirEntry, error) {
 		return fs.ReadDir(archive, member)
 	}
 	entries, err := os.ReadDir(path)
-	return entries, cause(err)
+	return s.overlay.addTo(path, entries), paths.Cause(err)
 }
 
 // archiveOf splits a path that leads into a zip archive. It returns nil for any other path.
@@ -167,7 +207,7 @@ func (s *Store) archiveOf(path string) (*zip.ReadCloser, string, error) {
 	}
 	archive, err := zip.OpenReader(name)
 	if err != nil {
-		return nil, "", cause(err)
+		return nil, "", paths.Cause(err)
 	}
 	s.archives[name] = archive
 	return archive, member, nil

@@ -3,7 +3,6 @@ package assembly
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -103,26 +102,24 @@ func (a *app) holdsNoSources(path, name string) bool {
 func (a *app) list(root string) *listing {
 	l := &listing{byName: map[string][]string{}}
 	entries := 0
-	_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error {
+	a.store.Walk(root, func(path string, entry fs.DirEntry) bool {
 		switch entries++; {
-		case entry == nil || entries > maxAppEntries:
-			return fs.SkipAll
-		case entry.IsDir() && entries > 1 && a.holdsNoSources(path, entry.Name()):
-			return fs.SkipDir
+		case entries > maxAppEntries, entry.IsDir() && a.holdsNoSources(path, entry.Name()):
+			return false
 		case entry.Type().IsRegular() && isSource(entry.Name()):
 			if info, err := entry.Info(); err == nil {
 				l.files = append(l.files, sourceFile{path, info})
 				l.byName[entry.Name()] = append(l.byName[entry.Name()], path)
 			}
 		}
-		return nil
+		return true
 	})
 	return l
 }
 
 // changedSince returns the app's newest source if it is newer than a file, or "".
 func (a *app) changedSince(path string) string {
-	info, err := os.Stat(path)
+	info, err := a.store.Stat(path)
 	if err != nil || !a.isDeclared {
 		return ""
 	}

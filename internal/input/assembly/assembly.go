@@ -35,7 +35,7 @@ type Assembly struct {
 
 // Load reads the assembly in a directory. What is damaged is in Errors, or is Unseen.
 func Load(store *source.Store, dir string) *Assembly {
-	a := &Assembly{Dir: dir, store: store, root: outermost(dir), declared: map[*source.File][]declaration{}, staged: map[string]*model.Function{}}
+	a := &Assembly{Dir: dir, store: store, root: outermost(store, dir), declared: map[*source.File][]declaration{}, staged: map[string]*model.Function{}}
 	a.app = newApp(store, a.root)
 	a.AppDir = a.app.dir
 	a.assets = &assets{assembly: a}
@@ -60,8 +60,8 @@ func Load(store *source.Store, dir string) *Assembly {
 }
 
 // outermost returns the assembly that holds a Stage's, or dir itself.
-func outermost(dir string) string {
-	for parent := filepath.Dir(dir); parent != dir && isStageDir(dir) && Is(parent); parent = filepath.Dir(dir) {
+func outermost(store *source.Store, dir string) string {
+	for parent := filepath.Dir(dir); parent != dir && isStageDir(dir) && Is(store, parent); parent = filepath.Dir(dir) {
 		dir = parent
 	}
 	return dir

@@ -276,7 +276,7 @@ func TestDamage(t *testing.T) {
 					got = append(got, f.Code.Unseen.Reason)
 				}
 			}
-			if !Is(a.Dir) || len(slices.Compact(got)) != 1 || !strings.Contains(got[0], test.want) || len(a.Resources) != test.resources {
+			if !Is(source.NewStore(), a.Dir) || len(slices.Compact(got)) != 1 || !strings.Contains(got[0], test.want) || len(a.Resources) != test.resources {
 				t.Errorf("got %d resources and %q", len(a.Resources), got)
 			}
 		})
@@ -293,5 +293,5 @@ func TestIs(t *testing.T) {
 	s := copyOf(t, "go-app")
 	s.write("web/manifest.json", `{"name": "site", "version": "1", "artifacts": []}`)
 	s.write("a.snapshot/manifest.json", s.read("cdk.out/manifest.json"))
-	s.expect(fmt.Sprint(Is(s.dir), Is(s.path("web")), Is(s.path("cdk.out")), Is(s.path("a.snapshot"))), "false false true true")
+	s.expect(fmt.Sprint(Is(source.NewStore(), s.dir), Is(source.NewStore(), s.path("web")), Is(source.NewStore(), s.path("cdk.out")), Is(source.NewStore(), s.path("a.snapshot"))), "false false true true")
 }

@@ -55,8 +55,7 @@ type stack struct {
 }
 
 // Is reports whether a directory is a cloud assembly, even a damaged one.
-func Is(dir string) bool {
-	store := source.NewStore()
+func Is(store *source.Store, dir string) bool {
 	const markerSize = 1 << 10
 	if marker, err := store.Read(filepath.Join(dir, markerName), markerSize); err == nil && strings.Contains(marker.Content, `"version"`) {
 		return true

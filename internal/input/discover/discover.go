@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,6 +56,7 @@ type Inputs struct {
 	Modules    []Module
 	Errors     []*source.Error
 
+	store   *source.Store
 	options Options
 	named   []string            // paths that were named although Exclude covers them
 	sources map[string][]string // by the directory that was walked
@@ -64,8 +64,6 @@ type Inputs struct {
 
 // A search collects inputs from several goroutines.
 type search struct {
-	store *source.Store
-
 	mu sync.Mutex
 	Inputs
 	templates  map[string]template.Input // by the path of the file itself, not of a link to it
@@ -76,8 +74,7 @@ type search struct {
 // Find searches the paths. Templates are added to the store.
 func Find(ctx context.Context, store *source.Store, options Options) *Inputs {
 	s := &search{
-		store:      store,
-		Inputs:     Inputs{Root: Root(options.Dir, options.Paths), options: options, sources: map[string][]string{}},
+		Inputs:     Inputs{Root: Root(store, options.Dir, options.Paths), store: store, options: options, sources: map[string][]string{}},
 		templates:  map[string]template.Input{},
 		assemblies: map[string]Assembly{},
 		packages:   map[string][]string{},
@@ -102,9 +99,9 @@ func (s *search) argument(ctx context.Context, arg string) {
 		name, recursive = ".", true
 	}
 	path := paths.Abs(s.options.Dir, name)
-	info, err := os.Stat(path)
+	info, err := s.store.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if dir, ok := packageDir(s.options.Dir, name); ok && recursive {
+		if dir, ok := packageDir(s.store, s.options.Dir, name); ok && recursive {
 			s.argument(ctx, dir)
 			return
 		} else if ok {
@@ -132,11 +129,11 @@ func (s *search) argument(ctx context.Context, arg string) {
 }
 
 func (s *search) directory(ctx context.Context, dir string) {
-	if assembly.Is(dir) {
+	if assembly.Is(s.store, dir) {
 		s.addAssembly(Assembly{Dir: dir, Named: true})
 		return
 	}
-	w := newWalk(s, s.Root, s.options.Exclude, s.options.IsSource)
+	w := newWalk(s.store, s, s.Root, s.options.Exclude, s.options.IsSource)
 	if slices.Contains(s.named, dir) {
 		w.exclude = nil
 	}
@@ -177,15 +174,15 @@ func (s *search) addTemplate(input template.Input) {
 	defer s.mu.Unlock()
 	if known, ok := s.templates[target]; ok {
 		input.Named = input.Named || known.Named
-		if cmp.Or(cmp.Compare(linkRank(known.File.Path), linkRank(input.File.Path)), cmp.Compare(known.File.Path, input.File.Path)) < 0 {
+		if cmp.Or(cmp.Compare(s.linkRank(known.File.Path), s.linkRank(input.File.Path)), cmp.Compare(known.File.Path, input.File.Path)) < 0 {
 			input.File = known.File
 		}
 	}
 	s.templates[target] = input
 }
 
-func linkRank(path string) int {
-	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+func (s *search) linkRank(path string) int {
+	if s.store.IsLink(path) {
 		return 1
 	}
 	return 0

@@ -49,8 +49,8 @@ func (g *Globs) with(dir string, patterns []pattern) *Globs {
 }
 
 // withIgnoreFile adds the patterns of a file, which apply below dir. Like git, it passes over a file that it cannot read.
-func (g *Globs) withIgnoreFile(dir, path string) *Globs {
-	file, err := source.NewStore().Read(path, maxIgnoreFileSize)
+func (g *Globs) withIgnoreFile(store *source.Store, dir, path string) *Globs {
+	file, err := store.Read(path, maxIgnoreFileSize)
 	if err != nil {
 		return g
 	}
@@ -70,19 +70,19 @@ func (g *Globs) withIgnoreFile(dir, path string) *Globs {
 }
 
 // withRepository adds the patterns that a repository keeps outside its work tree.
-func (g *Globs) withRepository(root string) *Globs {
-	return g.withIgnoreFile(root, filepath.Join(root, ".git", "info", "exclude"))
+func (g *Globs) withRepository(store *source.Store, root string) *Globs {
+	return g.withIgnoreFile(store, root, filepath.Join(root, ".git", "info", "exclude"))
 }
 
 // ignoredAbove returns the patterns that the directories from root down to the parent of dir impose on it.
-func ignoredAbove(root, dir string) *Globs {
+func ignoredAbove(store *source.Store, root, dir string) *Globs {
 	var globs *Globs
 	for _, at := range slices.Backward(slices.Collect(paths.Upwards(dir))) {
 		if at == root {
-			globs = globs.withRepository(root)
+			globs = globs.withRepository(store, root)
 		}
 		if at != dir && paths.Within(root, at) {
-			globs = globs.withIgnoreFile(at, filepath.Join(at, ".gitignore"))
+			globs = globs.withIgnoreFile(store, at, filepath.Join(at, ".gitignore"))
 		}
 	}
 	return globs

@@ -2,7 +2,6 @@ package discover
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,10 +24,10 @@ type Module struct {
 }
 
 // ModuleOf returns the packages at and below dir, if the module that holds it requires the CDK.
-func ModuleOf(dir string) (Module, bool) { return moduleOf(dir, true) }
+func ModuleOf(store *source.Store, dir string) (Module, bool) { return moduleOf(store, dir, true) }
 
-func moduleOf(dir string, recursive bool) (Module, bool) {
-	root, file := readModule(dir)
+func moduleOf(store *source.Store, dir string, recursive bool) (Module, bool) {
+	root, file := readModule(store, dir)
 	if file == nil || !requiresCDK(file) {
 		return Module{}, false
 	}
@@ -42,9 +41,9 @@ func moduleOf(dir string, recursive bool) (Module, bool) {
 	return Module{root, []string{pattern}}, true
 }
 
-func readModule(dir string) (root string, file *source.File) {
+func readModule(store *source.Store, dir string) (root string, file *source.File) {
 	if root = paths.Enclosing(dir, "go.mod"); root != "" {
-		file, _ = source.NewStore().Read(filepath.Join(root, "go.mod"), source.MaxHandlerSize)
+		file, _ = store.Read(filepath.Join(root, "go.mod"), source.MaxHandlerSize)
 	}
 	return root, file
 }
@@ -62,7 +61,7 @@ func requiresCDK(file *source.File) bool {
 
 // addPackages adds the Go package in dir, or those at and below it, and reports whether they can use the CDK.
 func (s *search) addPackages(dir string, recursive bool) bool {
-	module, ok := moduleOf(dir, recursive)
+	module, ok := moduleOf(s.store, dir, recursive)
 	if ok {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -72,15 +71,14 @@ func (s *search) addPackages(dir string, recursive bool) bool {
 }
 
 // packageDir returns the directory of an import path, if it lies in the module that holds dir.
-func packageDir(dir, importPath string) (string, bool) {
-	root, file := readModule(dir)
+func packageDir(store *source.Store, dir, importPath string) (string, bool) {
+	root, file := readModule(store, dir)
 	if file == nil {
 		return "", false
 	}
 	rest, ok := strings.CutPrefix(importPath+"/", modfile.ModulePath([]byte(file.Content))+"/")
 	path := filepath.Join(root, filepath.FromSlash(rest))
-	info, err := os.Stat(path)
-	return path, ok && err == nil && info.IsDir() && !filepath.IsAbs(importPath)
+	return path, ok && store.IsDir(path) && !filepath.IsAbs(importPath)
 }
 
 func modules(packages map[string][]string) []Module {

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/crlint/crlint/internal/input/assembly"
 	"github.com/crlint/crlint/internal/input/template"
@@ -24,16 +22,11 @@ const (
 
 var buffers = sync.Pool{New: func() any { return new(make([]byte, headSize)) }}
 
-// open does not wait for a writer if the path is a named pipe.
-func open(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-}
-
 // sniff adds a file that the search came across, if it is a template.
 func (s *search) sniff(path string) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	raw, whole, err := readText(path, buffer)
+	raw, whole, err := s.readText(path, buffer)
 	switch {
 	case err != nil:
 		if hasTemplateExtension(path) {
@@ -64,8 +57,8 @@ func hasTemplateExtension(path string) bool {
 
 // readText reads a file into the buffer, which it grows as needed. It returns nothing of a binary
 // file, and only the two ends of one that is over the limit.
-func readText(path string, buffer *[]byte) (raw []byte, whole bool, err error) {
-	file, err := open(path)
+func (s *search) readText(path string, buffer *[]byte) (raw []byte, whole bool, err error) {
+	file, err := s.store.Open(path)
 	if err != nil {
 		return nil, false, err
 	}
@@ -109,7 +102,7 @@ func isBinary(head []byte) bool {
 // namedFile adds a file that the user named.
 func (s *search) namedFile(path string, info fs.FileInfo) {
 	if info.Mode()&fs.ModeNamedPipe != 0 {
-		pipe, err := open(path)
+		pipe, err := s.store.Open(path)
 		if err != nil {
 			s.fail(path, err)
 			return
@@ -118,7 +111,7 @@ func (s *search) namedFile(path string, info fs.FileInfo) {
 		s.readStream(path, pipe)
 		return
 	}
-	if dir := assemblyOf(path); dir != "" {
+	if dir := s.assemblyOf(path); dir != "" {
 		s.addAssembly(Assembly{Dir: dir, Named: true, Templates: []string{path}})
 		return
 	}
@@ -131,10 +124,10 @@ func (s *search) namedFile(path string, info fs.FileInfo) {
 }
 
 // assemblyOf returns the outermost assembly that a synthesized template is part of, or "".
-func assemblyOf(path string) string {
+func (s *search) assemblyOf(path string) string {
 	outermost := ""
 	for dir := range paths.Upwards(filepath.Dir(path)) {
-		if !strings.HasSuffix(path, ".template.json") || !assembly.Is(dir) {
+		if !strings.HasSuffix(path, ".template.json") || !assembly.Is(s.store, dir) {
 			break
 		}
 		outermost = dir

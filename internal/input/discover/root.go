@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
 // Root returns the repository that holds the paths. Without one it is dir or, if they lie elsewhere, their common directory.
-func Root(dir string, args []string) string {
-	common := Common(dir, args)
+func Root(store *source.Store, dir string, args []string) string {
+	common := Common(store, dir, args)
 	if root := paths.Repository(common); root != "" {
 		return root
 	}
@@ -24,11 +25,11 @@ func Root(dir string, args []string) string {
 }
 
 // Common returns the deepest directory that holds all the paths, which are relative to dir.
-func Common(dir string, args []string) string {
+func Common(store *source.Store, dir string, args []string) string {
 	common := ""
 	for _, arg := range args {
 		path := paths.Abs(dir, strings.TrimSuffix(arg, "..."))
-		if info, err := os.Stat(path); err != nil {
+		if info, err := store.Stat(path); err != nil {
 			path = dir
 		} else if !info.IsDir() {
 			path = filepath.Dir(path)
@@ -44,9 +45,9 @@ func (in *Inputs) Sources(ctx context.Context) []string {
 	var all []string
 	seen := map[string]bool{}
 	for _, arg := range in.options.arguments() {
-		dir := projectOf(in.options.Dir, arg)
+		dir := projectOf(in.store, in.options.Dir, arg)
 		if _, walked := in.sources[dir]; !walked && !isTooWide(dir) {
-			w := newWalk(nil, dir, in.options.Exclude, in.options.IsSource)
+			w := newWalk(in.store, nil, dir, in.options.Exclude, in.options.IsSource)
 			w.run(ctx, dir)
 			in.sources[dir] = w.sources
 		}
@@ -57,11 +58,11 @@ func (in *Inputs) Sources(ctx context.Context) []string {
 	return slices.Compact(slices.Sorted(slices.Values(all)))
 }
 
-func projectOf(dir, arg string) string {
-	if root := Root(dir, []string{arg}); !isTooWide(root) {
+func projectOf(store *source.Store, dir, arg string) string {
+	if root := Root(store, dir, []string{arg}); !isTooWide(root) {
 		return root
 	}
-	return Common(dir, []string{arg})
+	return Common(store, dir, []string{arg})
 }
 
 // isTooWide reports whether a directory holds many projects, so that a source file in it proves nothing.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -25,6 +24,7 @@ const filesPerTask = 64
 // A walk goes through a directory tree on all cores. Like git, it does not follow links to
 // directories, so it cannot loop.
 type walk struct {
+	store    *source.Store
 	search   *search // nil if the walk only lists sources
 	root     string
 	exclude  *Globs
@@ -36,15 +36,15 @@ type walk struct {
 	sources []string
 }
 
-func newWalk(s *search, root string, exclude *Globs, isSource func(string) bool) *walk {
-	w := &walk{search: s, root: root, exclude: exclude, isSource: isSource}
+func newWalk(store *source.Store, s *search, root string, exclude *Globs, isSource func(string) bool) *walk {
+	w := &walk{store: store, search: s, root: root, exclude: exclude, isSource: isSource}
 	// A task that runs a subdirectory in place holds its slot for long, so there are spare ones.
 	w.tasks.SetLimit(2 * runtime.GOMAXPROCS(0))
 	return w
 }
 
 func (w *walk) run(ctx context.Context, dir string) {
-	ignore := ignoredAbove(w.root, dir)
+	ignore := ignoredAbove(w.store, w.root, dir)
 	if ignore.empties(dir) {
 		ignore = nil // the user asked for it all the same
 	}
@@ -71,7 +71,7 @@ func (w *walk) directory(ctx context.Context, dir string, ignore *Globs) {
 	if ctx.Err() != nil {
 		return
 	}
-	entries, err := os.ReadDir(dir)
+	entries, err := w.store.ReadDir(dir)
 	if err != nil && w.search != nil {
 		w.search.fail(dir, err)
 	}
@@ -79,18 +79,18 @@ func (w *walk) directory(ctx context.Context, dir string, ignore *Globs) {
 		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 		return found
 	}
-	if (has("manifest.json") || has("cdk.out")) && assembly.Is(dir) {
+	if (has("manifest.json") || has("cdk.out")) && assembly.Is(w.store, dir) {
 		w.assembly(dir, ignore)
 		return
 	}
 	if has(".git") {
-		ignore = (*Globs)(nil).withRepository(dir) // another repository's patterns end here
+		ignore = (*Globs)(nil).withRepository(w.store, dir) // another repository's patterns end here
 	}
 	if has(".gitignore") {
-		ignore = ignore.withIgnoreFile(dir, filepath.Join(dir, ".gitignore"))
+		ignore = ignore.withIgnoreFile(w.store, dir, filepath.Join(dir, ".gitignore"))
 	}
 	if has("cdk.json") {
-		if output := outputOf(dir); !w.exclude.covers(output, true) && assembly.Is(output) {
+		if output := w.outputOf(dir); !w.exclude.covers(output, true) && assembly.Is(w.store, output) {
 			w.assembly(output, ignore)
 		}
 	}
@@ -110,7 +110,7 @@ func (w *walk) entries(ctx context.Context, prefix string, entries []fs.DirEntry
 			if !skipped(name) {
 				w.directory(ctx, path, ignore)
 			}
-		case isRegular(path, entry):
+		case w.isRegular(path, entry):
 			if w.isSource != nil && w.isSource(name) {
 				sources = append(sources, path)
 			}
@@ -123,12 +123,11 @@ func (w *walk) entries(ctx context.Context, prefix string, entries []fs.DirEntry
 }
 
 // isRegular tells files, and links to them, from pipes, devices and broken links.
-func isRegular(path string, entry fs.DirEntry) bool {
+func (w *walk) isRegular(path string, entry fs.DirEntry) bool {
 	if entry.Type()&fs.ModeSymlink == 0 {
 		return entry.Type().IsRegular()
 	}
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return w.store.IsFile(path)
 }
 
 func (w *walk) file(path, name string) {
@@ -151,9 +150,9 @@ func (w *walk) assembly(dir string, ignore *Globs) {
 }
 
 // outputOf returns where the CDK app in dir writes its assembly.
-func outputOf(dir string) string {
+func (w *walk) outputOf(dir string) string {
 	var settings struct{ Output string }
-	if file, err := source.NewStore().Read(filepath.Join(dir, "cdk.json"), source.MaxTemplateSize); err == nil {
+	if file, err := w.store.Read(filepath.Join(dir, "cdk.json"), source.MaxTemplateSize); err == nil {
 		_ = json.Unmarshal([]byte(file.Content), &settings) // a broken cdk.json leaves the default
 	}
 	if output := paths.Abs(dir, settings.Output); output != dir && paths.Within(dir, output) {

@@ -82,11 +82,11 @@ func checkReplaceable(path string) error {
 }
 
 // Read reads the file at path, for the project at root. Its error is a *source.Error.
-func Read(path, root string) (*Baseline, error) {
+func Read(store *source.Store, path, root string) (*Baseline, error) {
 	fail := func(line int, format string, args ...any) (*Baseline, error) {
 		return nil, &source.Error{Path: path, Line: line, Message: fmt.Sprintf(format, args...)}
 	}
-	file, err := source.NewStore().Read(path, maxSize)
+	file, err := store.Read(path, maxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fail(1, "the baseline does not exist: create it with --write-baseline")
 	} else if err != nil {

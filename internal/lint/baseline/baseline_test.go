@@ -41,7 +41,7 @@ func TestWriteGivesVersion1(t *testing.T) {
 
 func TestFilterWithVersion1(t *testing.T) {
 	root, _ := filepath.Abs("testdata")
-	accepted, err := Read(filepath.Join(root, "version1.json"), root)
+	accepted, err := Read(source.NewStore(), filepath.Join(root, "version1.json"), root)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,7 +98,7 @@ func TestReadRefuses(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Read(path, filepath.Dir(path)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(source.NewStore(), path, filepath.Dir(path)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", content, err, want)
 		}
 	}

@@ -3,12 +3,12 @@ package config
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/diag/suggest"
+	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
@@ -87,11 +87,11 @@ func (c *Config) Select(enable, disable []string) {
 }
 
 // Find returns the path of the nearest configuration file from dir upwards, or "".
-func Find(dir string) string {
+func Find(store *source.Store, dir string) string {
 	for at := range paths.Upwards(dir) {
 		for _, name := range []string{".crlint.yaml", ".crlint.yml"} {
-			if _, err := os.Lstat(filepath.Join(at, name)); err == nil {
-				return filepath.Join(at, name)
+			if path := filepath.Join(at, name); store.Exists(path) || store.IsLink(path) {
+				return path
 			}
 		}
 	}

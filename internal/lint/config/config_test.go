@@ -20,7 +20,7 @@ func load(t *testing.T, content string, ruleIDs []string) (*Config, error) {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(path, ruleIDs)
+	return Load(source.NewStore(), path, ruleIDs)
 }
 
 func TestVersion1(t *testing.T) {
@@ -36,7 +36,7 @@ func TestVersion1(t *testing.T) {
 		Severity: map[string]diag.Severity{"missing-service-timeout": diag.Error},
 		Handlers: map[string]string{"Writer": filepath.Join(dir, "src", "writer")},
 	}
-	if got, err := Load(want.Path, someRules); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := Load(source.NewStore(), want.Path, someRules); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
 }

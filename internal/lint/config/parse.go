@@ -21,8 +21,8 @@ import (
 const maxSize = 1 << 20
 
 // Load reads the file at an absolute path. Its error is a *source.Error.
-func Load(path string, ruleIDs []string) (*Config, error) {
-	file, err := source.NewStore().Read(path, maxSize)
+func Load(store *source.Store, path string, ruleIDs []string) (*Config, error) {
+	file, err := store.Read(path, maxSize)
 	if err != nil {
 		return nil, &source.Error{Path: path, Line: 1, Message: err.Error()}
 	}

@@ -72,7 +72,7 @@ func (c *Change) conflicts(edit source.Edit) bool {
 // isSynthesized reports whether a file is, or links to, one that the next synthesis overwrites.
 func isSynthesized(path string) bool {
 	for dir := range paths.Upwards(filepath.Dir(paths.Real(path))) {
-		if filepath.Base(dir) == "cdk.out" || assembly.Is(dir) {
+		if filepath.Base(dir) == "cdk.out" || assembly.Is(source.NewStore(), dir) {
 			return true
 		}
 	}

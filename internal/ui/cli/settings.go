@@ -11,6 +11,7 @@ import (
 	"github.com/crlint/crlint/internal/lint"
 	"github.com/crlint/crlint/internal/lint/config"
 	"github.com/crlint/crlint/internal/rules"
+	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
@@ -69,9 +70,9 @@ func completeRules(_ *cobra.Command, _ []string, typed string) ([]cobra.Completi
 // settings reads the configuration file for the paths, and lays the flags that were given over it.
 func (a *app) settings(command *cobra.Command, f *settingFlags, args []string) (c *config.Config, err error) {
 	if f.config != "" {
-		c, err = config.Load(paths.Abs(a.dir, f.config), lint.RuleIDs())
+		c, err = config.Load(source.NewStore(), paths.Abs(a.dir, f.config), lint.RuleIDs())
 	} else {
-		c, err = lint.NearestConfig(a.dir, args)
+		c, err = lint.NearestConfig(source.NewStore(), a.dir, args)
 	}
 	if err != nil {
 		return nil, err

@@ -73,11 +73,11 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 // ownConfig returns the settings that the old version is read with: a copy of a project maps its
 // handlers to its own files.
 func ownConfig(options Options) (*config.Config, error) {
-	old, current := config.Find(directoryOf(options.Dir, options.Old)), config.Find(directoryOf(options.Dir, options.New))
+	old, current := config.Find(source.NewStore(), directoryOf(options.Dir, options.Old)), config.Find(source.NewStore(), directoryOf(options.Dir, options.New))
 	if old == "" || old == current || current != options.Config.Path {
 		return options.Config, nil
 	}
-	return config.Load(old, lint.RuleIDs())
+	return config.Load(source.NewStore(), old, lint.RuleIDs())
 }
 
 // load reads both versions. A Go app is compared by its assemblies if both versions have one, as
@@ -102,7 +102,7 @@ func load(ctx context.Context, before, after *version, base *revision) error {
 	if base != nil {
 		after.dropUncommitted(base)
 	}
-	if _, inModule := discover.ModuleOf(after.dir()); after.hasAssembly() && (hasGo || inModule) {
+	if _, inModule := discover.ModuleOf(source.NewStore(), after.dir()); after.hasAssembly() && (hasGo || inModule) {
 		return after.placeInSource(ctx)
 	}
 	return nil

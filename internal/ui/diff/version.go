@@ -68,7 +68,7 @@ func (v *version) assemblyOf(path string) string {
 func (v *version) dropUncommitted(base *revision) {
 	p := v.project
 	for _, found := range p.Inputs().Assemblies {
-		if !found.Ignored || assembly.Is(base.then(found.Dir)) {
+		if !found.Ignored || assembly.Is(source.NewStore(), base.then(found.Dir)) {
 			continue
 		}
 		p.Templates = slices.DeleteFunc(p.Templates, func(set *template.Set) bool {

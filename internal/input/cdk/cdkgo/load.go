@@ -135,7 +135,7 @@ func namesConstructor(pkg *golang.Package) bool {
 
 // check type-checks and lowers the packages.
 func (a *app) check(ctx context.Context, packages []*golang.Package) {
-	a.module.Dependencies, a.module.Trace = signatures.New(ctx, a.module, packages), &golang.Trace{}
+	a.module.Dependencies, a.module.Trace = signatures.New(ctx, a.store, a.module, packages), &golang.Trace{}
 	for _, pkg := range packages {
 		if _, err := a.module.Lower(pkg); err == nil {
 			for _, file := range pkg.Files {

@@ -109,7 +109,7 @@ func Take(ctx context.Context, root string, selected func(rule string) bool) (*S
 
 // run turns an error in the configuration or the baseline into one of the result's.
 func run(ctx context.Context, root string) (result *lint.Result, strict bool, err error) {
-	settings, err := lint.NearestConfig(root, nil)
+	settings, err := lint.NearestConfig(source.NewStore(), root, nil)
 	if err == nil {
 		strict = settings.Strict
 		result, err = lint.Run(ctx, lint.Options{Dir: root, Config: settings})

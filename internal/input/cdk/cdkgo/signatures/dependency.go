@@ -8,12 +8,12 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/golang"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // A dependency is a package that is not the user's own.
@@ -45,16 +45,16 @@ type sourceFile struct {
 	decls   []ast.Decl
 }
 
-func (f *sourceFile) load(fset *token.FileSet) (*sourceFile, error) {
+func (f *sourceFile) load(store *source.Store, fset *token.FileSet) (*sourceFile, error) {
 	if f.content != "" {
 		return f, nil
 	}
-	raw, err := os.ReadFile(f.path)
-	if err != nil {
+	var buffer bytes.Buffer
+	if err := readInto(store, &buffer, f.path); err != nil {
 		return nil, err
 	}
-	f.content = string(raw)
-	header, err := parser.ParseFile(fset, f.path, raw, parser.ImportsOnly|parser.SkipObjectResolution)
+	f.content = buffer.String()
+	header, err := parser.ParseFile(fset, f.path, buffer.Bytes(), parser.ImportsOnly|parser.SkipObjectResolution)
 	f.imports = header.Imports
 	return f, err
 }
@@ -71,8 +71,8 @@ func (f *sourceFile) use(name string, dep *dependency) *dependency {
 }
 
 // skim finds the package's name and where its declarations are.
-func (dep *dependency) skim() error {
-	entries, err := os.ReadDir(dep.dir)
+func (dep *dependency) skim(store *source.Store) error {
+	entries, err := store.ReadDir(dep.dir)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (dep *dependency) skim() error {
 			continue
 		}
 		file := &sourceFile{path: filepath.Join(dep.dir, name)}
-		if err := readInto(&buffer, file.path); err != nil {
+		if err := readInto(store, &buffer, file.path); err != nil {
 			return err
 		}
 		found := skim(buffer.Bytes())
@@ -105,8 +105,8 @@ func (dep *dependency) skim() error {
 	return nil
 }
 
-func readInto(buffer *bytes.Buffer, path string) error {
-	file, err := os.Open(path)
+func readInto(store *source.Store, buffer *bytes.Buffer, path string) error {
+	file, err := store.Open(path)
 	if err != nil {
 		return err
 	}

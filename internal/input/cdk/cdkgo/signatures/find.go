@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -16,12 +15,14 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/crlint/crlint/internal/interp/golang"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // A finder finds the directories of packages. It looks where go.mod says they are, as listing
 // the CDK costs the go command seconds, and leaves the rest to that command: it downloads
 // a module that is missing, or says why it cannot.
 type finder struct {
+	store       *source.Store
 	ctx         context.Context
 	module      *golang.Module
 	environment func() (environment, error)
@@ -30,8 +31,8 @@ type finder struct {
 
 type environment struct{ GOROOT, GOMODCACHE string }
 
-func newFinder(ctx context.Context, m *golang.Module) *finder {
-	f := &finder{ctx: ctx, module: m, failed: map[module.Version]error{}}
+func newFinder(ctx context.Context, store *source.Store, m *golang.Module) *finder {
+	f := &finder{store: store, ctx: ctx, module: m, failed: map[module.Version]error{}}
 	f.environment = sync.OnceValues(func() (env environment, err error) {
 		err = f.run(&env, "env", "-json", "GOROOT", "GOMODCACHE")
 		return env, err
@@ -61,7 +62,7 @@ func (f *finder) find(importPath string) (string, error) {
 		candidates = append(candidates, filepath.Join(env.GOROOT, "src", "vendor", relative))
 	}
 	for _, dir := range candidates {
-		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+		if f.store.IsDir(dir) {
 			return dir, nil
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"strconv"
 
 	"github.com/crlint/crlint/internal/interp/golang"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // An Importer implements types.Importer for the files that it was made for.
@@ -34,8 +35,8 @@ type need struct {
 }
 
 // New prepares the dependencies of some packages of a module.
-func New(ctx context.Context, module *golang.Module, packages []*golang.Package) *Importer {
-	im := &Importer{module: module, finder: newFinder(ctx, module), fset: token.NewFileSet(), packages: map[string]*dependency{}}
+func New(ctx context.Context, store *source.Store, module *golang.Module, packages []*golang.Package) *Importer {
+	im := &Importer{module: module, finder: newFinder(ctx, store, module), fset: token.NewFileSet(), packages: map[string]*dependency{}}
 	for _, pkg := range packages {
 		for _, file := range pkg.Files {
 			im.follow(&sourceFile{imports: file.Imports}, file.File)
@@ -61,7 +62,7 @@ func (im *Importer) open(importPath string) *dependency {
 		if importPath == "C" || im.module.Own(importPath) != nil {
 			dep.err = errors.New("not a dependency")
 		} else if dep.dir, dep.err = im.finder.find(importPath); dep.err == nil {
-			dep.err = dep.skim()
+			dep.err = dep.skim(im.finder.store)
 		}
 	}
 	return dep
@@ -72,7 +73,7 @@ func (im *Importer) parse(dep *dependency, d *declaration) {
 		return
 	}
 	d.parsed = true
-	file, err := d.file.load(im.fset)
+	file, err := d.file.load(im.finder.store, im.fset)
 	if err != nil || d.end > len(file.content) {
 		return
 	}
