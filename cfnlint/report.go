@@ -66,11 +66,13 @@ type Resource struct {
 	Line int
 }
 
-// An Unanalysed is a resource whose handler could not be evaluated.
+// An Unanalysed is a resource that was not analysed completely, or an input that was not read.
 type Unanalysed struct {
-	Resource Resource
+	Resource Resource // for an input, only File and Line are set
 	Reason   string
-	Remedy   string // what would make it analysable
+	Remedy   string   // what would make it analysable
+	Partial  bool     // the rest was analysed, and its findings are reported
+	Location Location // the code that could not be followed; it may be zero
 }
 
 // A Problem is a message about an input as a whole.
@@ -93,12 +95,20 @@ func newReport(result *lint.Result) *Report {
 				Steps:     convert(f.Steps, label),
 			}
 		}),
-		Unanalysed: convert(doc.Unanalysed, func(u report.Unanalysed) Unanalysed { return Unanalysed{Resource(u.Resource), u.Reason, u.Remedy} }),
+		Unanalysed: convert(doc.Unanalysed, newUnanalysed),
 		Errors:     convert(doc.Errors, problem),
 		Notices:    convert(doc.Notices, problem),
 		Files:      result.Files,
 		Resources:  result.Resources,
 	}
+}
+
+func newUnanalysed(u report.Unanalysed) Unanalysed {
+	entry := Unanalysed{Resource: Resource(u.Resource), Reason: u.Reason, Remedy: u.Remedy, Partial: u.Extent == report.Partial}
+	if u.Location != nil {
+		entry.Location = Location(*u.Location)
+	}
+	return entry
 }
 
 func convert[From, To any](items []From, one func(From) To) []To {

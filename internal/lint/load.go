@@ -124,6 +124,7 @@ func (p *Project) loadGo(ctx context.Context, module discover.Module) (inventory
 func (p *Project) exclude() {
 	p.Resources = slices.DeleteFunc(p.Resources, func(r *model.Resource) bool { return p.inputs.Excluded(r.Span.Path()) })
 	p.Files = slices.DeleteFunc(p.Files, func(f *source.File) bool { return p.inputs.Excluded(f.Path) })
+	p.Unread = slices.DeleteFunc(p.Unread, func(u model.UnreadInput) bool { return p.inputs.Excluded(u.Path) })
 }
 
 func (p *Project) evaluate(ctx context.Context, options Options) {

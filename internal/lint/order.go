@@ -55,7 +55,13 @@ func compareResources(a, b *model.Resource) int {
 
 func sortUnanalysed(entries []diag.Unanalysed) []diag.Unanalysed {
 	return slices.SortedFunc(slices.Values(distinct(entries)), func(a, b diag.Unanalysed) int {
-		return cmp.Or(compareResources(a.Resource, b.Resource), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Remedy, b.Remedy))
+		return cmp.Or(compareResources(a.Resource, b.Resource), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Remedy, b.Remedy), a.Span.Compare(b.Span))
+	})
+}
+
+func sortUnread(inputs []model.UnreadInput) []model.UnreadInput {
+	return slices.SortedFunc(slices.Values(distinct(inputs)), func(a, b model.UnreadInput) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Reason, b.Reason))
 	})
 }
 

@@ -21,7 +21,7 @@ import (
 func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, ran func(id string) bool) (*Result, error) {
 	result := &Result{
 		Dir: p.Dir, Root: p.Root, Files: countFiles(p.Files), Resources: len(p.Resources),
-		Unanalysed: sortUnanalysed(unanalysed), Notices: sortProblems(p.Notices),
+		Unanalysed: sortUnanalysed(unanalysed), Unread: sortUnread(p.Unread), Notices: sortProblems(p.Notices),
 	}
 	suppressions := p.suppressions()
 	filter := func(findings []diag.Finding) []diag.Finding {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/lint/config"
+	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -38,8 +39,9 @@ type Result struct {
 	// Unfiltered are the findings before the baseline and the least severity were applied.
 	Unfiltered []diag.Finding
 	Unanalysed []diag.Unanalysed
-	Errors     []*source.Error // inputs that could not be read
-	Notices    []*source.Error // worth saying, but no failure
+	Unread     []model.UnreadInput // inputs that were passed over
+	Errors     []*source.Error     // inputs that could not be read
+	Notices    []*source.Error     // worth saying, but no failure
 
 	Files      int // templates and Go files that were read
 	Resources  int // custom resources

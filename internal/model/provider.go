@@ -41,6 +41,9 @@ type Provider struct {
 type Unseen struct {
 	Reason string // "handler code is in S3"
 	Remedy string // "map Writer to its source under handlers in .crlint.yaml"
+	// Partial is set when the rest was analysed, and the findings about that hold.
+	Partial bool
+	Span    source.Span // the code that could not be followed; it may be unset
 }
 
 // A Subnet says whether a function in it can reach the response bucket.

@@ -12,6 +12,15 @@ type Inventory struct {
 	Files   []*source.File  // the templates and Go files that were read
 	Errors  []*source.Error // inputs that could not be read
 	Notices []*source.Error // worth saying, but no failure: an outdated assembly
+	Unread  []UnreadInput   // listed as unanalysed, so a strict run fails on them
+}
+
+// An UnreadInput is an input that may hold custom resources, and was passed over.
+type UnreadInput struct {
+	Path   string // absolute
+	Line   int    // 0 stands for the whole file
+	Reason string // "this CDK app is in Java, and has no cloud assembly"
+	Remedy string // "run cdk synth, then crlint again"
 }
 
 // Add appends another inventory.
@@ -21,6 +30,7 @@ func (inv *Inventory) Add(other Inventory) {
 	inv.Files = append(inv.Files, other.Files...)
 	inv.Errors = append(inv.Errors, other.Errors...)
 	inv.Notices = append(inv.Notices, other.Notices...)
+	inv.Unread = append(inv.Unread, other.Unread...)
 }
 
 // A Notation is the form in which the user declares resources; help is written in it.

@@ -91,7 +91,7 @@ func exitStatus(c *config.Config, result *lint.Result) int {
 		return exitError
 	case slices.ContainsFunc(result.Findings, func(f diag.Finding) bool { return f.Severity >= c.FailOn }):
 		return exitFindings
-	case c.Strict && len(result.Unanalysed) > 0:
+	case c.Strict && len(result.Unanalysed)+len(result.Unread) > 0:
 		return exitFindings
 	}
 	return exitClean

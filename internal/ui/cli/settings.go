@@ -43,7 +43,7 @@ func (f *settingFlags) addFilters(command *cobra.Command) {
 	flags.StringVar(&f.minSeverity, "min-severity", "note", "leave out findings below this `level`: error, warning, note")
 	flags.StringSliceVar(&f.enable, "enable", nil, "run only these `rules`, separated by commas")
 	flags.StringSliceVar(&f.disable, "disable", nil, "do not run these `rules`, separated by commas")
-	flags.BoolVar(&f.strict, "strict", false, "exit 1 if a custom resource could not be analysed")
+	flags.BoolVar(&f.strict, "strict", false, "exit 1 if a custom resource or an input could not be analysed")
 	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that are not in this `file`")
 	complete(command, "fail-on", cobra.FixedCompletions([]string{"error", "warning", "note", "never"}, cobra.ShellCompDirectiveNoFileComp))
 	complete(command, "min-severity", cobra.FixedCompletions([]string{"error", "warning", "note"}, cobra.ShellCompDirectiveNoFileComp))

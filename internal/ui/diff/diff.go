@@ -59,6 +59,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	project := after.project
 	project.Errors = slices.Concat(before.project.Errors, project.Errors, deployment.Errors)
 	project.Notices = slices.Concat(project.Notices, deployment.Notices, sourceNotice(before, after))
+	project.Unread = unreadOfBoth(before, after, base)
 	findings := rules.CheckChanges(deployment.Changes, project.Config.Enabled)
 	if base != nil {
 		base.relabel(before.project, deployment, project.Errors)
@@ -106,6 +107,23 @@ func load(ctx context.Context, before, after *version, base *revision) error {
 		return after.placeInSource(ctx)
 	}
 	return nil
+}
+
+// unreadOfBoth lists the inputs that either version passed over; one that both did is listed once.
+func unreadOfBoth(before, after *version, base *revision) []model.UnreadInput {
+	unread := after.project.Unread
+	for _, old := range before.project.Unread {
+		path := filepath.Join(after.dir(), paths.Rel(before.dir(), old.Path))
+		if slices.ContainsFunc(after.project.Unread, func(u model.UnreadInput) bool { return u.Path == path }) {
+			continue
+		}
+		old.Reason = "in the old version, " + old.Reason
+		if base != nil {
+			old.Path = base.label(old.Path)
+		}
+		unread = append(unread, old)
+	}
+	return unread
 }
 
 // sourceNotice says what a comparison of Go source leaves out.

@@ -87,15 +87,17 @@ func (r *revision) version(options Options) *version {
 	return v
 }
 
-// relabel names the old files as git does, "main:infra/site.yaml", in place of their copies' paths.
-func (r *revision) relabel(old *lint.Project, deployment *plan.Plan, problems []*source.Error) {
-	label := strings.NewReplacer(r.copy+string(filepath.Separator), r.name+":")
-	rename := func(path string) string {
-		if !paths.Within(r.copy, path) {
-			return path
-		}
-		return r.name + ":" + paths.Rel(r.copy, path)
+// label names an old file as git does, "main:infra/site.yaml". Other paths stay as they are.
+func (r *revision) label(path string) string {
+	if !paths.Within(r.copy, path) {
+		return path
 	}
+	return r.name + ":" + paths.Rel(r.copy, path)
+}
+
+// relabel puts labels in place of the paths of the old files' copies.
+func (r *revision) relabel(old *lint.Project, deployment *plan.Plan, problems []*source.Error) {
+	inText := strings.NewReplacer(r.copy+string(filepath.Separator), r.name+":")
 	files := slices.Clone(old.Files)
 	for _, set := range old.Templates {
 		for _, t := range set.Templates() {
@@ -107,13 +109,13 @@ func (r *revision) relabel(old *lint.Project, deployment *plan.Plan, problems []
 	}
 	for _, file := range files {
 		if file != nil {
-			file.Path = rename(file.Path)
+			file.Path = r.label(file.Path)
 		}
 	}
 	for _, problem := range problems {
-		problem.Path, problem.Message = rename(problem.Path), label.Replace(problem.Message)
+		problem.Path, problem.Message = r.label(problem.Path), inText.Replace(problem.Message)
 	}
 	for i := range deployment.Unanalysed {
-		deployment.Unanalysed[i].Reason = label.Replace(deployment.Unanalysed[i].Reason)
+		deployment.Unanalysed[i].Reason = inText.Replace(deployment.Unanalysed[i].Reason)
 	}
 }

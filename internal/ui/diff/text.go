@@ -28,7 +28,7 @@ func (r *Result) Text(w io.Writer, style report.Style) error {
 	}
 	switch {
 	case len(r.Changes) > 0 || len(r.Errors) > 0:
-	case len(r.Unanalysed) > 0 || len(r.Notices) > 0:
+	case len(r.Unanalysed)+len(r.Unread)+len(r.Notices) > 0:
 		out.WriteString("Nothing changes for any custom resource, as far as could be compared.\n")
 	default:
 		out.WriteString("Nothing changes for any custom resource.\n")

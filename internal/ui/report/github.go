@@ -26,8 +26,8 @@ func GitHub(w io.Writer, result *lint.Result) error {
 		}
 		out.WriteString(annotation(level, f.Rule, NewLocation(root, f.Span), strings.Join(append(lines, f.Help), "\n")))
 	}
-	for _, u := range result.Unanalysed {
-		out.WriteString(annotation("notice", "not analysed", NewLocation(root, u.Resource.Span), unanalysedText(u)))
+	for _, u := range newUnanalysed(root, result) {
+		out.WriteString(annotation("notice", u.status(), u.at, u.message()))
 	}
 	for _, p := range each(root, result.Notices, newProblem) {
 		out.WriteString(annotation("notice", "crlint", Location{File: p.File, Line: p.Line}, p.Message))
@@ -37,10 +37,6 @@ func GitHub(w io.Writer, result *lint.Result) error {
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
-}
-
-func unanalysedText(u diag.Unanalysed) string {
-	return strings.TrimSpace(fmt.Sprintf("%s was not analysed: %s\n%s", u.Resource.ID, u.Reason, u.Remedy))
 }
 
 func annotation(level, title string, at Location, message string) string {

@@ -50,6 +50,17 @@ type Location struct {
 	EndColumn int    `json:"endColumn"`
 }
 
+// String returns "file:line:column", or "file:line" if there is no column.
+func (l Location) String() string {
+	switch {
+	case l.File == "":
+		return "crlint"
+	case l.Column == 0:
+		return fmt.Sprintf("%s:%d", l.File, l.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column)
+}
+
 // A Resource is a custom resource and where it is declared.
 type Resource struct {
 	ID   string `json:"id"`
@@ -76,13 +87,6 @@ type Edit struct {
 	Text     string   `json:"text"`
 }
 
-// An Unanalysed is a resource whose handler could not be evaluated.
-type Unanalysed struct {
-	Resource Resource `json:"resource"`
-	Reason   string   `json:"reason"`
-	Remedy   string   `json:"remedy"`
-}
-
 // A Problem is an input that could not be read, or a notice about one.
 type Problem struct {
 	File    string `json:"file"`
@@ -102,14 +106,12 @@ type Counts struct {
 func NewDocument(result *lint.Result) Document {
 	dir := result.Dir
 	return Document{
-		Version:  JSONVersion,
-		Findings: each(dir, result.Findings, newFinding),
-		Unanalysed: each(dir, result.Unanalysed, func(dir string, u diag.Unanalysed) Unanalysed {
-			return Unanalysed{NewResource(dir, u.Resource), u.Reason, u.Remedy}
-		}),
-		Errors:  each(dir, result.Errors, newProblem),
-		Notices: each(dir, result.Notices, newProblem),
-		Summary: Counts{result.Files, result.Resources, result.Suppressed, result.Baselined},
+		Version:    JSONVersion,
+		Findings:   each(dir, result.Findings, newFinding),
+		Unanalysed: newUnanalysed(dir, result),
+		Errors:     each(dir, result.Errors, newProblem),
+		Notices:    each(dir, result.Notices, newProblem),
+		Summary:    Counts{result.Files, result.Resources, result.Suppressed, result.Baselined},
 	}
 }
 

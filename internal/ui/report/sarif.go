@@ -160,8 +160,8 @@ func (s *sarifWriter) notifications(result *lint.Result) []*sarif.Notification {
 	if over := len(result.Findings) - maxResults; over > 0 {
 		add("warning", fmt.Sprintf("The log holds the worst %d findings and leaves out %d.", maxResults, over), Location{})
 	}
-	for _, u := range result.Unanalysed {
-		add("note", unanalysedText(u), NewLocation(s.root, u.Resource.Span))
+	for _, u := range newUnanalysed(s.root, result) {
+		add("note", u.message(), u.at)
 	}
 	return all
 }

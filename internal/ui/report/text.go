@@ -81,10 +81,8 @@ func Text(w io.Writer, result *lint.Result, style Style) error {
 		p.finding(finding)
 	}
 	p.gap()
-	for _, entry := range result.Unanalysed {
-		p.printf("%s %s %s: %s", p.Paint(p.Place(entry.Resource.Span)+":", color.Bold),
-			p.Paint("not analysed:", color.FgMagenta, color.Bold), Line(entry.Resource.ID), Line(entry.Reason))
-		p.field("help", entry.Remedy)
+	for _, entry := range newUnanalysed(style.Dir, result) {
+		p.unanalysed(entry)
 	}
 	p.gap()
 	_, err := io.WriteString(w, p.out.String())
@@ -131,6 +129,18 @@ func (p *printer) finding(f diag.Finding) {
 	}
 	p.field("fix withheld", f.FixWithheld)
 	p.gap()
+}
+
+func (p *printer) unanalysed(u Unanalysed) {
+	what := u.Reason
+	if u.Kind == KindResource {
+		what = u.Resource.ID + ": " + what
+	}
+	p.printf("%s %s %s", p.Paint(Line(u.at.String())+":", color.Bold), p.Paint(u.status()+":", color.FgMagenta, color.Bold), Line(what))
+	if u.Location != nil {
+		p.field("at", u.Location.String())
+	}
+	p.field("help", u.Remedy)
 }
 
 func (p *printer) label(name string) string { return "  " + p.Paint(name+":", color.FgBlue) }
@@ -214,9 +224,28 @@ func Summary(result *lint.Result) string {
 	add(result.Suppressed, "suppressed")
 	add(result.Baselined, "in the baseline")
 	add(len(result.Unfiltered)-result.Baselined-len(result.Findings), "below the minimum severity")
-	add(len(result.Unanalysed), "not analysed")
+	whole, partial := countUnanalysed(result.Unanalysed)
+	add(whole, "not analysed")
+	add(partial, "partly analysed")
+	if count := len(result.Unread); count > 0 {
+		summary += ", " + Plural(count, "input") + " not read"
+	}
 	if count := len(result.Errors); count > 0 {
 		summary += ", " + Plural(count, "input error")
 	}
 	return summary
+}
+
+// countUnanalysed counts resources, each of which may be listed for several reasons.
+func countUnanalysed(entries []diag.Unanalysed) (whole, partial int) {
+	isWhole := map[*model.Resource]bool{}
+	for _, entry := range entries {
+		isWhole[entry.Resource] = isWhole[entry.Resource] || !entry.Partial
+	}
+	for _, is := range isWhole {
+		if is {
+			whole++
+		}
+	}
+	return whole, len(isWhole) - whole
 }

@@ -87,6 +87,10 @@ func Take(ctx context.Context, root string, selected func(rule string) bool) (*S
 				Message: fmt.Sprintf("%s was not analysed, and strict is set: %s", unseen.Resource.ID, unseen.Reason),
 			})
 		}
+		for _, input := range result.Unread {
+			message := "this input was not read, and strict is set: " + input.Reason + "; " + input.Remedy
+			result.Errors = append(result.Errors, &source.Error{Path: input.Path, Line: max(input.Line, 1), Message: message})
+		}
 	}
 	s := &Survey{Texts: map[string][]byte{}, Changes: map[string]Change{}}
 	if len(findings)+len(result.Errors)+len(result.Notices) == 0 {
