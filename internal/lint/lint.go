@@ -23,8 +23,13 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	}
 	defer project.Close()
 	options.report("checking")
-	findings, unanalysed := project.check()
-	return project.Report(findings, unanalysed, func(id string) bool { return project.Config.Enabled(id) && !rules.Lookup(id).DiffOnly })
+	return project.Lint()
+}
+
+// Lint is the rest of Run, for a caller that needs the project as well as the result.
+func (p *Project) Lint() (*Result, error) {
+	findings, unanalysed := p.check()
+	return p.Report(findings, unanalysed, func(id string) bool { return p.Config.Enabled(id) && !rules.Lookup(id).DiffOnly })
 }
 
 // check asks the rules about all subjects together. If that faults, it finds the subjects to blame and goes on without them.

@@ -31,6 +31,9 @@ const (
 	fingerprintKey = "crlintIdentity/v1"
 )
 
+// RuleURL returns the address of a rule's page.
+func RuleURL(id string) string { return homepage + "/blob/main/rules.md#" + id }
+
 // SARIF writes a SARIF 2.1.0 log. Paths are relative to the repository root.
 func SARIF(w io.Writer, result *lint.Result, version string) error {
 	log, err := sarif.New(sarif.Version210)
@@ -76,7 +79,7 @@ func describe(rule *rules.Rule) *sarif.ReportingDescriptor {
 		WithShortDescription(description(rule.Summary)).
 		WithFullDescription(description(rule.What)).
 		WithHelp(text(rule.What + "\n\n" + rule.Why).WithMarkdown(rule.Markdown())).
-		WithHelpURI(homepage + "/blob/main/rules.md#" + rule.ID).
+		WithHelpURI(RuleURL(rule.ID)).
 		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(rule.Severity.String())).
 		WithProperties(sarif.Properties{"tags": []string{"reliability", "cloudformation"}})
 }
