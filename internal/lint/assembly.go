@@ -16,9 +16,13 @@ import (
 // templates that were named in the assembly's directory but are no part of it.
 func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly) []template.Input {
 	loaded := assembly.Load(p.Store, found.Dir)
-	if loaded.Outdated && found.Ignored && !found.Named {
-		p.notice(filepath.Join(found.Dir, "manifest.json"),
-			"skipped this outdated assembly, which is older than its sources: synthesize the app again, or name the directory to lint it as it is")
+	isSkipped := loaded.Outdated && found.Ignored && !found.Named
+	isListed := loaded.Outdated && p.noteOutdated(loaded, isSkipped)
+	if isSkipped {
+		if !isListed {
+			p.notice(filepath.Join(found.Dir, "manifest.json"),
+				"skipped this outdated assembly, which is older than its sources: synthesize the app again, or name the directory to lint it as it is")
+		}
 		return nil
 	}
 	inventory := loaded.Inventory

@@ -81,6 +81,7 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 		},
 		func(input template.Input, fault string) { p.fail(input.File.Path, fault) })
 
+	p.noteUnreadApps()
 	p.exclude()
 	p.evaluate(ctx, options)
 	p.Errors = slices.DeleteFunc(p.Errors, func(e *source.Error) bool { return p.inputs.Excluded(e.Path) })

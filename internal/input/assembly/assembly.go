@@ -20,6 +20,7 @@ type Assembly struct {
 	AppDir string
 	// Outdated is set when one of the app's sources changed after synthesis. A notice names it.
 	Outdated  bool
+	Changed   string // that source
 	Templates *template.Set
 
 	store  *source.Store
@@ -53,7 +54,7 @@ func Load(store *source.Store, dir string) *Assembly {
 		a.attribute()
 	}
 	if changed := a.app.changedSince(filepath.Join(a.root, manifestName)); changed != "" {
-		a.Outdated = true
+		a.Outdated, a.Changed = true, changed
 		a.notice(filepath.Join(dir, manifestName), "this assembly is outdated: "+paths.Rel(a.AppDir, changed)+" changed after it was synthesized")
 	}
 	return a

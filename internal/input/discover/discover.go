@@ -53,6 +53,7 @@ type Inputs struct {
 	Root       string // the repository that holds the paths, or else the directory that does
 	Templates  []template.Input
 	Assemblies []Assembly
+	Apps       []App
 	Modules    []Module
 	Errors     []*source.Error
 
@@ -84,6 +85,7 @@ func Find(ctx context.Context, store *source.Store, options Options) *Inputs {
 	}
 	s.Templates = slices.SortedFunc(maps.Values(s.templates), func(a, b template.Input) int { return cmp.Compare(a.File.Path, b.File.Path) })
 	s.Assemblies = slices.SortedFunc(maps.Values(s.assemblies), func(a, b Assembly) int { return cmp.Compare(a.Dir, b.Dir) })
+	slices.SortFunc(s.Apps, func(a, b App) int { return cmp.Compare(a.Dir, b.Dir) })
 	s.Modules = modules(s.packages)
 	return &s.Inputs
 }

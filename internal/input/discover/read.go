@@ -35,7 +35,7 @@ func (s *search) sniff(path string) {
 	case !template.Sniff(raw):
 	case whole:
 		s.addTemplate(template.Input{File: s.store.Add(path, raw)})
-	case hasTemplateExtension(path) || startsAsTemplate(raw):
+	case hasTemplateExtension(path) && template.HasTopLevelResources(source.NewFile("", raw[:sampleSize]).Content), startsAsTemplate(raw):
 		s.fail(path, &source.TooLargeError{Limit: source.MaxTemplateSize})
 	}
 }
@@ -43,7 +43,7 @@ func (s *search) sniff(path string) {
 // startsAsTemplate tells an oversized template from a bundle or a log that mentions resources.
 func startsAsTemplate(raw []byte) bool {
 	head := source.NewFile("", raw[:4<<10]).Content
-	return strings.Contains(head, "AWSTemplateFormatVersion") || strings.Contains("\n"+head, "\nResources:")
+	return template.HasTopLevelResources(head)
 }
 
 // hasTemplateExtension says which unreadable files deserve an error; a private key does not.

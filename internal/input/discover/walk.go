@@ -2,7 +2,6 @@ package discover
 
 import (
 	"context"
-	"encoding/json"
 	"io/fs"
 	"path/filepath"
 	"runtime"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/crlint/crlint/internal/input/assembly"
 	"github.com/crlint/crlint/internal/source"
-	"github.com/crlint/crlint/internal/source/paths"
 )
 
 // filesPerTask lets the cores share one large directory.
@@ -79,7 +77,7 @@ func (w *walk) directory(ctx context.Context, dir string, ignore *Globs) {
 		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 		return found
 	}
-	if (has("manifest.json") || has("cdk.out")) && assembly.Is(w.store, dir) {
+	if (has("manifest.json") || has("cdk.out")) && w.isAssembly(dir) {
 		w.assembly(dir, ignore)
 		return
 	}
@@ -89,9 +87,11 @@ func (w *walk) directory(ctx context.Context, dir string, ignore *Globs) {
 	if has(".gitignore") {
 		ignore = ignore.withIgnoreFile(w.store, dir, filepath.Join(dir, ".gitignore"))
 	}
-	if has("cdk.json") {
-		if output := w.outputOf(dir); !w.exclude.covers(output, true) && assembly.Is(w.store, output) {
-			w.assembly(output, ignore)
+	if has(appSettings) && w.search != nil {
+		app := AppIn(w.store, dir)
+		w.search.addApp(app)
+		if !w.exclude.covers(app.Output, true) && w.isAssembly(app.Output) {
+			w.assembly(app.Output, ignore)
 		}
 	}
 	prefix := strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator)
@@ -143,20 +143,12 @@ func (w *walk) file(path, name string) {
 	w.search.sniff(path)
 }
 
+func (w *walk) isAssembly(dir string) bool {
+	return assembly.Is(w.store, dir) && !assembly.IsLeftover(w.store, dir)
+}
+
 func (w *walk) assembly(dir string, ignore *Globs) {
 	if manifest := filepath.Join(dir, "manifest.json"); w.search != nil && !w.exclude.match(manifest, false) {
 		w.search.addAssembly(Assembly{Dir: dir, Ignored: ignore.covers(manifest, false)})
 	}
-}
-
-// outputOf returns where the CDK app in dir writes its assembly.
-func (w *walk) outputOf(dir string) string {
-	var settings struct{ Output string }
-	if file, err := w.store.Read(filepath.Join(dir, "cdk.json"), source.MaxTemplateSize); err == nil {
-		_ = json.Unmarshal([]byte(file.Content), &settings) // a broken cdk.json leaves the default
-	}
-	if output := paths.Abs(dir, settings.Output); output != dir && paths.Within(dir, output) {
-		return output
-	}
-	return filepath.Join(dir, "cdk.out")
 }

@@ -141,7 +141,7 @@ func (s *Set) parse(u *unit) {
 	}
 	documents, err := tree.Parse(u.File)
 	if err != nil {
-		if u.isCertain() || err.Limit || meantAsTemplate(u.File) {
+		if u.isCertain() || err.Limit && HasTopLevelResources(u.File.Content) || !err.Limit && meantAsTemplate(u.File) {
 			fail(err.Line, err.Message)
 		}
 		return

@@ -72,8 +72,12 @@ func meantAsTemplate(file *source.File) bool {
 			return true
 		}
 	}
+	return isSection(firstKey(file.Content))
+}
+
+func isSection(key string) bool {
 	sections := []string{"AWSTemplateFormatVersion", "Description", "Transform", "Metadata", "Parameters", "Rules", "Mappings", "Conditions", "Globals", "Resources", "Outputs"}
-	return slices.Contains(sections, firstKey(file.Content))
+	return slices.Contains(sections, key)
 }
 
 // firstKey returns the text before the first colon that is not in a comment.

@@ -48,13 +48,18 @@ func base(path, root string) string {
 	return root
 }
 
-// Write records findings in the file at path. Root is the project that they were found in.
-func Write(path, root string, findings []diag.Finding) error {
+// Write records findings in the file at path. Root is the project that they were found in. Of the
+// entries that the file has now, it keeps those that the gaps may hide, and returns their number.
+func Write(path, root string, findings []diag.Finding, gaps Gaps) (kept int, err error) {
 	doc, dir := document{Version, []entry{}}, base(path, root)
 	for _, finding := range findings {
 		for _, id := range Identify(finding, dir) {
 			doc.Findings = append(doc.Findings, entry{id, finding.Severity.String()})
 		}
+	}
+	if old, err := Read(source.NewStore(), path, root); err == nil {
+		hidden := gaps.hidden(old, doc.Findings)
+		doc.Findings, kept = append(doc.Findings, hidden...), len(hidden)
 	}
 	slices.SortFunc(doc.Findings, func(a, b entry) int {
 		return cmp.Or(a.compare(b.Identity), cmp.Compare(a.Severity, b.Severity))
@@ -67,9 +72,9 @@ func Write(path, root string, findings []diag.Finding) error {
 		err = atomicfile.Write(path, append(content, '\n'))
 	}
 	if err != nil {
-		return &source.Error{Path: path, Line: 1, Message: "cannot write the baseline: " + err.Error()}
+		return 0, &source.Error{Path: path, Line: 1, Message: "cannot write the baseline: " + err.Error()}
 	}
-	return nil
+	return kept, nil
 }
 
 // checkReplaceable saves the template in "--write-baseline template.yaml". A damaged baseline may be replaced.

@@ -30,7 +30,7 @@ func finding(root, preamble, code string, ids ...string) diag.Finding {
 func TestWriteGivesVersion1(t *testing.T) {
 	root := t.TempDir()
 	path := filepath.Join(root, "baseline.json")
-	if err := Write(path, root, []diag.Finding{finding(root, "", code, "Zone", "Assets"), finding(root, "", "no resource")}); err != nil {
+	if _, err := Write(path, root, []diag.Finding{finding(root, "", code, "Zone", "Assets"), finding(root, "", "no resource")}, Gaps{}); err != nil {
 		t.Fatal(err)
 	}
 	got, _ := os.ReadFile(path)

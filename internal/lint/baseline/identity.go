@@ -13,6 +13,9 @@ import (
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
+// wholeDeclaration is the Code of a finding about a resource as a whole.
+const wholeDeclaration = "declaration"
+
 // An Identity names one defect on one resource. It holds no line and no message, so it outlasts
 // edits elsewhere in the file and new releases. Changing how it is made needs a new Version.
 type Identity struct {
@@ -28,7 +31,7 @@ func Identify(finding diag.Finding, root string) []Identity {
 	own := Identity{File: paths.Rel(root, finding.Span.Path()), Rule: finding.Rule, Code: digest(finding.Span)}
 	// Other edits to a declaration, --fix among them, do not make a finding about the whole of it new.
 	if slices.ContainsFunc(finding.Resources, func(r *model.Resource) bool { return r.Span == finding.Span }) {
-		own.Code = "declaration"
+		own.Code = wholeDeclaration
 	}
 	if len(finding.Resources) == 0 {
 		return []Identity{own}

@@ -61,6 +61,7 @@ type Config struct {
 	Disable     []string
 	Baseline    string
 	Strict      bool
+	Quiet       bool
 
 	Exclude  []string                 // globs, relative to the directory of Path
 	Severity map[string]diag.Severity // by rule id

@@ -16,6 +16,9 @@ import (
 // Write replaces or creates the file at path. An existing file keeps its mode, and a symbolic
 // link stays a link: its target is replaced.
 func Write(path string, content []byte) error {
+	if number := descriptorOf(path); number != "" {
+		return paths.Cause(writeToDescriptor(path, number, content))
+	}
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -23,7 +26,7 @@ func Write(path string, content []byte) error {
 	case err != nil:
 		return paths.Cause(err)
 	case !info.Mode().IsRegular():
-		// A device or a pipe, such as /dev/stdout, must not be renamed over.
+		// A device or a pipe must not be renamed over.
 		return paths.Cause(os.WriteFile(path, content, 0o600))
 	case info.Mode().Perm()&0o222 == 0:
 		return errors.New("the file is read-only")

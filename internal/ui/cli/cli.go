@@ -59,6 +59,9 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	if err == nil {
 		return a.status
 	}
+	if stopped, ok := errors.AsType[interruption](err); ok {
+		return stopped.status()
+	}
 	problem, ok := errors.AsType[*source.Error](err)
 	if !ok {
 		problem = &source.Error{Message: err.Error()}

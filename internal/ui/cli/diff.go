@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -45,7 +46,13 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 			var done func()
 			options.Options, done = a.options(c, nil)
-			result, err := diff.Run(command.Context(), options)
+			var result *diff.Result
+			compare := func(ctx context.Context) (err error) { result, err = diff.Run(ctx, options); return err }
+			if base == "" {
+				err = compare(command.Context())
+			} else {
+				err = deferSignals(command.Context(), compare) // it makes a copy of the revision
+			}
 			if done(); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io"
 
 	"github.com/crlint/crlint/internal/diag"
@@ -12,17 +13,27 @@ import (
 )
 
 // applyFixes edits the files, and returns the result of linting them again.
-func (a *app) applyFixes(c *config.Config, result *lint.Result, lintAgain func() (*lint.Result, error)) (_ *lint.Result, err error) {
+func (a *app) applyFixes(ctx context.Context, c *config.Config, result *lint.Result, lintAgain func() (*lint.Result, error)) (_ *lint.Result, err error) {
 	var (
 		fixes, files int
 		failures     []*source.Error
 	)
-	for _, change := range fix.Plan(result.Unfiltered) {
-		if err := change.Apply(); err != nil {
-			failures = append(failures, &source.Error{Path: change.File.Path, Line: 1, Message: "cannot fix: " + err.Error()})
-			continue
+	err = deferSignals(ctx, func(ctx context.Context) error {
+		for _, change := range fix.Plan(result.Unfiltered) {
+			if ctx.Err() != nil {
+				break
+			}
+			if err := change.Apply(); err != nil {
+				failures = append(failures, &source.Error{Path: change.File.Path, Line: 1, Message: "cannot fix: " + err.Error()})
+				continue
+			}
+			fixes, files = fixes+change.Fixes, files+1
 		}
-		fixes, files = fixes+change.Fixes, files+1
+		return ctx.Err()
+	})
+	if err != nil {
+		a.say("Stopped after fixing %s in %s.", report.Plural(fixes, "finding"), report.Plural(files, "file"))
+		return nil, err
 	}
 	if files > 0 {
 		if result, err = lintAgain(); err != nil {

@@ -8,10 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crlint/crlint/internal/lint"
-	"github.com/crlint/crlint/internal/lint/baseline"
 	"github.com/crlint/crlint/internal/lint/config"
 	"github.com/crlint/crlint/internal/source/paths"
-	"github.com/crlint/crlint/internal/ui/report"
 )
 
 const lintHelp = `crlint finds the CloudFormation custom resources that will hang a deployment, fail it or
@@ -84,6 +82,7 @@ func (f *lintFlags) check(command *cobra.Command, args []string) error {
 }
 
 func (a *app) lint(ctx context.Context, c *config.Config, f *lintFlags, args []string) error {
+	inUse := c.Baseline
 	if f.writeBaseline != "" {
 		if c.Output == paths.Abs(a.dir, f.writeBaseline) {
 			return usageError{errors.New("the report and the baseline cannot go to the same file")}
@@ -105,23 +104,12 @@ func (a *app) lint(ctx context.Context, c *config.Config, f *lintFlags, args []s
 	case f.dryRun:
 		return a.previewFixes(c, result)
 	case f.fix:
-		if result, err = a.applyFixes(c, result, run); err != nil {
+		if result, err = a.applyFixes(ctx, c, result, run); err != nil {
 			return err
 		}
 	}
 	if f.writeBaseline != "" {
-		return a.writeBaseline(c, result, paths.Abs(a.dir, f.writeBaseline))
+		return a.writeBaseline(ctx, c, result, paths.Abs(a.dir, f.writeBaseline), inUse)
 	}
-	return a.report(c, result, extension{})
-}
-
-// writeBaseline records the findings, and reports what a run with that baseline would.
-func (a *app) writeBaseline(c *config.Config, result *lint.Result, path string) error {
-	if err := baseline.Write(path, result.Root, result.Unfiltered); err != nil {
-		return err
-	}
-	a.say("Wrote %s to %s.", report.Plural(len(result.Unfiltered), "finding"), report.Line(paths.Rel(a.dir, path)))
-	result.Findings, result.Baselined = nil, len(result.Unfiltered)
-	c.Strict = false
 	return a.report(c, result, extension{})
 }

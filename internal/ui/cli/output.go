@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -32,7 +33,7 @@ func (a *app) write(c *config.Config, print func(io.Writer, report.Style) error)
 	if err := print(&content, a.style(&content)); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(c.Output, content.Bytes()); err != nil {
+	if err := deferSignals(context.Background(), func(context.Context) error { return atomicfile.Write(c.Output, content.Bytes()) }); err != nil {
 		return fmt.Errorf("cannot write %s: %w", paths.Rel(a.dir, c.Output), err)
 	}
 	return nil

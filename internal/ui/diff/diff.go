@@ -121,6 +121,9 @@ func unreadOfBoth(before, after *version, base *revision) []model.UnreadInput {
 		if base != nil {
 			old.Path = base.label(old.Path)
 		}
+		if base != nil && strings.HasSuffix(old.Path, "cdk.json") {
+			old.Remedy = synthesizeBoth
+		}
 		unread = append(unread, old)
 	}
 	return unread
