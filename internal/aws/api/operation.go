@@ -1,0 +1,48 @@
+package api
+
+import "github.com/crlint/crlint/internal/aws/table"
+
+// An Operation is one call of an API. There is one value for each, so pointers may be compared.
+type Operation struct {
+	Service *Service
+	Name    string // "ListObjectsV2"
+	Method  string // as boto3 spells it: "list_objects_v2"
+
+	Input, Output Shape // structures, which may have no members
+	// Errors are the codes that the API declares. It can fail with others.
+	Errors []string
+
+	Paginated bool
+	// Listings are the paths of the output's lists that grow from page to page: "Contents",
+	// "DistributionList.Items". An operation with no paginator has none, though it may return a list.
+	Listings []string
+
+	HTTPMethod string // "" unless it is a REST API
+	ReadOnly   bool   // the API says that it changes nothing; many that change nothing do not say so
+	Unsigned   bool   // it is sent without credentials
+}
+
+// Operation returns the operation with a name in any case style. The service may be nil.
+func (s *Service) Operation(name string) *Operation {
+	if s == nil {
+		return nil
+	}
+	method, ok := s.methods[fold(name)]
+	if !ok {
+		return nil
+	}
+	return cached(&s.operations, method, func() *Operation {
+		row, _ := table.Get[struct {
+			Name, Input, Output, Method   string
+			Errors, Listings              []string
+			Paginated, ReadOnly, Unsigned bool
+		}](s.table, "operation "+method)
+		return &Operation{
+			Service: s, Name: row.Name, Method: method, Input: Shape{s, row.Input}, Output: Shape{s, row.Output}, Errors: row.Errors,
+			Paginated: row.Paginated, Listings: row.Listings, HTTPMethod: row.Method, ReadOnly: row.ReadOnly, Unsigned: row.Unsigned,
+		}
+	})
+}
+
+// String returns a name such as "s3.ListObjectsV2".
+func (o *Operation) String() string { return o.Service.Name + "." + o.Name }

@@ -1,0 +1,94 @@
+// Package api knows the operations of the AWS APIs: their names in each SDK, what they take and
+// return, and what waiters, paginators and boto3 resources call.
+//
+// A Service has Operations, whose input and output are Shapes. Look-ups return nil for a name that
+// the table lacks. Such a name may be newer than the table, so nil means unknown, not wrong.
+// The table is made from botocore, boto3 and the CDK by internal/aws/generate/run.
+package api
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+
+	"github.com/crlint/crlint/internal/aws/table"
+)
+
+//go:embed services.zip
+var content string
+
+var archive = table.Open(content)
+
+// A Service is one AWS API. There is one value for each, so pointers may be compared.
+type Service struct {
+	Name        string // as boto3 spells it: "stepfunctions"
+	SigningName string // what requests are signed for, which is mostly the prefix of its IAM actions: "states"
+
+	table   *table.Table
+	methods map[string]string // boto3's name of each operation, by its folded name
+	waiters map[string]string // likewise
+
+	operations sync.Map // of *Operation, by boto3's name
+	structures sync.Map // of []Member, by number
+	resources  sync.Map // of *Resource, by class
+}
+
+var services sync.Map // of *Service, by name
+
+// Find returns the service that any SDK calls by a name: "stepfunctions" in boto3, "sfn" in the
+// packages for Node and Go, "StepFunctions" in version 2 for Node.
+func Find(name string) *Service {
+	name, ok := table.Get[string](archive.Table("_spellings"), fold(name))
+	if !ok {
+		return nil
+	}
+	return cached(&services, name, func() *Service {
+		signingName, _ := table.Get[string](archive.Table("_services"), name)
+		t := archive.Table(name)
+		return &Service{Name: name, SigningName: signingName, table: t, methods: byFolded(t.Keys("operation ")), waiters: byFolded(t.Keys("waiter "))}
+	})
+}
+
+// Names returns the name of every service, as boto3 spells it.
+func Names() []string { return archive.Table("_services").Keys("") }
+
+// fold drops what the SDKs' spellings of one name differ in: case and punctuation.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("-_. ", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+func byFolded(names []string) map[string]string {
+	index := make(map[string]string, len(names))
+	for _, name := range names {
+		index[fold(name)] = name
+	}
+	return index
+}
+
+func cached[V any](cache *sync.Map, key string, compute func() V) V {
+	value, ok := cache.Load(key)
+	if !ok {
+		value, _ = cache.LoadOrStore(key, compute())
+	}
+	return value.(V)
+}
+
+// Methods returns the name of every operation, as boto3 spells it.
+func (s *Service) Methods() []string { return s.table.Keys("operation ") }
+
+// Waiters returns the name of every waiter, as boto3 spells it.
+func (s *Service) Waiters() []string { return s.table.Keys("waiter ") }
+
+// Waiter returns the operation that a waiter polls. The name may be in any case style.
+func (s *Service) Waiter(name string) *Operation {
+	if s == nil {
+		return nil
+	}
+	operation, _ := table.Get[string](s.table, "waiter "+s.waiters[fold(name)])
+	return s.Operation(operation)
+}

@@ -1,0 +1,90 @@
+// Package table reads the generated tables of internal/aws, a little at a time.
+//
+// An archive is a zip file of tables. A table is text with one row on each line: a key, a tab and
+// a JSON value. A table is inflated when it is first asked for, and a value is decoded when it is
+// read, so a run pays only for the services that its handlers call.
+//
+// The archives are compiled in, so a fault in one is a bug and panics.
+package table
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+)
+
+// An Archive holds tables by name. It is safe for concurrent use.
+type Archive struct {
+	tables func() map[string]func() *Table
+}
+
+// Open returns the archive with the given content, and reads none of it yet.
+func Open(content string) *Archive {
+	return &Archive{tables: sync.OnceValue(func() map[string]func() *Table {
+		reader, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
+		check("the archive", err)
+		tables := make(map[string]func() *Table, len(reader.File))
+		for _, file := range reader.File {
+			tables[file.Name] = sync.OnceValue(func() *Table { return inflate(file) })
+		}
+		return tables
+	})}
+}
+
+// Table returns the table with a name. One that the archive lacks is empty.
+func (a *Archive) Table(name string) *Table {
+	if load := a.tables()[name]; load != nil {
+		return load()
+	}
+	return &Table{}
+}
+
+// A Table holds values by key.
+type Table struct {
+	keys []string
+	rows map[string]string
+}
+
+func inflate(file *zip.File) *Table {
+	reader, err := file.Open()
+	check(file.Name, err)
+	var text strings.Builder
+	text.Grow(int(file.UncompressedSize64))
+	_, err = io.Copy(&text, reader)
+	check(file.Name, err)
+	t := &Table{rows: make(map[string]string, strings.Count(text.String(), "\n"))}
+	for line := range strings.Lines(text.String()) {
+		key, value, _ := strings.Cut(line, "\t")
+		t.keys, t.rows[key] = append(t.keys, key), value
+	}
+	return t
+}
+
+// Keys returns the keys that start with a prefix, in order and without the prefix.
+func (t *Table) Keys(prefix string) []string {
+	var keys []string
+	for _, key := range t.keys {
+		if rest, ok := strings.CutPrefix(key, prefix); ok {
+			keys = append(keys, rest)
+		}
+	}
+	return keys
+}
+
+// Get decodes the value of a key, and reports whether the table has it.
+func Get[V any](t *Table, key string) (value V, ok bool) {
+	row, ok := t.rows[key]
+	if ok {
+		check(key, json.Unmarshal([]byte(row), &value))
+	}
+	return value, ok
+}
+
+func check(what string, err error) {
+	if err != nil {
+		panic(fmt.Sprintf("generated table: %s: %v", what, err))
+	}
+}
