@@ -35,6 +35,10 @@ type Provider struct {
 	// Subnets are those of the responding function that are wholly in view, as they
 	// concern the resource that holds this Provider.
 	Subnets []Subnet
+
+	// The roles of Handler and IsComplete, as they concern the resource that holds this Provider.
+	// For an SDKCaller, Role is that of the function that makes the calls.
+	Role, IsCompleteRole *Role
 }
 
 // An Unseen says why something could not be analysed, and what would change that.

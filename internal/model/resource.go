@@ -74,6 +74,10 @@ type Resource struct {
 	SDKCalls  *SDKCalls   // set for an AwsCustomResource
 	Reads     []Read      // the attributes that the stack reads
 
+	// What else in the stack bears on the calls of its handler.
+	EncryptedSecrets  []EncryptedSecret
+	InvokePermissions []InvokePermission
+
 	RetainedOnReplace bool // UpdateReplacePolicy: Retain
 	RetainedOnDelete  bool // DeletionPolicy: Retain
 
