@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,9 +50,10 @@ def median(costs: list[Cost]) -> Cost:
     return Cost(*(statistics.median(getattr(cost, field) for cost in costs) for field in ("cpu", "wall", "megabytes")))
 
 
-def side_by_side(work: str, name: str, baseline, ours, rounds: int, ours_per_round: int = 1) -> None:
+def side_by_side(work: str, name: str, baseline: Callable[[], Cost], ours: Callable[[], Cost], rounds: int, ours_per_round: int = 1) -> None:
     """The two take turns, so that both meet the same noise."""
-    theirs, mine = [], []
+    theirs: list[Cost] = []
+    mine: list[Cost] = []
     for _ in range(rounds):
         theirs.append(baseline())
         mine.extend(ours() for _ in range(ours_per_round))
@@ -118,11 +120,14 @@ def compare_go(crlint: str, scratch: Path) -> None:
     app = scratch / "app"
     shutil.copytree(ROOT / "testdata/assemblies/go-app", app, ignore=shutil.ignore_patterns("cdk.out"))
     subprocess.run(["go", "mod", "download"], cwd=app, check=True)
-    vet = lambda: once(["go", "vet", "./..."], app, GOCACHE=str(scratch / "vet-cache"))
+
+    def vet() -> Cost:
+        return once(["go", "vet", "./..."], app, GOCACHE=str(scratch / "vet-cache"))
+
     side_by_side("A CDK Go app, empty build cache", "`go vet`", vet,
                  lambda: once([crlint, "./..."], app, GOCACHE=tempfile.mkdtemp(dir=scratch)), 1, 5)
 
-    def after_an_edit(measure):
+    def after_an_edit(measure: Callable[[], Cost]) -> Cost:
         with (app / "stacks/ledger.go").open("a") as file:
             file.write(f"\nvar _ = {time.time_ns()}\n")
         return measure()
@@ -133,11 +138,12 @@ def compare_go(crlint: str, scratch: Path) -> None:
 
 def scale(crlint: str, scratch: Path) -> None:
     print("\n| Ten times the | From | To | CPU grows | Memory grows |\n|---|---|---|---|---|")
-    for name, start, files in [
+    inputs: list[tuple[str, int, Callable[[int], dict[str, str]]]] = [
         ("templates", 100, lambda n: {f"t{i}.yaml": template(1, 5) for i in range(n)}),
         ("resources", 100, lambda n: {"t.yaml": template(n, 5)}),
         ("branches in a handler", 200, lambda n: {"t.yaml": template(1, n)}),
-    ]:
+    ]
+    for name, start, files in inputs:
         directories = [write(scratch / f"{name}{n}", files(n)) for n in (start, 10 * start)]
         a, b = (median([once([crlint, "--strict", "--format=json"], directory) for _ in range(7)]) for directory in directories)
         print(f"| {name} | {start}: {a} | {10 * start}: {b} | {b.cpu / a.cpu:.1f}x | {b.megabytes / a.megabytes:.1f}x |", flush=True)
