@@ -26,6 +26,12 @@ type Provider struct {
 	Chain   []source.Label // each hop from the token to the handler, in order
 	Library bool           // its handler belongs to the CDK or a construct library
 	Unseen  *Unseen        // why Handler is nil
+	// Sought is set when the token comes from outside the stack and nothing in view supplies it.
+	// It is the parameter, export or function that the token names, and where it does so.
+	Sought *source.Label
+	// Inferred is set when nothing ties the token to this provider but that it alone fits.
+	// It is the Sought for which the provider was chosen.
+	Inferred *source.Label
 
 	Handler      *Function // the user's function: onEvent behind a framework
 	IsComplete   *Function // nil if there is none or it is out of view
@@ -69,6 +75,10 @@ type Function struct {
 	Environment Value // a Map of variables
 	HasLayers   bool  // it has, or may have, layers
 	Code        Code
+
+	// DefaultHandler is the Handler setting that the defaults of parameters give, where Handler is
+	// not known, or the command that an image is started with. It is a hint for finding the source.
+	DefaultHandler string
 }
 
 // Code says where a function's source is. Exactly one of Inline, Dir and Unseen is set.
@@ -89,6 +99,9 @@ type Code struct {
 	Committed func(*source.File) *source.File
 
 	Unseen *Unseen
+
+	// Placeholder is the text that stands where a build will put inline code.
+	Placeholder string
 
 	Asset string // the path, S3 key or asset hash as declared; a key for `handlers`
 	Span  source.Span

@@ -7,6 +7,8 @@ import "github.com/crlint/crlint/internal/source"
 // An Inventory is what was found in some inputs.
 type Inventory struct {
 	Resources []*Resource
+	// StandIns stand for the unseen users of functions that templates offer to other stacks.
+	StandIns []*Resource
 	// Unused are providers in Go source that no resource in view uses; their tokens may be exported.
 	Unused  []*Provider
 	Files   []*source.File  // the templates and Go files that were read
@@ -26,6 +28,7 @@ type UnreadInput struct {
 // Add appends another inventory.
 func (inv *Inventory) Add(other Inventory) {
 	inv.Resources = append(inv.Resources, other.Resources...)
+	inv.StandIns = append(inv.StandIns, other.StandIns...)
 	inv.Unused = append(inv.Unused, other.Unused...)
 	inv.Files = append(inv.Files, other.Files...)
 	inv.Errors = append(inv.Errors, other.Errors...)
@@ -60,6 +63,9 @@ type Resource struct {
 	Related []source.Label
 	Stack   *Stack
 	Library bool // made by the CDK or a construct library, so not the user's to change
+	// StandIn is set when only the provider is in view. ID and Span are then its function's, and
+	// the type and all properties are Unknown.
+	StandIn bool
 
 	Type       Value
 	Token      Value // ServiceToken
@@ -69,6 +75,8 @@ type Resource struct {
 	TimeoutOmittedAt source.Span
 	// TokenIsName is set when some branch of the token is a function's name and not its ARN.
 	TokenIsName bool
+	// TokenIsOther says what some branch of the token stands for, if that is neither a function nor a topic.
+	TokenIsOther string
 
 	Providers []*Provider // one for each branch of the token; at least one
 	SDKCalls  *SDKCalls   // set for an AwsCustomResource
