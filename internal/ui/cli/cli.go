@@ -41,7 +41,7 @@ type usageError struct{ error }
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.lintCommand()
-	root.AddCommand(a.explainCommand(), a.diffCommand(), a.rulesCommand())
+	root.AddCommand(a.explainCommand(), a.diffCommand(), a.rulesCommand(), a.lspCommand())
 	root.Version = currentVersion()
 	root.SetVersionTemplate("crlint {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
