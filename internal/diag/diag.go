@@ -34,11 +34,14 @@ func ParseSeverity(name string) (Severity, error) {
 
 // A Finding is one defect, with every resource that it affects.
 type Finding struct {
-	Rule      string
-	Severity  Severity
-	Message   string // the fault and its consequence, in the user's own names
-	Pattern   string // the message without the resources' names; see rules.Reword
-	Help      string // the remedy; may have several lines
+	Rule     string
+	Severity Severity
+	Message  string // the fault and its consequence, in the user's own names
+	Pattern  string // the message without the resources' names; see rules.Reword
+	Help     string // the remedy; may have several lines
+	// Brief is the remedy in a few words. A rule whose findings are all alike sets it, and text then
+	// gives each but the first one line.
+	Brief     string
 	Span      source.Span
 	Resources []*model.Resource
 	Related   []source.Label

@@ -10,6 +10,7 @@ import (
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/input/discover"
 	"github.com/crlint/crlint/internal/lint/config"
+	"github.com/crlint/crlint/internal/lint/suppress"
 	"github.com/crlint/crlint/internal/rules"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -29,7 +30,9 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 // Lint is the rest of Run, for a caller that needs the project as well as the result.
 func (p *Project) Lint() (*Result, error) {
 	findings, unanalysed := p.check()
-	return p.Report(findings, unanalysed, func(id string) bool { return p.Config.Enabled(id) && !rules.Lookup(id).DiffOnly })
+	return p.Report(findings, unanalysed, func(id string) bool {
+		return id == suppress.NotAnalysed || p.Config.Enabled(id) && !rules.Lookup(id).DiffOnly
+	})
 }
 
 // check asks the rules about all subjects together. If that faults, it finds the subjects to blame and goes on without them.

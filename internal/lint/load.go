@@ -160,6 +160,6 @@ func (p *Project) noteInferred(life *lifecycle.Lifecycle) {
 	}
 	function := life.Function
 	file := paths.Rel(p.Dir, cmp.Or(life.Entry.Path(), function.Code.Entry, function.Code.Dir))
-	p.Notices = append(p.Notices, source.ErrorAt(function.Span,
+	p.Inferences = append(p.Inferences, source.ErrorAt(function.Span,
 		fmt.Sprintf("the code of %s was inferred to be %s; if it is not, name its source under handlers in .crlint.yaml", function.ID, file)))
 }

@@ -21,7 +21,8 @@ import (
 func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, ran func(id string) bool) (*Result, error) {
 	result := &Result{
 		Dir: p.Dir, Root: p.Root, Files: countFiles(p.Files), Resources: len(p.Resources),
-		Unanalysed: sortUnanalysed(unanalysed), Unread: sortUnread(p.Unread), Notices: sortProblems(p.Notices),
+		Unanalysed: sortUnanalysed(unanalysed), Unread: sortUnread(p.Unread),
+		Notices: sortProblems(slices.Concat(p.Notices, p.Inferences)), Inferences: p.Inferences,
 	}
 	suppressions := p.suppressions()
 	filter := func(findings []diag.Finding) []diag.Finding {
@@ -34,9 +35,10 @@ func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, 
 	}
 	// A comment counts both where a finding was made, such as in synthesized inline code, and where it lands.
 	findings = filter(p.relocate(filter(findings)))
+	p.accept(result, suppressions)
 	if ran != nil && p.Config.Enabled(rules.BadSuppression) {
 		// In a file that was not read to its end, no rule can be said to have run.
-		faults := slices.DeleteFunc(suppressions.Faults(rules.BadSuppression, RuleIDs(), ran), func(f diag.Finding) bool {
+		faults := slices.DeleteFunc(suppressions.Faults(rules.BadSuppression, append(RuleIDs(), suppress.NotAnalysed), ran), func(f diag.Finding) bool {
 			return slices.ContainsFunc(p.Errors, func(e *source.Error) bool { return e.Path == f.Span.Path() })
 		})
 		findings = append(findings, p.relocate(faults)...)

@@ -42,10 +42,12 @@ type Result struct {
 	Unread     []model.UnreadInput // inputs that were passed over
 	Errors     []*source.Error     // inputs that could not be read
 	Notices    []*source.Error     // worth saying, but no failure
+	Inferences []*source.Error     // the notices that say what was guessed
 
 	Files      int // templates and Go files that were read
 	Resources  int // custom resources
 	Suppressed int // findings that a suppression silenced
+	Accepted   int // resources and inputs that are accepted as not analysed
 	Baselined  int // findings that the baseline holds
 }
 

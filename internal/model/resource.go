@@ -14,7 +14,9 @@ type Inventory struct {
 	Files   []*source.File  // the templates and Go files that were read
 	Errors  []*source.Error // inputs that could not be read
 	Notices []*source.Error // worth saying, but no failure: an outdated assembly
-	Unread  []UnreadInput   // listed as unanalysed, so a strict run fails on them
+	// Inferences are notices that say what was guessed. They are the same on every run, so one that passes only counts them.
+	Inferences []*source.Error
+	Unread     []UnreadInput // listed as unanalysed, so a strict run fails on them
 }
 
 // An UnreadInput is an input that may hold custom resources, and was passed over.
@@ -33,6 +35,7 @@ func (inv *Inventory) Add(other Inventory) {
 	inv.Files = append(inv.Files, other.Files...)
 	inv.Errors = append(inv.Errors, other.Errors...)
 	inv.Notices = append(inv.Notices, other.Notices...)
+	inv.Inferences = append(inv.Inferences, other.Inferences...)
 	inv.Unread = append(inv.Unread, other.Unread...)
 }
 

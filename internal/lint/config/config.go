@@ -20,14 +20,17 @@ type Format string
 
 // The formats.
 const (
-	Text   Format = "text"
-	JSON   Format = "json"
-	SARIF  Format = "sarif"
-	GitHub Format = "github"
+	Text     Format = "text"
+	JSON     Format = "json"
+	SARIF    Format = "sarif"
+	GitHub   Format = "github"
+	Markdown Format = "markdown"
 )
 
 // Formats returns the names of the formats.
-func Formats() []string { return []string{string(Text), string(JSON), string(SARIF), string(GitHub)} }
+func Formats() []string {
+	return []string{string(Text), string(JSON), string(SARIF), string(GitHub), string(Markdown)}
+}
 
 // parseFormat returns the format of a name.
 func parseFormat(name string) (Format, error) {
@@ -66,6 +69,8 @@ type Config struct {
 	Exclude  []string                 // globs, relative to the directory of Path
 	Severity map[string]diag.Severity // by rule id
 	Handlers map[string]string        // a function's logical id or asset path to its source
+	// AcceptUnanalysed maps a logical id, a construct path or a path to why it need not be analysed.
+	AcceptUnanalysed map[string]string
 }
 
 // Default returns the settings that apply without a file or flags.

@@ -64,16 +64,19 @@ func (p *parser) keys() map[string]func(*yaml.Node) error {
 		"min-severity": func(n *yaml.Node) error { return scalar(p, n, &c.MinSeverity, diag.ParseSeverity) },
 		"baseline":     func(n *yaml.Node) error { return scalar(p, n, &c.Baseline, p.path) },
 		"strict":       func(n *yaml.Node) error { return scalar(p, n, &c.Strict, parseBool) },
+		"quiet":        func(n *yaml.Node) error { return scalar(p, n, &c.Quiet, parseBool) },
 		"enable":       func(n *yaml.Node) error { return p.list(n, &c.Enable, p.rule) },
 		"disable":      func(n *yaml.Node) error { return p.list(n, &c.Disable, p.rule) },
 		"exclude":      func(n *yaml.Node) error { return p.list(n, &c.Exclude, parseGlob) },
 		"severity":     func(n *yaml.Node) error { return table(p, n, &c.Severity, p.rule, diag.ParseSeverity) },
 		"handlers":     func(n *yaml.Node) error { return table(p, n, &c.Handlers, parseName, p.path) },
+
+		"accept-unanalysed": func(n *yaml.Node) error { return table(p, n, &c.AcceptUnanalysed, parseName, parseReason) },
 	}
 }
 
 func (p *parser) setting(key string, value *yaml.Node) error {
-	if slices.Contains([]string{"fix", "dry-run", "write-baseline", "config"}, key) {
+	if slices.Contains([]string{"fix", "dry-run", "write-baseline", "config", "verbose"}, key) {
 		return fmt.Errorf("%s is not a setting: pass --%s on the command line", key, key)
 	}
 	keys := p.keys()
@@ -177,6 +180,13 @@ func (p *parser) outputPath(name string) (string, error) {
 func parseName(text string) (string, error) {
 	if text == "" {
 		return "", errors.New("the value is empty")
+	}
+	return text, nil
+}
+
+func parseReason(text string) (string, error) {
+	if strings.TrimSpace(text) == "" {
+		return "", errors.New("give a reason")
 	}
 	return text, nil
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
+// NotAnalysed stands in place of a rule, in a suppression that accepts a resource that cannot be analysed.
+const NotAnalysed = "not-analysed"
+
 // A Set holds the suppressions of a run, and remembers which of them matched. The zero value is ready to use.
 type Set struct {
 	entries []*entry
@@ -116,6 +119,12 @@ func (s *Set) Filter(findings []diag.Finding) []diag.Finding {
 	return left
 }
 
+// Accepts reports whether a suppression of NotAnalysed is on the resource, or on the code that could not be followed.
+func (s *Set) Accepts(u diag.Unanalysed) bool {
+	atCode, onResource := s.silencedAt(u.Span, NotAnalysed), s.silencedOn(u.Resource, NotAnalysed)
+	return atCode || onResource
+}
+
 // Faults returns a warning, under the id given, for each suppression that names no known rule,
 // has no reason, or matched nothing although its rule ran. Call it after Filter.
 func (s *Set) Faults(id string, known []string, ran func(rule string) bool) []diag.Finding {
@@ -132,6 +141,9 @@ func (s *Set) Faults(id string, known []string, ran func(rule string) bool) []di
 		case strings.TrimSpace(e.Reason) == "":
 			fault.Message = fmt.Sprintf("the suppression of %s gives no reason, so it silences nothing", e.Rule)
 			fault.Help = e.form(e.Rule)
+		case !e.used && e.Rule == NotAnalysed && ran(e.Rule):
+			fault.Message = "this suppression accepts a resource as not analysed, but none that it covers is"
+			fault.Help = "Remove it."
 		case !e.used && e.Rule != id && ran(e.Rule):
 			fault.Message = fmt.Sprintf("the suppression of %s matches no finding, and would hide a new one", e.Rule)
 			fault.Help = "Remove it."

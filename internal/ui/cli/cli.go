@@ -27,11 +27,12 @@ var version string
 
 // An app is one run of the command.
 type app struct {
-	dir    string // the working directory
-	stdin  io.Reader
-	stdout io.Writer
-	stderr io.Writer
-	status int // the exit status, unless the command returns an error
+	dir     string // the working directory
+	stdin   io.Reader
+	stdout  io.Writer
+	stderr  io.Writer
+	verbose bool // nothing is abridged
+	status  int  // the exit status, unless the command returns an error
 }
 
 // A usageError is a mistake in the command line.
@@ -110,5 +111,5 @@ func currentVersion() string {
 
 // style returns how text is printed to w: in colour only if that is a terminal and the user allows it.
 func (a *app) style(w io.Writer) report.Style {
-	return report.Style{Dir: a.dir, Color: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
+	return report.Style{Dir: a.dir, Color: isTerminal(w) && os.Getenv("NO_COLOR") == "", Verbose: a.verbose}
 }

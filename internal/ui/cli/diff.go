@@ -19,11 +19,13 @@ OLD and NEW are each a template, a directory or a cloud assembly. With --base, t
 is the path as it was at a git revision; the work tree and the index are left alone.
 
 It reports the rules service-token-changed, rename-deletes, no-update-trigger and
-physical-id-churn, with the formats and the exit status of linting.`
+physical-id-churn, and any other fault of Update that this deployment sets off. The formats
+and the exit status are those of linting. A baseline hides none of its findings.`
 
 const diffExamples = `  crlint diff deployed.yaml template.yaml
   crlint diff --base origin/main             everything below this directory, against a branch
   crlint diff --base HEAD infra/site.yaml    what is not committed yet
+  crlint diff --base main --format markdown  a comment for a pull request
   crlint diff old/cdk.out cdk.out            two synthesized versions of a CDK app`
 
 func (a *app) diffCommand() *cobra.Command {
@@ -44,6 +46,7 @@ func (a *app) diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			c.Baseline = "" // it accepts a latent fault, not the deployment that sets it off
 			var done func()
 			options.Options, done = a.options(c, nil)
 			var result *diff.Result
@@ -57,7 +60,7 @@ func (a *app) diffCommand() *cobra.Command {
 				return err
 			}
 			return a.report(c, result.Result, extension{
-				text: result.Text,
+				before: result.Text, markdown: result.Markdown,
 				json: func(usual report.Document) any { return diff.Document{Document: usual, Changes: result.Describe()} },
 			})
 		},
@@ -66,6 +69,7 @@ func (a *app) diffCommand() *cobra.Command {
 	complete(command, "base", cobra.NoFileCompletions)
 	f.addOutput(command, config.Formats()...)
 	f.addFilters(command)
+	command.Flags().Lookup("baseline").Usage = "has no effect: no baseline `file` hides what a deployment sets off"
 	return command
 }
 

@@ -43,7 +43,7 @@ func (a *app) applyFixes(ctx context.Context, c *config.Config, result *lint.Res
 	result.Errors = append(result.Errors, failures...)
 	var shown []diag.Finding
 	if c.Format == config.Text && c.Output == "" {
-		shown = result.Findings
+		shown = report.InFull(a.worthShowing(c, result).Findings, a.style(a.stdout))
 	}
 	a.withheld(result.Unfiltered, shown)
 	a.say("Fixed %s in %s.", report.Plural(fixes, "finding"), report.Plural(files, "file"))
@@ -83,7 +83,7 @@ func (a *app) previewFixes(c *config.Config, result *lint.Result) error {
 func (a *app) withheld(findings, shown []diag.Finding) {
 	said := map[source.Span]bool{}
 	for _, finding := range shown {
-		if finding.FixWithheld != "" && finding.Severity > diag.Note {
+		if finding.FixWithheld != "" {
 			said[finding.Span] = true
 		}
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"github.com/crlint/crlint/internal/lint"
 	"github.com/crlint/crlint/internal/lint/config"
 	"github.com/crlint/crlint/internal/source/paths"
+	"github.com/crlint/crlint/internal/ui/report"
 )
 
 const lintHelp = `crlint finds the CloudFormation custom resources that will hang a deployment, fail it or
@@ -111,5 +113,7 @@ func (a *app) lint(ctx context.Context, c *config.Config, f *lintFlags, args []s
 	if f.writeBaseline != "" {
 		return a.writeBaseline(ctx, c, result, paths.Abs(a.dir, f.writeBaseline), inUse)
 	}
-	return a.report(c, result, extension{})
+	return a.report(c, result, extension{after: func(w io.Writer, style report.Style) error {
+		return report.Digest(w, result, report.Run{Paths: args, HasBaseline: c.Baseline != ""}, style)
+	}})
 }

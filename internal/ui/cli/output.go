@@ -11,6 +11,7 @@ import (
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/lint"
 	"github.com/crlint/crlint/internal/lint/config"
+	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/atomicfile"
 	"github.com/crlint/crlint/internal/source/paths"
 	"github.com/crlint/crlint/internal/ui/report"
@@ -18,10 +19,12 @@ import (
 
 // An extension is what a command adds to the report of its findings. Its fields may be nil.
 type extension struct {
-	// text prints what goes before the findings.
-	text func(io.Writer, report.Style) error
+	// before and after print the text on either side of the findings.
+	before, after func(io.Writer, report.Style) error
 	// json returns a document that embeds the usual one.
 	json func(report.Document) any
+	// markdown writes the whole report.
+	markdown func(io.Writer) error
 }
 
 // write sends what print produces to standard output, or as a whole to the file of --output.
@@ -43,42 +46,79 @@ func (a *app) write(c *config.Config, print func(io.Writer, report.Style) error)
 // standard error as well, and so do the counts when the report goes to a file.
 func (a *app) report(c *config.Config, result *lint.Result, ext extension) error {
 	a.status = exitStatus(c, result)
-	err := a.write(c, func(w io.Writer, style report.Style) error {
-		err := writeFindings(w, style, c.Format, result, ext)
-		a.problems(result)
-		if c.Output != "" && c.Format == config.Text {
-			err = errors.Join(err, report.Problems(w, result, style))
+	shown, summary := a.worthShowing(c, result), report.Summary(result)
+	if hidden := len(result.Notices) - len(shown.Notices); hidden > 0 {
+		summary += ", " + report.Plural(hidden, "inference") + " (see --verbose)"
+	}
+	err := a.write(c, func(w io.Writer, style report.Style) (err error) {
+		switch c.Format {
+		case config.Text:
+			err = writeText(w, style, c.Quiet, shown, ext)
+		case config.GitHub:
+			err = report.GitHub(w, shown)
+		default:
+			defer a.problems(shown)
+			return writeDocument(w, c.Format, result, ext)
 		}
-		if err == nil && (c.Format == config.Text || c.Format == config.GitHub) {
-			_, err = fmt.Fprintln(w, report.Summary(result))
+		a.problems(shown)
+		if c.Output != "" && c.Format == config.Text {
+			err = errors.Join(err, report.Problems(w, shown, style))
+		}
+		if err == nil && !c.Quiet {
+			_, err = fmt.Fprintln(w, summary)
 		}
 		return err
 	})
-	if err == nil && c.Output != "" {
-		a.say("%s", report.Summary(result))
+	if err == nil && c.Output != "" && !c.Quiet {
+		a.say("%s", summary)
 	}
 	return err
 }
 
-func writeFindings(w io.Writer, style report.Style, format config.Format, result *lint.Result, ext extension) error {
-	switch format {
-	case config.JSON:
-		if ext.json != nil {
-			return report.WriteJSON(w, ext.json(report.NewDocument(result)))
+// worthShowing returns the part of a result that is printed for people. A run that passes does not
+// repeat its inferences, and a quiet one shows only what fails it.
+func (a *app) worthShowing(c *config.Config, result *lint.Result) *lint.Result {
+	shown := *result
+	switch {
+	case a.verbose:
+	case c.Quiet:
+		shown.Findings = slices.DeleteFunc(slices.Clone(shown.Findings), func(f diag.Finding) bool { return f.Severity < min(c.FailOn, diag.Error) })
+		if shown.Notices = nil; !c.Strict {
+			shown.Unanalysed, shown.Unread = nil, nil
 		}
-		return report.WriteJSON(w, report.NewDocument(result))
-	case config.SARIF:
-		return report.SARIF(w, result, currentVersion())
-	case config.GitHub:
-		return report.GitHub(w, result)
-	default:
-		if ext.text != nil {
-			if err := ext.text(w, style); err != nil {
-				return err
-			}
-		}
-		return report.Text(w, result, style)
+	case a.status == exitClean:
+		shown.Notices = slices.DeleteFunc(slices.Clone(shown.Notices), func(n *source.Error) bool { return slices.Contains(result.Inferences, n) })
 	}
+	return &shown
+}
+
+func writeText(w io.Writer, style report.Style, isQuiet bool, result *lint.Result, ext extension) error {
+	var err error
+	if ext.before != nil && !isQuiet {
+		err = ext.before(w, style)
+	}
+	if err == nil {
+		err = report.Text(w, result, style)
+	}
+	if err == nil && ext.after != nil && !isQuiet {
+		err = ext.after(w, style)
+	}
+	return err
+}
+
+// writeDocument writes the formats that hold the whole result, whatever is worth showing.
+func writeDocument(w io.Writer, format config.Format, result *lint.Result, ext extension) error {
+	switch {
+	case format == config.SARIF:
+		return report.SARIF(w, result, currentVersion())
+	case format == config.Markdown && ext.markdown != nil:
+		return ext.markdown(w)
+	case format == config.Markdown:
+		return report.Markdown(w, result, "crlint", "")
+	case ext.json != nil:
+		return report.WriteJSON(w, ext.json(report.NewDocument(result)))
+	}
+	return report.WriteJSON(w, report.NewDocument(result))
 }
 
 // problems prints the notices and the unreadable inputs on standard error.

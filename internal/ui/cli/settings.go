@@ -22,7 +22,7 @@ type settingFlags struct {
 
 	failOn, minSeverity, baseline string
 	enable, disable               []string
-	strict                        bool
+	strict, quiet, verbose        bool
 }
 
 // addOutput adds --config, --output and a --format that takes the given formats.
@@ -45,6 +45,8 @@ func (f *settingFlags) addFilters(command *cobra.Command) {
 	flags.StringSliceVar(&f.disable, "disable", nil, "do not run these `rules`, separated by commas")
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 if a custom resource or an input could not be analysed")
 	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that are not in this `file`")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print only what fails the run")
+	flags.BoolVar(&f.verbose, "verbose", false, "print every finding, list and notice in full")
 	complete(command, "fail-on", cobra.FixedCompletions([]string{"error", "warning", "note", "never"}, cobra.ShellCompDirectiveNoFileComp))
 	complete(command, "min-severity", cobra.FixedCompletions([]string{"error", "warning", "note"}, cobra.ShellCompDirectiveNoFileComp))
 	complete(command, "enable", completeRules)
@@ -89,6 +91,8 @@ func (a *app) settings(command *cobra.Command, f *settingFlags, args []string) (
 		{"output", func() error { c.Output = a.optionalPath(f.output); return nil }},
 		{"baseline", func() error { c.Baseline = a.optionalPath(f.baseline); return nil }},
 		{"strict", func() error { c.Strict = f.strict; return nil }},
+		{"verbose", func() error { a.verbose, c.Quiet = f.verbose, c.Quiet && !f.verbose; return nil }},
+		{"quiet", func() error { c.Quiet = f.quiet; return exclusive(f.quiet && f.verbose, "--verbose") }},
 		{"fail-on", func() (err error) { c.FailOn, err = config.ParseFailOn(f.failOn); return err }},
 		{"min-severity", func() (err error) { c.MinSeverity, err = diag.ParseSeverity(f.minSeverity); return err }},
 		{"enable", func() error { return checkRules(f.enable) }},
@@ -102,6 +106,13 @@ func (a *app) settings(command *cobra.Command, f *settingFlags, args []string) (
 	}
 	c.Select(f.enable, f.disable)
 	return c, nil
+}
+
+func exclusive(bothAreSet bool, other string) error {
+	if bothAreSet {
+		return fmt.Errorf("cannot go with %s", other)
+	}
+	return nil
 }
 
 // optionalPath resolves a path. "" and "-" switch off a file that the configuration names.

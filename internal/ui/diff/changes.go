@@ -45,22 +45,24 @@ type Event struct {
 }
 
 // Describe converts the result's changes. Paths are relative to its working directory.
-func (r *Result) Describe() []Change {
+func (r *Result) Describe() []Change { return r.describe(r.Dir) }
+
+func (r *Result) describe(dir string) []Change {
 	changes := []Change{}
 	for _, c := range r.Changes {
 		v := c.Resource()
 		change := Change{
-			Kind: c.Kind, Resource: report.NewResource(r.Dir, v.Resource), Stack: v.StackName, Library: v.Library,
+			Kind: c.Kind, Resource: report.NewResource(dir, v.Resource), Stack: v.StackName, Library: v.Library,
 			Refused: newReason(c.Refusal), Handler: newReason(c.Edit), Properties: []Reason{}, Events: []Event{},
 		}
 		if c.Kind == plan.Renamed {
-			change.Old = new(report.NewResource(r.Dir, c.Old.Resource))
+			change.Old = new(report.NewResource(dir, c.Old.Resource))
 		}
 		for _, property := range c.Properties {
 			change.Properties = append(change.Properties, *newReason(property))
 		}
 		for _, e := range c.Events {
-			change.Events = append(change.Events, r.newEvent(e))
+			change.Events = append(change.Events, newEvent(dir, e))
 		}
 		changes = append(changes, change)
 	}
@@ -74,11 +76,11 @@ func newReason(r plan.Reason) *Reason {
 	return &Reason{r.Name, r.Certainty == plan.Will, r.String()}
 }
 
-func (r *Result) newEvent(e plan.Event) Event {
+func newEvent(dir string, e plan.Event) Event {
 	event := Event{Type: e.Type, Certain: e.Certainty == plan.Will, Why: e.Why, Retained: e.Retained, Handling: []explain.Request{}}
 	for _, s := range e.Subjects {
 		if !e.Retained {
-			request := explain.RequestOf(r.Dir, s, string(e.Type))
+			request := explain.RequestOf(dir, s, string(e.Type))
 			request.Churn = "" // the events that follow say what happens this time
 			event.Handling = append(event.Handling, request)
 		}

@@ -112,6 +112,9 @@ func load(ctx context.Context, before, after *version, base *revision) error {
 // unreadOfBoth lists the inputs that either version passed over; one that both did is listed once.
 func unreadOfBoth(before, after *version, base *revision) []model.UnreadInput {
 	unread := after.project.Unread
+	if base != nil {
+		unread = slices.Concat(unread, base.unread)
+	}
 	for _, old := range before.project.Unread {
 		path := filepath.Join(after.dir(), paths.Rel(before.dir(), old.Path))
 		if slices.ContainsFunc(after.project.Unread, func(u model.UnreadInput) bool { return u.Path == path }) {

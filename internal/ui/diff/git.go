@@ -1,33 +1,33 @@
 package diff
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 )
 
-// maxBlobSize is more than any template, handler or Lambda package can be.
-const maxBlobSize = 256 << 20
-
-const symlinkMode = "120000"
+// The modes of a tree's entries that are not files.
+const (
+	symlinkMode   = "120000"
+	submoduleMode = "160000"
+)
 
 // git reads the objects of one repository. It uses only commands that run no hook or filter and write nothing.
 type git struct {
 	ctx context.Context
 	dir string
+	env []string // nil is that of the process
 }
 
 func (g git) command(args ...string) *exec.Cmd {
-	command := exec.CommandContext(g.ctx, "git", args...)
-	command.Dir = g.dir
+	command := exec.CommandContext(g.ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	command.Dir, command.Env = g.dir, g.env
 	return command
 }
 
@@ -54,81 +54,69 @@ func (g git) ignores(path string) bool {
 	return g.command("check-ignore", "--quiet", "--", path).Run() == nil
 }
 
-// A blob is a file or a link of a tree.
-type blob struct {
-	mode, id, path string
-	size           int64
+// nested returns a repository inside this one. In a commit hook, the environment names the outer one.
+func (g git) nested(path string) git {
+	env := slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
+	})
+	return git{g.ctx, filepath.Join(g.dir, path), env}
 }
 
-func (g git) blobs(tree string) ([]blob, error) {
-	listing, err := g.output("ls-tree", "-r", "-z", "--long", "--full-tree", tree)
-	var blobs []blob
-	for entry := range strings.SplitSeq(listing, "\x00") {
-		head, path, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(head); len(fields) == 4 && fields[1] == "blob" && filepath.IsLocal(path) {
-			if size, err := strconv.ParseInt(fields[3], 10, 64); err == nil && size <= maxBlobSize {
-				blobs = append(blobs, blob{fields[0], fields[2], filepath.FromSlash(path), size})
-			}
+// An entry is a file, a link or a submodule of a tree.
+type entry struct{ mode, id, path string }
+
+func (g git) entries(tree string) ([]entry, error) {
+	listing, err := g.output("ls-tree", "-r", "-z", "--full-tree", tree)
+	var entries []entry
+	for record := range strings.SplitSeq(listing, "\x00") {
+		head, path, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(head); len(fields) == 3 && filepath.IsLocal(path) {
+			entries = append(entries, entry{fields[0], fields[2], filepath.FromSlash(path)})
 		}
 	}
-	return blobs, err
+	return entries, err
 }
 
-// extract writes the files of a tree below a directory.
-func (g git) extract(tree, dir string) error {
-	blobs, err := g.blobs(tree)
-	if err != nil {
-		return err
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }() // each file is closed, and checked, by itself
+// An indexEntry is a file as it is staged.
+type indexEntry struct {
+	id            string
+	skipsWorkTree bool
+}
 
-	var ids, complaints strings.Builder
-	for _, b := range blobs {
-		ids.WriteString(b.id + "\n")
-	}
-	command := g.command("cat-file", "--batch")
-	command.Stdin, command.Stderr = strings.NewReader(ids.String()), &complaints
-	stream, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
-	}
-	if err != nil {
-		return err
-	}
-	objects := bufio.NewReader(stream)
-	for _, b := range blobs {
-		if err := b.write(root, objects); err != nil {
-			_, _ = command.Process.Kill(), command.Wait() // the first failure is the one to report
-			return fmt.Errorf("cannot read %s from git: %w %s", b.path, err, strings.TrimSpace(complaints.String()))
+// index returns the staged files by path.
+func (g git) index() (map[string]indexEntry, error) {
+	listing, err := g.output("ls-files", "-z", "-t", "--stage")
+	index := map[string]indexEntry{}
+	for record := range strings.SplitSeq(listing, "\x00") {
+		head, path, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(head); len(fields) == 4 {
+			index[filepath.FromSlash(path)] = indexEntry{id: fields[2], skipsWorkTree: fields[0] == "S"}
 		}
 	}
-	return command.Wait()
+	return index, err
 }
 
-// write takes the blob from the output of git cat-file --batch.
-func (b blob) write(root *os.Root, objects *bufio.Reader) error {
-	if header, err := objects.ReadString('\n'); err != nil {
-		return err
-	} else if !strings.HasPrefix(header, b.id+" blob ") {
-		return errors.New("the object is missing")
+// untrackedRepositories returns the clones and linked work trees inside the work tree that are no submodules.
+func (g git) untrackedRepositories() ([]string, error) {
+	listing, err := g.output("ls-files", "-z", "--others", "--exclude-standard")
+	var dirs []string
+	for path := range strings.SplitSeq(listing, "\x00") {
+		if dir, isRepository := strings.CutSuffix(path, "/"); isRepository {
+			dirs = append(dirs, filepath.FromSlash(dir))
+		}
 	}
-	content := make([]byte, b.size+int64(len("\n")))
-	if _, err := io.ReadFull(objects, content); err != nil {
-		return err
+	return dirs, err
+}
+
+// renames maps the files of a tree that the index has under another name to that name.
+func (g git) renames(tree string) (map[string]string, error) {
+	listing, err := g.output("diff-index", "--cached", "-z", "--name-status", "--find-renames", "--diff-filter=R", tree)
+	renames := map[string]string{}
+	for record := range slices.Chunk(strings.Split(listing, "\x00"), 3) {
+		if len(record) == 3 {
+			renames[filepath.FromSlash(record[1])] = filepath.FromSlash(record[2])
+		}
 	}
-	if err := root.MkdirAll(filepath.Dir(b.path), 0o700); err != nil {
-		return err
-	}
-	if content = content[:b.size]; b.mode != symlinkMode {
-		return root.WriteFile(b.path, content, 0o600)
-	}
-	// A link out of the repository, or one that the system cannot make, leaves what it names out of view.
-	if target := filepath.FromSlash(string(content)); !filepath.IsAbs(target) && filepath.IsLocal(filepath.Join(filepath.Dir(b.path), target)) {
-		_ = root.Symlink(target, b.path)
-	}
-	return nil
+	return renames, err
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/crlint/crlint/internal/deploy/plan"
 	"github.com/crlint/crlint/internal/lint"
+	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/paths"
 )
@@ -25,7 +27,9 @@ type revision struct {
 	root    string // of the work tree
 	scratch string // holds copy
 	copy    string
-	target  string // the path that is compared, in the work tree
+	target  string              // the path that is compared, in the work tree
+	former  string              // the same path at the revision, which differs if it has moved
+	unread  []model.UnreadInput // what cannot be compared
 }
 
 // checkOut copies the revision to a temporary directory. It writes nothing in the repository.
@@ -34,7 +38,7 @@ func checkOut(ctx context.Context, options Options) (*revision, error) {
 	if r.root = paths.Repository(directoryOf(options.Dir, r.target)); r.root == "" {
 		return nil, fmt.Errorf("--base needs a git repository, and %s is not in one", options.New)
 	}
-	repository := git{ctx, r.root}
+	repository := git{ctx: ctx, dir: r.root}
 	tree, err := repository.tree(r.name)
 	if err != nil {
 		return nil, err
@@ -43,12 +47,12 @@ func checkOut(ctx context.Context, options Options) (*revision, error) {
 		return nil, err
 	}
 	r.copy = filepath.Join(r.scratch, filepath.Base(r.root))
-	// The marker keeps searches for the repository's root and settings inside the copy.
-	if err = os.MkdirAll(filepath.Join(r.copy, ".git"), 0o700); err == nil {
-		err = repository.extract(tree, r.copy)
-	}
-	if _, missing := os.Stat(r.then(r.target)); err == nil && missing != nil && repository.ignores(r.target) {
-		err = fmt.Errorf("git ignores %s, so %s does not have it: %s", options.New, r.name, synthesizeBoth)
+	r.former, err = r.target, r.copyRepository(repository, tree)
+	if _, missing := os.Stat(r.then(r.target)); err == nil && missing != nil {
+		if repository.ignores(r.target) {
+			err = fmt.Errorf("git ignores %s, so %s does not have it: %s", options.New, r.name, synthesizeBoth)
+		}
+		r.former = cmp.Or(r.formerPath(repository, tree), r.target)
 	}
 	if err != nil {
 		r.remove()
@@ -80,8 +84,8 @@ func (r *revision) version(options Options) *version {
 		}
 	}
 	v := &version{options: options.Options}
-	v.options.Config, v.options.Dir, v.options.Paths = &settings, r.copy, []string{r.then(r.target)}
-	if _, err := os.Stat(r.then(r.target)); errors.Is(err, os.ErrNotExist) {
+	v.options.Config, v.options.Dir, v.options.Paths = &settings, r.copy, []string{r.then(r.former)}
+	if _, err := os.Stat(r.then(r.former)); errors.Is(err, os.ErrNotExist) {
 		v.options.Paths = []string{filepath.Join(r.copy, ".git")}
 	}
 	return v

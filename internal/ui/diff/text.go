@@ -26,15 +26,22 @@ func (r *Result) Text(w io.Writer, style report.Style) error {
 		}
 		out.WriteString("\n")
 	}
-	switch {
-	case len(r.Changes) > 0 || len(r.Errors) > 0:
-	case len(r.Unanalysed)+len(r.Unread)+len(r.Notices) > 0:
-		out.WriteString("Nothing changes for any custom resource, as far as could be compared.\n")
-	default:
-		out.WriteString("Nothing changes for any custom resource.\n")
+	if line := r.noChange(); line != "" {
+		out.WriteString(line + "\n")
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// noChange says that no resource is affected, or returns "".
+func (r *Result) noChange() string {
+	switch {
+	case len(r.Changes) > 0 || len(r.Errors) > 0:
+		return ""
+	case len(r.Unanalysed)+len(r.Unread)+len(r.Notices)+r.Accepted > 0:
+		return "Nothing changes for any custom resource, as far as could be compared."
+	}
+	return "Nothing changes for any custom resource."
 }
 
 func (c Change) title() string {

@@ -100,6 +100,7 @@ type Counts struct {
 	Resources  int `json:"resources"`
 	Suppressed int `json:"suppressed"`
 	Baselined  int `json:"baselined"`
+	Accepted   int `json:"accepted,omitempty"` // as not analysed
 }
 
 // NewDocument converts a result. Paths are relative to its working directory.
@@ -111,7 +112,7 @@ func NewDocument(result *lint.Result) Document {
 		Unanalysed: newUnanalysed(dir, result),
 		Errors:     each(dir, result.Errors, newProblem),
 		Notices:    each(dir, result.Notices, newProblem),
-		Summary:    Counts{result.Files, result.Resources, result.Suppressed, result.Baselined},
+		Summary:    Counts{result.Files, result.Resources, result.Suppressed, result.Baselined, result.Accepted},
 	}
 }
 

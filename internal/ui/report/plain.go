@@ -1,4 +1,4 @@
-// Package report prints results as text, JSON, SARIF and GitHub annotations. Names and code come
+// Package report prints results as text, JSON, SARIF, GitHub annotations and Markdown. Names and code come
 // from the input, so every format sees to it that they stay text.
 package report
 

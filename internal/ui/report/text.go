@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,8 +21,9 @@ const maxListed = 8
 
 // A Style says how text is printed.
 type Style struct {
-	Dir   string // what paths are relative to
-	Color bool
+	Dir     string // what paths are relative to
+	Color   bool
+	Verbose bool // no finding or list is abridged
 }
 
 // Paint returns text in a colour, if the style has colour.
@@ -74,19 +76,36 @@ func colorOf(severity diag.Severity) color.Attribute {
 	}
 }
 
-// Text prints the findings and the resources that were not analysed. Problems and Summary print the rest.
+// Text prints the findings and the resources that were not analysed. Digest, Problems and Summary print the rest.
 func Text(w io.Writer, result *lint.Result, style Style) error {
 	p := &printer{Style: style}
+	seen := map[string]bool{}
 	for _, finding := range result.Findings {
-		p.finding(finding)
+		p.finding(finding, style.isInFull(finding, seen))
 	}
 	p.gap()
-	for _, entry := range newUnanalysed(style.Dir, result) {
-		p.unanalysed(entry)
+	for _, group := range groupUnanalysed(newUnanalysed(style.Dir, result)) {
+		p.unanalysed(group)
 	}
 	p.gap()
 	_, err := io.WriteString(w, p.out.String())
 	return err
+}
+
+// InFull returns the findings that Text gives more than a line.
+func InFull(findings []diag.Finding, style Style) []diag.Finding {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return !style.isInFull(f, seen) })
+}
+
+// isInFull is asked about each finding in turn. Seen holds the rules that have had one with a Brief printed in full.
+func (s Style) isInFull(f diag.Finding, seen map[string]bool) bool {
+	if s.Verbose || f.Severity == diag.Note {
+		return s.Verbose
+	}
+	isRepeat := f.Brief != "" && seen[f.Rule]
+	seen[f.Rule] = seen[f.Rule] || f.Brief != ""
+	return !isRepeat
 }
 
 type printer struct {
@@ -103,13 +122,15 @@ func (p *printer) gap() {
 	}
 }
 
-func (p *printer) finding(f diag.Finding) {
-	if f.Severity > diag.Note {
+func (p *printer) finding(f diag.Finding, inFull bool) {
+	if inFull {
 		p.gap()
+	} else if f.Brief != "" {
+		f.Message += "; " + f.Brief
 	}
 	p.printf("%s %s %s %s", p.Paint(p.Place(f.Span)+":", color.Bold), p.Paint(f.Severity.String()+":", colorOf(f.Severity), color.Bold),
 		Line(f.Message), p.Paint("["+f.Rule+"]", color.Faint))
-	if f.Severity == diag.Note {
+	if !inFull {
 		return
 	}
 	if f.Span.IsValid() {
@@ -129,18 +150,6 @@ func (p *printer) finding(f diag.Finding) {
 	}
 	p.field("fix withheld", f.FixWithheld)
 	p.gap()
-}
-
-func (p *printer) unanalysed(u Unanalysed) {
-	what := u.Reason
-	if u.Kind == KindResource {
-		what = u.Resource.ID + ": " + what
-	}
-	p.printf("%s %s %s", p.Paint(Line(u.at.String())+":", color.Bold), p.Paint(u.status()+":", color.FgMagenta, color.Bold), Line(what))
-	if u.Location != nil {
-		p.field("at", u.Location.String())
-	}
-	p.field("help", u.Remedy)
 }
 
 func (p *printer) label(name string) string { return "  " + p.Paint(name+":", color.FgBlue) }
@@ -172,11 +181,48 @@ func (p *printer) resources(f diag.Finding) {
 }
 
 func (p *printer) list(name string, labels []source.Label) {
-	for _, label := range labels[:min(len(labels), maxListed)] {
+	for _, label := range labels[:p.listed(len(labels))] {
 		p.place(name, label)
 	}
-	if more := len(labels) - maxListed; more > 0 {
-		p.field(name, fmt.Sprintf("and %d more", more))
+	p.more(name, len(labels))
+}
+
+// listed returns how many of a list's items are printed.
+func (p *printer) listed(count int) int {
+	if p.Verbose {
+		return count
+	}
+	return min(count, maxListed)
+}
+
+func (p *printer) more(name string, count int) {
+	if more := count - p.listed(count); more > 0 {
+		p.field(name, fmt.Sprintf("and %d more (see --verbose)", more))
+	}
+}
+
+// unanalysed prints entries that have one reason.
+func (p *printer) unanalysed(group []Unanalysed) {
+	first, listed := group[0], group[:p.listed(len(group))]
+	status := p.Paint(first.status()+":", color.FgMagenta, color.Bold)
+	if len(group) == 1 {
+		p.printf("%s %s %s", p.Paint(Line(first.at.String())+":", color.Bold), status, Line(strings.TrimPrefix(first.Resource.ID+": ", ": ")+first.Reason))
+	} else {
+		p.printf("%s %s: %s", status, Plural(len(group), string(first.Kind)), Line(first.Reason))
+		for _, u := range listed {
+			p.field(string(u.Kind), Line(strings.TrimSuffix(u.at.String()+": "+u.Resource.ID, ": ")))
+		}
+		p.more(string(first.Kind), len(group))
+	}
+	var places []Location
+	for _, u := range listed {
+		if u.Location != nil && !slices.Contains(places, *u.Location) {
+			places = append(places, *u.Location)
+			p.field("at", Line(u.Location.String()))
+		}
+	}
+	for _, remedy := range remediesOf(listed) {
+		p.field("help", remedy)
 	}
 }
 
@@ -195,57 +241,4 @@ func Problems(w io.Writer, result *lint.Result, style Style) error {
 	}
 	_, err := io.WriteString(w, p.out.String())
 	return err
-}
-
-// Summary returns the last line of a report, without its line end.
-func Summary(result *lint.Result) string {
-	summary := "No custom resources found"
-	if result.Resources > 0 {
-		summary = Plural(result.Files, "file") + ", " + Plural(result.Resources, "custom resource")
-	} else if result.Files > 0 {
-		summary += " in " + Plural(result.Files, "file")
-	}
-	var counts []string
-	for severity := diag.Error; severity >= diag.Note; severity-- {
-		if count := result.Count(severity); count > 0 {
-			counts = append(counts, Plural(count, severity.String()))
-		}
-	}
-	if len(counts) > 0 {
-		summary += ": " + Plural(len(result.Findings), "finding") + " (" + strings.Join(counts, ", ") + ")"
-	} else if result.Resources > 0 {
-		summary += ": no findings"
-	}
-	add := func(count int, text string) {
-		if count > 0 {
-			summary += fmt.Sprintf(", %d %s", count, text)
-		}
-	}
-	add(result.Suppressed, "suppressed")
-	add(result.Baselined, "in the baseline")
-	add(len(result.Unfiltered)-result.Baselined-len(result.Findings), "below the minimum severity")
-	whole, partial := countUnanalysed(result.Unanalysed)
-	add(whole, "not analysed")
-	add(partial, "partly analysed")
-	if count := len(result.Unread); count > 0 {
-		summary += ", " + Plural(count, "input") + " not read"
-	}
-	if count := len(result.Errors); count > 0 {
-		summary += ", " + Plural(count, "input error")
-	}
-	return summary
-}
-
-// countUnanalysed counts resources, each of which may be listed for several reasons.
-func countUnanalysed(entries []diag.Unanalysed) (whole, partial int) {
-	isWhole := map[*model.Resource]bool{}
-	for _, entry := range entries {
-		isWhole[entry.Resource] = isWhole[entry.Resource] || !entry.Partial
-	}
-	for _, is := range isWhole {
-		if is {
-			whole++
-		}
-	}
-	return whole, len(isWhole) - whole
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/lint"
@@ -85,4 +86,28 @@ func (u Unanalysed) message() string {
 		reason += " (" + u.Location.String() + ")"
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s was %s: %s\n%s", name, u.status(), reason, u.Remedy))
+}
+
+// groupUnanalysed gathers the entries that have one reason, in the order of each group's first.
+func groupUnanalysed(entries []Unanalysed) [][]Unanalysed {
+	var groups [][]Unanalysed
+	indexOf := map[string]int{}
+	for _, u := range entries {
+		key := u.status() + u.Reason
+		if _, ok := indexOf[key]; !ok {
+			indexOf[key], groups = len(groups), append(groups, nil)
+		}
+		groups[indexOf[key]] = append(groups[indexOf[key]], u)
+	}
+	return groups
+}
+
+func remediesOf(group []Unanalysed) []string {
+	var remedies []string
+	for _, u := range group {
+		if u.Remedy != "" && !slices.Contains(remedies, u.Remedy) {
+			remedies = append(remedies, u.Remedy)
+		}
+	}
+	return remedies
 }
