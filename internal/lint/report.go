@@ -3,8 +3,8 @@ package lint
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/lint/baseline"
 	"github.com/crlint/crlint/internal/lint/suppress"
@@ -115,10 +115,11 @@ func addInline(set *suppress.Set, function *model.Function) {
 	if function.Code.Inline == nil {
 		return
 	}
-	if !strings.HasPrefix(function.Runtime.Text, "nodejs") {
+	family := aws.ParseRuntime(function.Runtime.Text).Family
+	if family != aws.Node {
 		set.AddCode(function.Code.Inline, suppress.Python)
 	}
-	if !strings.HasPrefix(function.Runtime.Text, "python") {
+	if family != aws.Python {
 		set.AddCode(function.Code.Inline, suppress.JavaScript)
 	}
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/plan"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/source"
@@ -47,7 +48,7 @@ func checkIdleEdit(p *pass, change *plan.Change) {
 		Severity: diag.Note, Related: causes(change.Edit), Help: mendFirst(p.Subject) + triggerAdvice(p.Resource),
 		Message: "in the handler of " + who + ", " + change.Edit.String(),
 	}
-	trigger := p.Trigger()
+	trigger := hazard.Trigger(p.Subject)
 	if trigger != nil && trigger.Value.IsScalar() && len(trigger.Value.Refs) == 0 {
 		finding.Help = mendFirst(p.Subject) + "Change " + trigger.Name + " too, if the handler should run again."
 		finding.Related = append(finding.Related, source.Label{Span: trigger.Value.Span, Message: trigger.Name + " stays the same"})
@@ -68,7 +69,7 @@ func checkIdleEdit(p *pass, change *plan.Change) {
 
 func runsOnce(v *plan.Version) bool {
 	for _, s := range v.Subjects {
-		if s.Life == nil || !s.Life.RunsOnce() {
+		if s.Life == nil || !hazard.RunsOnce(s.Life) {
 			return false
 		}
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -44,7 +44,7 @@ def handler(event, context):
         cfnresponse.send(event, context, cfnresponse.FAILED, {}, key)`
 
 func checkFragileDelete(p *pass) {
-	if !p.mustRespond() || p.Life.Delete.Lost || p.Resource.RetainedOnDelete {
+	if !p.mustRespond() || p.Life.Delete.IsOpenEnded() || p.Resource.RetainedOnDelete {
 		return
 	}
 	life := p.Life
@@ -56,7 +56,7 @@ func checkFragileDelete(p *pass) {
 		return answer.Status == library.Failed && isPlaceholder(answer.ID, life.Create.Successes())
 	})
 	removal := slices.IndexFunc(life.Delete.Calls, func(call *lifecycle.Call) bool {
-		return call.Effect == library.Removes && call.Sources.Has(eval.PhysicalID) && !slices.Contains(toleratesAbsence, call.Name)
+		return call.Effect == library.Removes && call.Sources.Has(origin.PhysicalID) && !slices.Contains(toleratesAbsence, call.Name)
 	})
 	if failure < 0 || removal < 0 {
 		return
@@ -82,7 +82,7 @@ var toleratesAbsence = []string{
 
 // isPlaceholder reports whether a failed Create's id is of another make than a successful one's.
 func isPlaceholder(id lifecycle.ID, successes []*lifecycle.Answer) bool {
-	if !id.IsConstant() && !id.Sources.Has(eval.Volatile) {
+	if !id.IsConstant() && !id.Sources.Has(origin.Volatile) {
 		return false
 	}
 	return len(successes) > 0 && !slices.ContainsFunc(successes, func(success *lifecycle.Answer) bool {

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
@@ -11,15 +12,15 @@ import (
 const thenWaits = ", so the stack waits until it times out"
 
 // A sighting is one kind of hang, with the requests on which it happens.
-type sighting struct {
+type hangGroup struct {
 	*lifecycle.Hang                // the first
 	types           []string       // of the requests
 	others          []source.Label // the other places
 }
 
-// sight gathers the hangs that match, or returns nil.
-func sight(requests []*lifecycle.Request, match func(*lifecycle.Request, *lifecycle.Hang) bool, other func(*lifecycle.Hang) string) *sighting {
-	var s sighting
+// findHangs gathers the hangs that match, or returns nil.
+func findHangs(requests []*lifecycle.Request, match func(*lifecycle.Request, *lifecycle.Hang) bool, other func(*lifecycle.Hang) string) *hangGroup {
+	var s hangGroup
 	for _, request := range requests {
 		for _, hang := range request.Hangs {
 			if !match(request, hang) {
@@ -44,12 +45,12 @@ func sight(requests []*lifecycle.Request, match func(*lifecycle.Request, *lifecy
 
 // endsSilently reports whether a hang needs nothing to go wrong.
 func endsSilently(_ *lifecycle.Request, hang *lifecycle.Hang) bool {
-	return !hang.NotAwaited && (hang.Fault == nil || hang.Fault.Kind == eval.MalformedSend && !hang.Fault.Follows)
+	return !hang.NotAwaited && (hang.Fault == nil || hang.Fault.Kind == eval.MisusedLibrary && !hang.Fault.Follows)
 }
 
 // updateWouldFail says why an Update is not safe to set off, or returns "".
 func updateWouldFail(s *lifecycle.Subject) string {
-	if churn := s.Churn(); churn != nil && !churn.OnlyOnFailure && churn.IsHarmful(s) {
+	if churn := hazard.ChurnOf(s); churn != nil && !churn.OnlyOnFailure && churn.IsHarmful(s) {
 		return "change the physical id and set off a Delete"
 	}
 	if s.Life == nil {

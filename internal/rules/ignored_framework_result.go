@@ -3,9 +3,9 @@ package rules
 import (
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -69,7 +69,7 @@ func (p *pass) checkResult(life *lifecycle.Lifecycle, answer *lifecycle.Answer, 
 			}
 			reported[key] = true
 			help := "Spell the key " + meant + "."
-			if life.Language == ir.Go {
+			if life.Language == aws.Go {
 				help = "Spell the key " + meant + "; on a struct, tag the field `json:\"" + meant + "\"`."
 			}
 			p.report(diag.Finding{

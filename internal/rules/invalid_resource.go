@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -45,7 +45,7 @@ func checkValidity(p *pass) {
 	for _, timeout := range resource.Timeout.Alternatives() {
 		seconds, isWhole := timeout.Int()
 		isDecided := timeout.Kind != model.Absent && timeout.Kind != model.Unknown && !strings.Contains(timeout.Text, "{{resolve:")
-		if isDecided && !isDurationInMap(resource) && (!isWhole || seconds < 1 || seconds > lifecycle.MaxServiceTimeout) {
+		if isDecided && !isDurationInMap(resource) && (!isWhole || seconds < 1 || seconds > aws.MaxServiceTimeout) {
 			invalid(timeout.Span, "the ServiceTimeout of "+who+" is not a whole number from 1 to 3600", "Give it in seconds, as a plain number.")
 		}
 	}

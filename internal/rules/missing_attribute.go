@@ -60,7 +60,7 @@ func checkAttributes(p *pass) {
 // lacking returns a successful answer that lacks an attribute, or nil.
 func (p *pass) lacking(request *lifecycle.Request, read model.Read) *lifecycle.Answer {
 	mayHave := func(answer *lifecycle.Answer) bool { return !answer.Data.Lacks(read.Attribute) }
-	if request.Lost || p.Complete != nil && slices.ContainsFunc(p.Complete.Requests(), func(r *lifecycle.Request) bool {
+	if request.IsOpenEnded() || p.Complete != nil && slices.ContainsFunc(p.Complete.Requests(), func(r *lifecycle.Request) bool {
 		return r.Type == request.Type && slices.ContainsFunc(r.Answers, mayHave)
 	}) {
 		return nil

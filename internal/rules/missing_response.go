@@ -37,7 +37,7 @@ func checkMissingResponse(p *pass) {
 		return
 	}
 	requests := p.Life.Requests()
-	silent := sight(requests, endsSilently, func(*lifecycle.Hang) string { return "this path ends without a response too" })
+	silent := findHangs(requests, endsSilently, func(*lifecycle.Hang) string { return "this path ends without a response too" })
 	if silent == nil {
 		return
 	}
@@ -51,7 +51,7 @@ func checkMissingResponse(p *pass) {
 	case silent.Fault != nil:
 		finding.Message = silent.Fault.What + ", so " + who + " gets no response to " + list(silent.types) + " and the stack waits until it times out"
 		finding.Help, finding.Steps = "Pass the handler's event and context as the first two arguments.", silent.Steps
-	case !slices.ContainsFunc(requests, func(r *lifecycle.Request) bool { return len(r.Sent) > 0 || r.Lost }):
+	case !slices.ContainsFunc(requests, func(r *lifecycle.Request) bool { return len(r.Sent) > 0 || r.IsOpenEnded() }):
 		finding.Span, finding.Related = p.Life.Entry, nil
 		finding.Message = "the handler of " + who + " never responds" + thenWaits
 		finding.Help = "CloudFormation ignores what a function returns. PUT the response to the event's ResponseURL, or put the CDK's Provider in front."

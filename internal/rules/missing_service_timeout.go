@@ -7,7 +7,8 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -72,8 +73,8 @@ func checkServiceTimeout(p *pass) {
 		Severity: diag.Warning, Span: resource.TimeoutOmittedAt,
 		Message: who + " has no ServiceTimeout, so a lost response blocks the stack for an hour",
 	}
-	longest, known := p.LongestRun()
-	seconds := min((longest+timeoutMargin+timeoutStep-1)/timeoutStep*timeoutStep, lifecycle.MaxServiceTimeout)
+	longest, known := hazard.LongestRun(p.Subject)
+	seconds := min((longest+timeoutMargin+timeoutStep-1)/timeoutStep*timeoutStep, aws.MaxServiceTimeout)
 	if known {
 		finding.Help = fmt.Sprintf("%s: a request can take %d s, and the rest is margin.", timeoutSpelling(resource, fmt.Sprint(seconds)), longest)
 	} else {

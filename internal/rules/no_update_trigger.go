@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
@@ -36,12 +38,12 @@ complaint, and never runs.`),
 
 func checkUpdateTrigger(p *pass) {
 	properties := p.Resource.Properties
-	if p.Resource.SDKCalls != nil || p.Provider.Kind == model.SDKCaller || !isInView(properties) || p.Trigger() != nil || p.Life != nil && p.Life.RunsOnce() {
+	if p.Resource.SDKCalls != nil || p.Provider.Kind == model.SDKCaller || !isInView(properties) || hazard.Trigger(p.Subject) != nil || p.Life != nil && hazard.RunsOnce(p.Life) {
 		return
 	}
 	hasProperties := slices.ContainsFunc(properties.Alternatives(), func(v model.Value) bool { return len(v.Fields) > 0 })
 	finding := diag.Finding{Severity: diag.Warning, Help: mendFirst(p.Subject) + triggerAdvice(p.Resource)}
-	impostor, ref := p.FalseTrigger()
+	impostor, ref := hazard.FalseTrigger(p.Subject)
 	parameter, use := p.hiddenParameter()
 	switch isEvaluated := p.Life != nil && len(p.Life.Update.Answers)+len(p.Life.Update.Calls) > 0; {
 	case impostor != nil:
@@ -84,7 +86,7 @@ func (p *pass) hiddenParameter() (parameter eval.Source, use source.Label) {
 	}
 	carried := p.Resource.Properties.AllRefs()
 	isHidden := func(s eval.Source) bool {
-		return s.Kind == eval.Parameter && !slices.ContainsFunc(carried, func(ref model.Ref) bool { return ref.Kind == model.Parameter && ref.Name == s.Name })
+		return s.Kind == origin.Parameter && !slices.ContainsFunc(carried, func(ref model.Ref) bool { return ref.Kind == model.Parameter && ref.Name == s.Name })
 	}
 	for _, call := range p.Life.Update.Calls {
 		if i := slices.IndexFunc(call.Sources, isHidden); i >= 0 && call.IsOutside() {

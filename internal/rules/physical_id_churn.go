@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/source"
@@ -35,12 +36,12 @@ deletes by its properties then removes what the Update has just written, and the
 }
 
 func checkChurn(p *pass) {
-	if churn := p.Churn(); churn != nil {
+	if churn := hazard.ChurnOf(p.Subject); churn != nil {
 		p.report(churnFinding(p.Subject, churn))
 	}
 }
 
-func churnFinding(s *lifecycle.Subject, churn *lifecycle.Churn) diag.Finding {
+func churnFinding(s *lifecycle.Subject, churn *hazard.Churn) diag.Finding {
 	finding := diag.Finding{
 		Span: churn.Span,
 		Help: "On Update, answer with the PhysicalResourceId of the request, whether it succeeds or fails. " +

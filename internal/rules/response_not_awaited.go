@@ -37,7 +37,7 @@ func checkNotAwaited(p *pass) {
 	if !p.mustRespond() {
 		return
 	}
-	early := sight(p.Life.Requests(),
+	early := findHangs(p.Life.Requests(),
 		func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return hang.NotAwaited },
 		func(*lifecycle.Hang) string { return "this response is not awaited either" })
 	if early == nil {

@@ -53,7 +53,7 @@ func findSecureReference(v model.Value) (model.Value, bool) {
 
 func (p *pass) resolvesItself(property string) bool {
 	return p.Life != nil && slices.ContainsFunc(p.Life.Create.Calls, func(call *lifecycle.Call) bool {
-		isStore := strings.HasPrefix(call.Name, "secrets") || strings.HasPrefix(call.Name, "ssm.")
+		isStore := call.Operation != nil && (strings.HasPrefix(call.Operation.Service, "secrets") || call.Operation.Service == "ssm")
 		return isStore && call.Effect == library.Reads && call.Sources.HasProperty(property)
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/model"
@@ -32,8 +34,8 @@ func checkTimeoutBudget(p *pass) {
 	for _, life := range p.lives() {
 		p.checkDefaultTimeout(life)
 	}
-	total, totalIsKnown := p.TotalTimeout()
-	if totalIsKnown && total > lifecycle.MaxServiceTimeout {
+	total, totalIsKnown := hazard.TotalTimeout(p.Subject)
+	if totalIsKnown && total > aws.MaxServiceTimeout {
 		p.report(diag.Finding{
 			Severity: diag.Warning, Span: p.Provider.Span,
 			Message: fmt.Sprintf("the provider of %s polls for %d s, but CloudFormation gives up after an hour at most", who, total),
@@ -65,13 +67,13 @@ func (p *pass) checkDefaultTimeout(life *lifecycle.Lifecycle) {
 
 func (p *pass) checkWait(wait int, span source.Span) {
 	finding := diag.Finding{Severity: diag.Warning, Span: span, Help: "Raise ServiceTimeout."}
-	if longest, known := p.LongestRun(); known {
+	if longest, known := hazard.LongestRun(p.Subject); known {
 		finding.Help = fmt.Sprintf("Raise ServiceTimeout above %d s, or shorten the wait.", longest)
 	}
 	start := fmt.Sprintf("the ServiceTimeout of %s is %d s, but ", who, wait)
-	total, _ := p.TotalTimeout()
-	timeout, _ := p.FunctionTimeout()
-	switch sleep := p.DeleteSleep(); {
+	total, _ := hazard.TotalTimeout(p.Subject)
+	timeout, _ := hazard.FunctionTimeout(p.Subject)
+	switch sleep := hazard.DeleteSleep(p.Subject); {
 	case sleep != nil && wait <= sleep.Seconds:
 		finding.Message = fmt.Sprintf("%scrhelper sleeps %d s before it answers a Delete, so every Delete fails", start, sleep.Seconds)
 		finding.Related = []source.Label{{Span: sleep.Span, Message: "crhelper sleeps here; sleep_on_delete sets for how long"}}

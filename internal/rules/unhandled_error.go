@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -42,8 +42,8 @@ func checkUnhandledError(p *pass) {
 	}
 	requests := append([]*lifecycle.Request{p.Life.Import}, p.Life.Requests()...)
 	var reported []source.Span
-	find := func(match func(*lifecycle.Request, *lifecycle.Hang) bool) *sighting {
-		s := sight(requests, func(r *lifecycle.Request, hang *lifecycle.Hang) bool {
+	find := func(match func(*lifecycle.Request, *lifecycle.Hang) bool) *hangGroup {
+		s := findHangs(requests, func(r *lifecycle.Request, hang *lifecycle.Hang) bool {
 			return hang.Fault != nil && !endsSilently(r, hang) && !isCoveredByMissingResponse(r, hang) && match(r, hang) &&
 				!slices.Contains(reported, hang.Span)
 		}, func(hang *lifecycle.Hang) string {
@@ -88,7 +88,7 @@ func isCoveredByMissingResponse(r *lifecycle.Request, hang *lifecycle.Hang) bool
 	return hangsAnyway && (hang.Swallowed || len(r.Sent) == 0)
 }
 
-func (p *pass) reportHang(s *sighting, severity diag.Severity, message, help string) {
+func (p *pass) reportHang(s *hangGroup, severity diag.Severity, message, help string) {
 	if severity != diag.Note {
 		message += thenWaits
 	}
@@ -98,7 +98,7 @@ func (p *pass) reportHang(s *sighting, severity diag.Severity, message, help str
 	})
 }
 
-func when(s *sighting) string {
+func when(s *hangGroup) string {
 	if s.types[0] == "Import" {
 		return "as it loads,"
 	}
@@ -107,9 +107,9 @@ func when(s *sighting) string {
 
 func (p *pass) guardAdvice() string {
 	switch p.Life.Language {
-	case ir.Go:
+	case aws.Go:
 		return "Answer FAILED on any error; cfn.LambdaWrap does so, also after a panic."
-	case ir.JavaScript:
+	case aws.Node:
 		return "Answer FAILED on any error: put all the work in one try, await it, and respond in the catch."
 	default:
 		return "Answer FAILED on any error: put all the work in one try, and respond in `except Exception`."

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -211,4 +212,15 @@ func (s *Store) archiveOf(path string) (*zip.ReadCloser, string, error) {
 	}
 	s.archives[name] = archive
 	return archive, member, nil
+}
+
+// Holds reports whether a directory, or one a few levels below it, has a file with one of the extensions.
+func (s *Store) Holds(dir string, extensions ...string) bool {
+	const maxDepth = 3
+	found := false
+	s.Walk(dir, func(path string, _ fs.DirEntry) bool {
+		found = found || slices.Contains(extensions, filepath.Ext(path))
+		return !found && strings.Count(path[len(dir):], string(filepath.Separator)) <= maxDepth
+	})
+	return found
 }

@@ -4,13 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
-	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/python"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
 // IsResponseLibrary reports whether a module answers CloudFormation by itself.
 func IsResponseLibrary(module string) bool {
-	return rootOf(module) == "cfnresponse" || rootOf(module) == "crhelper" || isNodeResponseModule(module)
+	return stdlib.RootOf(module) == "cfnresponse" || stdlib.RootOf(module) == "crhelper" || isNodeResponseModule(module)
 }
 
 func isNodeResponseModule(module string) bool {
@@ -28,7 +31,7 @@ func (l *Library) responseModuleMember(name string) eval.Value {
 	case "send", "http", "json", "urllib3":
 		return nil
 	}
-	if l.Layered && !l.Inline || l.Language != ir.Python {
+	if l.Function.Layered && !l.Function.Inline || l.Function.Language != aws.Python {
 		return nil
 	}
 	return eval.NoSuchMember
@@ -38,40 +41,40 @@ func (l *Library) responseModuleMember(name string) eval.Value {
 func sendResponse(l *Library, c *eval.Call) eval.Results {
 	arg := func(position int) eval.Value { return c.Arg(position, sendParameters[position]) }
 	st, name := c.State, c.Callee.Path
-	event := l.m.OriginsOf(st, arg(0))
+	event := l.OriginsOf(st, arg(0))
 	_, contextIsScalar := arg(1).(*eval.Scalar)
 	switch {
-	case !event.Has(eval.ResponseURL|eval.Unread) || arg(1) == nil || contextIsScalar && !eval.IsNothing(arg(1)):
-		return st.Crash(eval.MalformedSend, c.Span, name+" is called without the event and the context", "TypeError", "KeyError")
-	case l.Language != ir.Python:
+	case !event.Has(origin.ResponseURL|eval.Unread) || arg(1) == nil || contextIsScalar && !eval.IsNothing(arg(1)):
+		return st.Crash(eval.MisusedLibrary, c.Span, name+" is called without the event and the context", "TypeError", "KeyError")
+	case l.Function.Language != aws.Python:
 	case arg(3) == nil:
 		return st.Crash(eval.Crashed, c.Span, name+" is called without its argument responseData", "TypeError")
-	case l.holdsException(st, arg(3), arg(4), arg(6)):
-		return notSerializable(c)
-	case l.Inline || !l.Layered:
+	case python.HoldsException(l.Machine, st, arg(3), arg(4), arg(6)):
+		return python.NotSerializable(c)
+	case l.Function.Inline || !l.Function.Layered:
 		for _, named := range c.Named {
 			if !slices.Contains(sendParameters, named.Name) {
 				return st.Crash(eval.Crashed, c.Span, name+" has no parameter "+named.Name, "TypeError")
 			}
 		}
 	}
-	return l.respond(c, reply{name, arg(2), arg(4), arg(3), l.logStream()}).Giving(l.orNothing(nil))
+	return l.respond(c, reply{name, arg(2), arg(4), arg(3), l.logStream()}).Giving(l.OrNothing(nil))
 }
 
 // sendFromNode is send in cfn-response and its relatives. The one on npm returns nothing.
 // The others, and the one that CloudFormation supplies, return a promise.
 func sendFromNode(l *Library, c *eval.Call) eval.Results {
-	if c.Callee.Path == "cfn-response.send" && !l.Inline && !l.Layered {
-		before := c.State.Marks & eval.Delivered
+	if c.Callee.Path == "cfn-response.send" && !l.Function.Inline && !l.Function.Layered {
+		before := c.State.Marks & Delivered
 		results := sendResponse(l, c)
 		for _, r := range results {
-			r.State.Marks = r.State.Marks&^eval.Delivered | before
+			r.State.Marks = r.State.Marks&^Delivered | before
 		}
 		return results
 	}
 	// Bad arguments throw at once in some versions, so a promise must not hide them.
 	var thrown eval.Results
-	return append(l.m.Async(c.State, c.Span, func(st *eval.State) eval.Results {
+	return append(l.Async(c.State, c.Span, func(st *eval.State) eval.Results {
 		return sendResponse(l, c.On(st)).Each(func(r eval.Result) eval.Results {
 			if r.Exit == eval.Throw {
 				thrown = append(thrown, r)

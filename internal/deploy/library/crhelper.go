@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
 const (
@@ -19,8 +20,8 @@ func crhelper() table {
 		t[class+".__init__"] = newCrhelper
 		t[class+".__call__"] = runCrhelper
 		t[class+".init_failure"] = func(_ *Library, c *eval.Call) eval.Results { return setOnSelf(c, "%failed", eval.True) }
-		t[class+".generate_physical_id"] = draws(eval.Random)
-		t.with(class+".", "create update delete poll_create poll_update poll_delete", func(_ *Library, c *eval.Call) eval.Results {
+		t[class+".generate_physical_id"] = standard(stdlib.Draws(eval.Random))
+		t.With(class+".", "create update delete poll_create poll_update poll_delete", func(_ *Library, c *eval.Call) eval.Results {
 			return setOnSelf(c, "%"+c.Callee.Member, c.Arg(0)).Giving(c.Arg(0))
 		})
 	}
@@ -37,14 +38,14 @@ func setOnSelf(c *eval.Call, name string, v eval.Value) eval.Results {
 func newCrhelper(l *Library, c *eval.Call) eval.Results {
 	self, isSubclass := c.Self.(eval.Ref)
 	if !isSubclass {
-		self = l.m.New(c.State, eval.Object{Kind: eval.Instance, Path: crhelperObject})
+		self = l.New(c.State, eval.Object{Kind: eval.Instance, Path: crhelperObject})
 	}
 	sleep := c.Arg(4, "sleep_on_delete")
 	if sleep == nil {
 		sleep = eval.Number(crhelperSleep)
 	}
 	c.State.SetField(self, "%sleep", sleep)
-	c.State.SetField(self, "Data", l.m.NewDict(c.State))
+	c.State.SetField(self, "Data", l.NewDict(c.State))
 	return c.Return(self)
 }
 
@@ -59,7 +60,7 @@ func runCrhelper(l *Library, c *eval.Call) eval.Results {
 	if seconds, ok := eval.NumberOf(st.Field(self, "%sleep")); ok && requestType == "delete" && seconds > 0 {
 		l.Log.Sleep = &Sleep{int(seconds), int(seconds) + crhelperSleepMargin, c.Span}
 	}
-	st.SetField(self, "Data", l.m.NewDict(st))
+	st.SetField(self, "Data", l.NewDict(st))
 	if st.Field(self, "%failed") == eval.True {
 		return l.answerFromCrhelper(c, "FAILED", nil)
 	}
@@ -67,7 +68,7 @@ func runCrhelper(l *Library, c *eval.Call) eval.Results {
 	if poll := st.Field(self, "%poll_"+requestType); poll != nil {
 		results = results.Then(func(st *eval.State, id eval.Value) eval.Results { return l.pollCrhelper(c.On(st), poll, id) })
 	}
-	return l.m.Merge(results).Each(func(r eval.Result) eval.Results {
+	return l.Merge(results).Each(func(r eval.Result) eval.Results {
 		switch r.Exit {
 		case eval.Normal:
 			return l.answerFromCrhelper(c.On(r.State), "SUCCESS", r.Value)
@@ -83,16 +84,16 @@ func (l *Library) callRegistered(c *eval.Call, function eval.Value) eval.Results
 	if function == nil {
 		return c.Return(eval.Null)
 	}
-	return l.m.Invoke(c.State, c.Span, function, c.Arguments()...)
+	return l.Invoke(c.State, c.Span, function, c.Arguments()...)
 }
 
 // pollCrhelper follows the polls to the one that returns something, as the others only repeat.
 func (l *Library) pollCrhelper(c *eval.Call, poll, id eval.Value) eval.Results {
 	l.Log.Polls = true
 	data := c.State.Field(c.Self, "Data")
-	l.m.SetMember(c.State, data, eval.String("PhysicalResourceId"), id)
-	l.m.SetMember(c.State, c.Arg(0, "event"), eval.String("CrHelperData"), data)
-	return l.callRegistered(c, poll).Then(l.m.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+	l.SetMember(c.State, data, eval.String("PhysicalResourceId"), id)
+	l.SetMember(c.State, c.Arg(0, "event"), eval.String("CrHelperData"), data)
+	return l.callRegistered(c, poll).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
 		if s, ok := v.(*eval.Scalar); ok && !s.IsTruthy() {
 			return nil
 		}
@@ -106,7 +107,7 @@ func (l *Library) answerFromCrhelper(c *eval.Call, status string, id eval.Value)
 	if fallback == nil {
 		fallback = generated
 	}
-	return l.m.Cases(c.State, id, func(st *eval.State, id eval.Value) eval.Results {
+	return l.Cases(c.State, id, func(st *eval.State, id eval.Value) eval.Results {
 		if s, ok := id.(*eval.Scalar); ok && s.Kind == eval.BoolKind && s.IsTruthy() {
 			id = generated
 		}

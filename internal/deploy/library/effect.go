@@ -19,6 +19,9 @@ const (
 	Runs // has other code do something
 )
 
+// Changes reports whether a call with this effect can leave something different behind.
+func (e Effect) Changes() bool { return e != Reads && e != Notifies }
+
 // effects maps the first one or two words of an operation to its effect. Others create.
 var effects = sync.OnceValue(func() map[string]Effect {
 	all := map[string]Effect{}
@@ -43,8 +46,8 @@ var effects = sync.OnceValue(func() map[string]Effect {
 	return all
 })
 
-// effectOfName judges an operation by its name, in any case style.
-func effectOfName(name string) Effect {
+// EffectOf judges an operation by its name, in any case style.
+func EffectOf(name string) Effect {
 	words := splitWords(name)
 	if len(words) > 1 && (words[0] == "batch" || words[0] == "admin" || words[0] == "force" || words[0] == "transact") {
 		words = words[1:]
@@ -60,9 +63,6 @@ func effectOfName(name string) Effect {
 	}
 	return Creates
 }
-
-// EffectOf judges an AWS API operation by its name.
-func EffectOf(operation string) Effect { return effectOfName(operation) }
 
 // mentionsRemoval reports whether a command or statement holds a word that removes.
 func mentionsRemoval(text string) bool {

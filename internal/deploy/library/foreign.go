@@ -1,86 +1,69 @@
 package library
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
-	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
-// loggingMethods are taken to log and nothing else, whichever library they belong to.
-var loggingMethods = sync.OnceValue(func() set {
-	return setOf(`debug info warn warning error exception critical fatal trace log verbose setLevel addHandler
-		append_keys appendKeys addContext put_annotation put_metadata putAnnotation add_metric addMetric
-		Debug Debugf Debugw Info Infof Infow Infoln Warn Warnf Warnw Error Errorf Errorw Print Printf Println
-		With WithField WithFields WithError Msg Msgf Str Interface Any Err Sync Close`)
-})
-
-// transparentWrappers are decorators and wrappers that leave a function's behaviour alone.
-var transparentWrappers = sync.OnceValue(func() set {
-	return setOf(`inject_lambda_context capture_lambda_handler capture_method log_metrics capture retry on_exception
-		captureAWS captureAWSClient captureAWSv3Client captureHTTPs wrapHandler datadog_lambda_wrapper`)
-})
-
-// callByName calls something that no table knows by its path.
-func (l *Library) callByName(c *eval.Call) eval.Results {
-	switch name := c.Callee.Member; {
-	case loggingMethods()[name], l.Language == ir.Go && strings.HasPrefix(name, "Fatal"):
-		return logOrExit(l, c)
-	case strings.HasPrefix(name, "captureAWS"):
-		return identity(l, c)
-	case transparentWrappers()[name]:
-		return decorator(l, c)
+// method returns the behaviour of a method that does more than its namesake among strings and
+// collections would, or nil.
+func (l *Library) method(c *eval.Call) behaviour {
+	name := c.Callee.Member
+	if stdlib.IsForeign(c) {
+		isPlainData := c.State.Object(c.Self) != nil
+		if !isPlainData && (EffectOf(name) == Removes || l.OriginsOf(c.State, c.Arguments()...).Has(origin.ResponseURL)) {
+			return standard(stdlib.CallByName)
+		}
+		return nil
 	}
-	return foreign(l, c)
-}
-
-// logOrExit is a call into a logging library.
-func logOrExit(l *Library, c *eval.Call) eval.Results {
-	if strings.HasPrefix(c.Callee.Member, "Fatal") {
-		return exit(l, c)
+	// What an AWS call returned, and can be removed, is an item of a boto3 collection.
+	isRemovedItem := c.Callee.From.Has(origin.Lookup|origin.Creation) && EffectOf(name) == Removes && name != "close"
+	if isRemovedItem && l.StandardMethod(c) == nil && !l.HandsOver(l.Reach(c.State, c.Arguments()...)) {
+		return func(l *Library, c *eval.Call) eval.Results {
+			return l.awsCall(c, unknownService+"."+name, Operation{Service: unknownService, Name: name, Form: ResourceAction}, c.Arguments())
+		}
 	}
-	return c.Return(l.shaped(c, l.m.Unknown(eval.Unknown{Path: "logger()"})))
+	return nil
 }
 
 // foreign calls code that is out of view.
 func foreign(l *Library, c *eval.Call) eval.Results {
-	st, name := c.State, c.Callee.Path
-	if name == "" {
-		name = c.Callee.Member
-	}
-	reach := l.m.Reach(st, append(c.Arguments(), c.Self)...)
+	st, name := c.State, cmp.Or(c.Callee.Path, c.Callee.Member)
+	reach := l.Reach(st, append(c.Arguments(), c.Self)...)
 	call := l.Log.addCall(Call{
 		Name: strings.NewReplacer("()", "", "[]", "").Replace(name), Channel: Foreign, Effect: foreignEffect(c.Callee.Member),
-		Span: c.Span, From: reach.From, ByID: reach.From.Has(eval.PhysicalID) && !reach.From.Has(eval.ResponseURL),
+		Span: c.Span, From: reach.From, ByID: reach.From.Has(origin.PhysicalID) && !reach.From.Has(origin.ResponseURL),
 	})
-	if reach.From.Has(eval.ResponseURL) || reach.Functions != nil {
-		st.Marks |= eval.HandedOff
+	if l.HandsOver(reach) {
+		st.Marks |= HandedOff
 		call.Effect = Runs
 		l.Log.addHandOff(call)
 	}
-	l.expose(st, c.Arguments(), reach)
+	// Foreign code is taken to leave the request as it is.
+	isRequest := func(v eval.Value) bool { return st.Field(v, "RequestType") != nil }
+	l.Expose(st, slices.DeleteFunc(slices.Clone(c.Arguments()), isRequest), reach)
 
 	var failed eval.Results
 	// Such a failure only serves to reach the handler's error path.
-	if l.m.Guarded() && l.Fails == nil && !st.Is(eval.Responded|eval.HandedOff) {
+	if l.Guarded() && l.Function.Fails == nil && !st.Is(Responded|HandedOff) {
 		failed = l.failure(st.Fork(), eval.ForeignFailed, call)
 	}
-	result := *l.m.Unread(reach.From)
-	if len(name) < maxForeignPath {
-		result.Path = name + "()"
-	}
 	return append(l.runCallbacks(c).Then(func(st *eval.State, _ eval.Value) eval.Results {
-		return st.Gives(l.shaped(c.On(st), l.m.Unknown(result)))
+		return st.Gives(l.ForeignResult(c.On(st), reach.From))
 	}), failed...)
 }
 
-const maxForeignPath = 120
-
 // foreignEffect guesses from a name whether foreign code could change something.
 func foreignEffect(member string) Effect {
-	words, effect := splitWords(member), effectOfName(member)
+	words, effect := splitWords(member), EffectOf(member)
 	if len(words) == 0 {
 		return Runs
 	}
@@ -91,38 +74,17 @@ func foreignEffect(member string) Effect {
 	return Runs
 }
 
-var pureVerbs = sync.OnceValue(func() set {
-	return setOf("new parse dump dumps loads safe format to from as join split string stringify render connect cursor close client logger")
+var pureVerbs = sync.OnceValue(func() stdlib.Set {
+	return stdlib.SetOf("new parse dump dumps loads safe format to from as join split string stringify render connect cursor close client logger")
 })
-
-// expose makes unknown what foreign code could have changed.
-func (l *Library) expose(st *eval.State, args []eval.Value, reach eval.Reach) {
-	for _, arg := range args {
-		if _, ok := arg.(eval.Pointer); ok {
-			st.Store(arg, l.m.Unread(reach.From))
-		}
-		ref, ok := st.Resolve(arg).(eval.Ref)
-		if o := st.Object(ref); ok && o.Extra == nil && !o.Declared && o.Get("RequestType") == nil && o.Kind != eval.Promise {
-			st.Update(ref, func(o *eval.Object) {
-				o.Extra = l.m.Unread(eval.Origins{})
-				for i, field := range o.Fields {
-					// Go decoders fill the zero fields of a struct.
-					if s, ok := field.Value.(*eval.Scalar); ok && l.Language == ir.Go && !s.IsTruthy() {
-						o.Fields[i].Value = l.m.Unread(reach.From)
-					}
-				}
-			})
-		}
-	}
-}
 
 // runCallbacks follows a JavaScript callback once, to see what the handler goes on to do.
 func (l *Library) runCallbacks(c *eval.Call) eval.Results {
 	callback := c.Arg(len(c.Args) - 1)
-	if l.Language != ir.JavaScript || !l.serving || !eval.IsFunction(callback) {
+	if l.Function.Language != aws.Node || !l.serving || !eval.IsFunction(callback) {
 		return c.Return(nil)
 	}
-	return l.m.Later(c.State, func() eval.Results {
-		return l.m.Apply(callback, &eval.Call{Machine: l.m, State: c.State, Span: c.Span, More: l.m.Unread(eval.Origins{})})
+	return l.Later(c.State, func() eval.Results {
+		return l.Apply(callback, &eval.Call{Machine: l.Machine, State: c.State, Span: c.Span, More: l.Unread(eval.Origins{})})
 	})
 }

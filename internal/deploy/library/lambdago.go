@@ -6,8 +6,11 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
 // LambdaGoModule is the module of Lambda's Go runtime.
@@ -20,7 +23,7 @@ const (
 	cfnResponse          = cfnPackage + ".Response"
 	snsEvent             = LambdaGoModule + "/events.SNSEvent"
 
-	// The paths of what LambdaWrap and LambdaWrapSNS return; each holds the function.
+	// The paths of what LambdaWrap and LambdaWrapSNS return.
 	wrapped    = "cfn.LambdaWrap"
 	wrappedSNS = "cfn.LambdaWrapSNS"
 
@@ -51,41 +54,39 @@ var lambdaGoTypes = sync.OnceValue(func() map[string]*ir.Type {
 	}
 })
 
-// shapeOf returns the fields of a type that is out of view, where they are known.
-func shapeOf(t *ir.Type) *ir.Type {
-	if known := lambdaGoTypes()[t.Name]; known != nil {
-		return known
-	}
-	return t
-}
+// WrappedFunction is the payload of a handler that a library made of the program's own function.
+type WrappedFunction struct{ Function eval.Value }
+
+// Contents implements eval.Payload.
+func (w WrappedFunction) Contents() eval.Value { return w.Function }
 
 func external(name string) *ir.Type { return &ir.Type{Kind: ir.ExternalType, Name: name} }
 
 func lambdaGo() table {
 	wrap := func(l *Library, c *eval.Call) eval.Results {
-		site := l.m.Origin(eval.Source{Kind: eval.StackFact, Name: wrapped, Span: c.Span})
-		return c.Return(l.m.Unknown(eval.Unknown{Path: "cfn." + c.Callee.Member, Traits: eval.Truthy, Holds: c.Arg(0), From: site}))
+		site := l.Origin(eval.Source{Kind: origin.Setting, Name: wrapped, Span: c.Span})
+		return c.Return(l.Unknown(eval.Unknown{Path: "cfn." + c.Callee.Member, Traits: eval.Truthy, Payload: WrappedFunction{c.Arg(0)}, From: site}))
 	}
 	return table{
 		wrapped:    runWrapped,
 		wrappedSNS: runWrappedSNS,
 		cfnPackage + ".NewResponse": func(l *Library, c *eval.Call) eval.Results {
-			url := eval.Field{Name: "url", Value: l.m.Data(l.m.Without(l.inputs(c), ^eval.ResponseURL))}
-			return c.Return(l.m.New(c.State, eval.Object{Kind: eval.Instance, Type: external(cfnResponse), Fields: []eval.Field{url}}))
+			url := eval.Field{Name: "url", Value: l.Data(l.Only(l.Inputs(c), origin.ResponseURL))}
+			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Type: external(cfnResponse), Fields: []eval.Field{url}}))
 		},
 		cfnResponse + ".Send": func(l *Library, c *eval.Call) eval.Results {
-			return l.respondWith(c, "cfn.Response.Send", l.marshal(c.State, c.Self, 0)).Giving(eval.Null)
+			return l.respondWith(c, "cfn.Response.Send", golang.Marshal(l.Library, c.State, c.Self, 0)).Giving(eval.Null)
 		},
 		lambdaContextPackage + ".FromContext": func(l *Library, c *eval.Call) eval.Results {
 			id := eval.Field{Name: "AwsRequestID", Value: l.invocationID()}
-			context := l.m.New(c.State, eval.Object{Kind: eval.Instance, Fields: []eval.Field{id}, Extra: l.setting()})
-			return c.Return(l.m.NewList(c.State, context, eval.True))
+			context := l.New(c.State, eval.Object{Kind: eval.Instance, Fields: []eval.Field{id}, Extra: l.setting()})
+			return c.Return(l.NewList(c.State, context, eval.True))
 		},
 		LambdaGoModule + "/lambda.NewHandler": identity,
 	}.
-		with(cfnPackage+".", "LambdaWrap LambdaWrapSNS", wrap).
-		with(LambdaGoModule+"/lambda.", "Start StartWithOptions StartHandler StartHandlerFunc", start(0)).
-		with(LambdaGoModule+"/lambda.", "StartWithContext", start(1))
+		With(cfnPackage+".", "LambdaWrap LambdaWrapSNS", wrap).
+		With(LambdaGoModule+"/lambda.", "Start StartWithOptions StartHandler StartHandlerFunc", start(0)).
+		With(LambdaGoModule+"/lambda.", "StartWithContext", start(1))
 }
 
 // start never returns: the runtime takes over, and calls the handler for each request.
@@ -109,7 +110,7 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 		for _, param := range closure.Func.Params {
 			params = append(params, param.Type)
 		}
-	case pathOf(handler) == wrappedSNS:
+	case stdlib.PathOf(handler) == wrappedSNS:
 		params = []*ir.Type{external("context.Context"), external(snsEvent)}
 	default:
 		params = []*ir.Type{external("context.Context"), external(cfnEvent)}
@@ -118,22 +119,22 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 		if i < len(params)-1 || t != nil && t.Name == "context.Context" {
 			c.Args = append(c.Args, l.setting())
 		} else {
-			c.Args = append(c.Args, l.unmarshal(st, event, t, c.Span, 0))
+			c.Args = append(c.Args, golang.Unmarshal(l.Library, st, event, t, c.Span, 0))
 		}
 	}
-	return l.m.Apply(handler, c).Then(l.m.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+	return l.Apply(handler, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
 		result, err := v, v
 		if list := st.Object(v); list != nil && list.Kind == eval.List && len(list.Items) == 2 {
 			result, err = list.Items[0], list.Items[1]
 		}
-		return l.m.Split(st, err).Then(func(st *eval.State, err eval.Value) eval.Results {
+		return l.Split(st, err).Then(func(st *eval.State, err eval.Value) eval.Results {
 			if isGoError(st, err) {
 				if !st.Faulted() {
-					st.Blame(c.Span, err, "an error is returned")
+					l.Blame(st, c.Span, err, "an error is returned")
 				}
 				return st.Throws(err)
 			}
-			return st.Gives(l.marshal(st, result, 0))
+			return st.Gives(golang.Marshal(l.Library, st, result, 0))
 		})
 	})
 }
@@ -147,19 +148,19 @@ func isGoError(st *eval.State, v eval.Value) bool {
 func runWrapped(l *Library, c *eval.Call) eval.Results {
 	event := c.Arg(1)
 	fallback := l.logStream()
-	if !semver.IsValid(l.LambdaGo) || semver.Compare(l.LambdaGo, lambdaGoKeepsID) >= 0 {
-		fallback = firstOf(c.State.Field(event, "PhysicalResourceID"), c.State.Field(event, "RequestID"))
+	if !semver.IsValid(l.Function.LambdaGo) || semver.Compare(l.Function.LambdaGo, lambdaGoKeepsID) >= 0 {
+		fallback = stdlib.FirstOf(c.State.Field(event, "PhysicalResourceID"), c.State.Field(event, "RequestID"))
 	}
 	answer := func(st *eval.State, status string, id, data eval.Value) eval.Results {
 		return l.respond(c.On(st), reply{wrapped, eval.String(status), id, data, fallback}).Then(func(st *eval.State, _ eval.Value) eval.Results {
-			return st.Gives(l.m.NewList(st, eval.String(""), eval.Null))
+			return st.Gives(l.NewList(st, eval.String(""), eval.Null))
 		})
 	}
 	// The response is the wrapper's doing, so it is placed where the function was wrapped.
-	for _, site := range l.m.Sources(c.Callee.From) {
+	for _, site := range l.Sources(c.Callee.From) {
 		c.Span = site.Span.Or(c.Span)
 	}
-	return l.m.Invoke(c.State, c.Span, c.Callee.Holds, c.Args...).Then(l.m.Split).Each(func(r eval.Result) eval.Results {
+	return l.Invoke(c.State, c.Span, c.Callee.Payload.Contents(), c.Args...).Then(l.Split).Each(func(r eval.Result) eval.Results {
 		list := r.State.Object(r.Value)
 		switch {
 		case r.Exit == eval.Throw:
@@ -167,9 +168,9 @@ func runWrapped(l *Library, c *eval.Call) eval.Results {
 		case r.Exit != eval.Normal:
 			return eval.Results{r}
 		case list == nil || len(list.Items) != 3:
-			return answer(r.State, "", l.m.Unread(eval.Origins{}), l.m.Unread(eval.Origins{}))
+			return answer(r.State, "", l.Unread(eval.Origins{}), l.Unread(eval.Origins{}))
 		}
-		return l.m.Split(r.State, list.Items[2]).Then(func(st *eval.State, err eval.Value) eval.Results {
+		return l.Split(r.State, list.Items[2]).Then(func(st *eval.State, err eval.Value) eval.Results {
 			if isGoError(st, err) {
 				return answer(st, "FAILED", list.Items[0], nil)
 			}
@@ -184,7 +185,7 @@ func runWrappedSNS(l *Library, c *eval.Call) eval.Results {
 	if records == nil || len(records.Items) != 1 {
 		return foreign(l, c)
 	}
-	request := l.decoded(st, st.Field(st.Field(records.Items[0], "SNS"), "Message"))
-	c.Args = []eval.Value{c.Arg(0), l.unmarshal(st, request, external(cfnEvent), c.Span, 0)}
+	request := l.Decoded(st, st.Field(st.Field(records.Items[0], "SNS"), "Message"))
+	c.Args = []eval.Value{c.Arg(0), golang.Unmarshal(l.Library, st, request, external(cfnEvent), c.Span, 0)}
 	return runWrapped(l, c)
 }

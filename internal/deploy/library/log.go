@@ -19,6 +19,8 @@ type Log struct {
 	Sleep *Sleep
 	// Polls is set if the response comes from a later invocation.
 	Polls bool
+	// ComparedWithOld holds the origins of what was compared with one of the old properties.
+	ComparedWithOld eval.Origins
 }
 
 // A Sleep is a pause of Seconds, taken when the function's timeout is over IfTimeoutOver.
@@ -40,15 +42,16 @@ const (
 
 // A Call is one call site that reaches outside the handler's own code.
 type Call struct {
-	Name    string // "s3.delete_object", "HTTP DELETE"
-	Channel Channel
-	Effect  Effect
-	Span    source.Span
-	From    eval.Origins // of its arguments
+	Name      string     // for messages: "s3.delete_object", "HTTP DELETE"
+	Operation *Operation // set if the Channel is AWS
+	Channel   Channel
+	Effect    Effect
+	Span      source.Span
+	From      eval.Origins // of its arguments
 	// ByID is set if it acts only on what the request's physical id names.
 	ByID bool
-	// Arguments describes each set of arguments, if the Effect is Configures.
-	Arguments []string
+	// Settings describes each set of arguments, if the Effect is Configures.
+	Settings []string
 }
 
 // A Status is the outcome that a response reports.
@@ -76,8 +79,11 @@ func (log *Log) addCall(call Call) *Call {
 	for _, known := range log.Calls {
 		if known.Span == call.Span && known.Name == call.Name && known.Effect == call.Effect {
 			known.From, known.ByID = known.From.Union(call.From), known.ByID && call.ByID
-			if len(call.Arguments) > 0 && !slices.Contains(known.Arguments, call.Arguments[0]) {
-				known.Arguments = append(known.Arguments, call.Arguments[0])
+			if len(call.Settings) > 0 && !slices.Contains(known.Settings, call.Settings[0]) {
+				known.Settings = append(known.Settings, call.Settings[0])
+			}
+			if known.Operation != nil && call.Operation != nil {
+				known.Operation.merge(call.Operation)
 			}
 			return known
 		}

@@ -1,7 +1,9 @@
 package library
 
 import (
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
 // The paths of Node's ClientRequest and IncomingMessage.
@@ -15,16 +17,16 @@ func nodeHTTP() table {
 		clientRequest + ".write": writeRequest,
 		clientRequest + ".end":   endRequest,
 	}.
-		with("", "http.request https.request http.get https.get", newClientRequest).
-		with(clientRequest+".", "on once addListener", listenToRequest).
-		with(incomingMessage+".", "on once addListener", listenToResponse).
-		with(incomingMessage+".", "setEncoding resume destroy", receiver).
-		with(incomingMessage+".", "pipe", foreign).
-		with("", "fetch node-fetch undici.fetch undici.request got", fetch).
-		with("", "axios axios.request", axiosRequest).
-		with("", "axios.create", gives("axios")).
-		with("", "URL url.URL url.parse", parseURL)
-	return t.with("axios.", httpVerbs, sendByVerb).with("got.", httpVerbs, sendByVerb)
+		With("", "http.request https.request http.get https.get", newClientRequest).
+		With(clientRequest+".", "on once addListener", listenToRequest).
+		With(incomingMessage+".", "on once addListener", listenToResponse).
+		With(incomingMessage+".", "setEncoding resume destroy", standard(stdlib.Receiver)).
+		With(incomingMessage+".", "pipe", foreign).
+		With("", "fetch node-fetch undici.fetch undici.request got", fetch).
+		With("", "axios axios.request", axiosRequest).
+		With("", "axios.create", standard(stdlib.Gives("axios"))).
+		With("", "URL url.URL url.parse", parseURL)
+	return t.With("axios.", httpVerbs, sendByVerb).With("got.", httpVerbs, sendByVerb)
 }
 
 func newClientRequest(l *Library, c *eval.Call) eval.Results {
@@ -37,18 +39,18 @@ func newClientRequest(l *Library, c *eval.Call) eval.Results {
 			request.Fields = append(request.Fields, eval.Field{Name: "%response", Value: arg})
 			continue
 		}
-		options := l.m.View(st, arg)
+		options := l.View(st, arg)
 		if options == nil {
 			target = append(target, arg)
 			continue
 		}
-		method = firstOf(options.Get("method"), method)
+		method = stdlib.FirstOf(options.Get("method"), method)
 		target = append(target, options.Extra, options.Get("hostname"), options.Get("host"), options.Get("path"))
 	}
-	url := l.m.Data(l.m.OriginsOf(st, target...))
+	url := l.Data(l.OriginsOf(st, target...))
 	request.Fields = append(request.Fields, eval.Field{Name: "%url", Value: url}, eval.Field{Name: "%method", Value: method})
 	call := *c
-	call.Self, call.Args = l.m.New(st, request), nil
+	call.Self, call.Args = l.New(st, request), nil
 	if c.Callee.Member == "get" {
 		return endRequest(l, &call)
 	}
@@ -58,10 +60,10 @@ func newClientRequest(l *Library, c *eval.Call) eval.Results {
 // writeRequest puts the body on the wire, so a response can arrive although end is never called.
 func writeRequest(l *Library, c *eval.Call) eval.Results {
 	setOnSelf(c, "body", c.Arg(0))
-	if !l.m.OriginsOf(c.State, c.State.Field(c.Self, "%url")).Has(eval.ResponseURL) {
+	if !l.OriginsOf(c.State, c.State.Field(c.Self, "%url")).Has(origin.ResponseURL) {
 		return c.Return(eval.True)
 	}
-	return l.m.Later(c.State, func() eval.Results { return l.respondWith(c, OwnPUT, c.Arg(0)) })
+	return l.Later(c.State, func() eval.Results { return l.respondWith(c, OwnPUT, c.Arg(0)) })
 }
 
 // endRequest sends the request. A listener that is added later hears the outcome then.
@@ -79,34 +81,25 @@ func endRequest(l *Library, c *eval.Call) eval.Results {
 			request.body = arg
 		}
 	}
-	return l.m.Later(c.State, func() eval.Results {
+	return l.Later(c.State, func() eval.Results {
 		return l.send(c, request).Each(func(r eval.Result) eval.Results {
 			event, v := "error", r.Value
 			if r.Exit == eval.Normal {
-				event, v = "response", l.m.New(r.State, eval.Object{Kind: eval.Instance, Path: incomingMessage, Extra: r.Value})
+				event, v = "response", l.New(r.State, eval.Object{Kind: eval.Instance, Path: incomingMessage, Extra: r.Value})
 			}
 			r.State.SetField(self, "%got "+event, v)
-			r.State.SetField(self, "%delivered", eval.Bool(r.State.Is(eval.Delivered)))
+			r.State.SetField(self, "%delivered", eval.Bool(r.State.Is(Delivered)))
 			listeners := []eval.Value{r.State.Field(self, "%"+event)}
 			if r.Exit == eval.Normal {
 				listeners = append(listeners, whenSent, r.State.Field(self, "%finish"))
 			}
 			results := r.State.Gives(nil)
 			for _, listener := range listeners {
-				results = results.Then(func(st *eval.State, _ eval.Value) eval.Results { return l.notify(c.On(st), listener, v) })
+				results = results.Then(func(st *eval.State, _ eval.Value) eval.Results { return l.Notify(c.On(st), listener, v) })
 			}
 			return results
 		})
 	}).Giving(self)
-}
-
-func (l *Library) notify(c *eval.Call, listener eval.Value, args ...eval.Value) eval.Results {
-	return l.m.Cases(c.State, listener, func(st *eval.State, listener eval.Value) eval.Results {
-		if eval.IsNothing(listener) {
-			return st.Gives(nil)
-		}
-		return l.m.Invoke(st, c.Span, listener, args...)
-	})
 }
 
 func listenToRequest(l *Library, c *eval.Call) eval.Results {
@@ -119,32 +112,32 @@ func listenToRequest(l *Library, c *eval.Call) eval.Results {
 	if outcome == nil {
 		return setOnSelf(c, "%"+name, c.Arg(1))
 	}
-	return l.m.Later(c.State, func() eval.Results {
+	return l.Later(c.State, func() eval.Results {
 		if c.State.Field(c.Self, "%delivered") == eval.True {
-			c.State.Marks |= eval.Delivered
+			c.State.Marks |= Delivered
 		}
-		return l.notify(c, c.Arg(1), outcome)
+		return l.Notify(c, c.Arg(1), outcome)
 	}).Giving(c.Self)
 }
 
 func listenToResponse(l *Library, c *eval.Call) eval.Results {
 	switch event, _ := eval.TextOf(c.Arg(0)); event {
 	case "data", "end", "close":
-		chunk := l.m.Data(l.m.OriginsOf(c.State, c.Self))
-		return l.m.Later(c.State, func() eval.Results { return l.notify(c, c.Arg(1), chunk) }).Giving(c.Self)
+		chunk := l.Data(l.OriginsOf(c.State, c.Self))
+		return l.Later(c.State, func() eval.Results { return l.Notify(c, c.Arg(1), chunk) }).Giving(c.Self)
 	}
 	return c.Return(c.Self)
 }
 
 func (l *Library) sendAsync(c *eval.Call, request httpRequest) eval.Results {
-	request.method = firstOf(request.method, eval.String("GET"))
-	return l.m.Async(c.State, c.Span, func(st *eval.State) eval.Results { return l.send(c.On(st), request) })
+	request.method = stdlib.FirstOf(request.method, eval.String("GET"))
+	return l.Async(c.State, c.Span, func(st *eval.State) eval.Results { return l.send(c.On(st), request) })
 }
 
 // option reads a key of an options object; it is unknown if the options are.
 func (l *Library) option(st *eval.State, options eval.Value, name string) eval.Value {
-	if o := l.m.View(st, options); o != nil {
-		return firstOf(o.Get(name), o.Extra)
+	if o := l.View(st, options); o != nil {
+		return stdlib.FirstOf(o.Get(name), o.Extra)
 	}
 	return options
 }
@@ -165,8 +158,8 @@ func axiosRequest(l *Library, c *eval.Call) eval.Results {
 
 func sendByVerb(l *Library, c *eval.Call) eval.Results {
 	body := c.Arg(1)
-	if rootOf(c.Callee.Path) == "got" {
-		body = firstOf(l.option(c.State, body, "body"), l.option(c.State, body, "json"))
+	if stdlib.RootOf(c.Callee.Path) == "got" {
+		body = stdlib.FirstOf(l.option(c.State, body, "body"), l.option(c.State, body, "json"))
 	}
 	return l.sendAsync(c, httpRequest{eval.String(c.Callee.Member), c.Arg(0), body, c.Args})
 }

@@ -1,12 +1,10 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -51,10 +49,10 @@ func EvaluateAll(ctx context.Context, store *source.Store, resources []*model.Re
 	for i, subject := range subjects {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
-				subject.Unseen = &model.Unseen{Reason: "the run was interrupted", Remedy: "run crlint again"}
+				subject.Unseen = interrupted()
 				return err
 			}
-			failures[i] = evaluator.Evaluate(subject)
+			failures[i] = evaluator.Evaluate(ctx, subject)
 			mu.Lock()
 			defer mu.Unlock()
 			if done++; progress != nil {
@@ -81,7 +79,7 @@ func distinct(failures []*source.Error) []*source.Error {
 
 // Evaluate fills in a subject from its Resource and Provider. It returns an error if an input
 // could not be read, or if crlint itself is at fault; the subject is then Unseen.
-func (e *Evaluator) Evaluate(s *Subject) (failure *source.Error) {
+func (e *Evaluator) Evaluate(ctx context.Context, s *Subject) (failure *source.Error) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			s.Life, s.Complete = nil, nil
@@ -97,9 +95,9 @@ func (e *Evaluator) Evaluate(s *Subject) (failure *source.Error) {
 		s.Unseen = provider.Unseen
 		return nil
 	}
-	s.Life, failure = e.evaluate(s, provider.Handler, false)
+	s.Life, failure = e.evaluate(ctx, s, provider.Handler, false)
 	if provider.IsComplete != nil && failure == nil {
-		s.Complete, failure = e.evaluate(s, provider.IsComplete, true)
+		s.Complete, failure = e.evaluate(ctx, s, provider.IsComplete, true)
 	}
 	if s.Unseen == nil && s.Life != nil {
 		s.Unseen = unfollowed(s.Life)
@@ -116,13 +114,13 @@ func unseen(reason, remedy string) error {
 	return &unseenError{model.Unseen{Reason: reason, Remedy: remedy}}
 }
 
-func (e *Evaluator) evaluate(s *Subject, function *model.Function, isComplete bool) (*Lifecycle, *source.Error) {
+func (e *Evaluator) evaluate(ctx context.Context, s *Subject, function *model.Function, isComplete bool) (*Lifecycle, *source.Error) {
 	if function.Code.Unseen != nil {
 		s.Unseen = function.Code.Unseen
 		return nil, nil
 	}
 	r := &run{Evaluator: e, subject: s, isComplete: isComplete, life: newLifecycle(function)}
-	err := r.evaluate()
+	err := r.evaluate(ctx)
 	if err == nil {
 		return r.life, nil
 	}
@@ -132,6 +130,10 @@ func (e *Evaluator) evaluate(s *Subject, function *model.Function, isComplete bo
 	}
 	failure, _ := errors.AsType[*source.Error](err)
 	return nil, failure
+}
+
+func interrupted() *model.Unseen {
+	return &model.Unseen{Reason: "the run was interrupted", Remedy: "run crlint again"}
 }
 
 // explain says why an error leaves the handler unanalysed.
@@ -146,6 +148,9 @@ func (r *run) explain(err error) *model.Unseen {
 		}
 		return &model.Unseen{Reason: flaw.Message + " at " + place(flaw.Span), Remedy: remedy}
 	}
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return interrupted()
+	}
 	if errors.Is(err, eval.ErrBudget) {
 		return &model.Unseen{Reason: err.Error(), Remedy: "if the handler is a bundle, " + r.mapRemedy()}
 	}
@@ -157,31 +162,4 @@ func newLifecycle(function *model.Function) *Lifecycle {
 		Function: function, Entry: function.Code.Span.Or(function.Span),
 		Import: &Request{Type: "Import"}, Create: &Request{Type: "Create"}, Update: &Request{Type: "Update"}, Delete: &Request{Type: "Delete"},
 	}
-}
-
-// unfollowed says why the answer to some request is out of view, or returns nil.
-func unfollowed(life *Lifecycle) *model.Unseen {
-	for _, request := range life.Requests() {
-		handOff := slices.IndexFunc(request.HandOffs, func(call *Call) bool { return !call.IsOutside() })
-		switch {
-		case len(request.Answers) > 0 && len(request.Successes()) == 0 && request.crash != nil:
-			return &model.Unseen{
-				Reason: fmt.Sprintf("every %s fails before its work is in view: %s at %s", request.Type, request.crash.What, place(request.crash.Span)),
-				Remedy: "mend that; if it cannot happen, report it as a bug in crlint",
-			}
-		case !request.Lost:
-		case len(request.Answers) == 0 && handOff >= 0:
-			call := request.HandOffs[handOff]
-			return &model.Unseen{
-				Reason: fmt.Sprintf("the handler passes %s to %s at %s, whose code is out of view", request.Type, cmp.Or(call.Name, "a function"), place(call.Span)),
-				Remedy: "crlint follows the handler's own modules and the common response libraries; review this one by hand",
-			}
-		case !request.followed || len(request.Answers) == 0 && len(request.HandOffs) == 0:
-			return &model.Unseen{
-				Reason: "the handler's " + request.Type + " depends on control flow that crlint cannot follow",
-				Remedy: "review it by hand, or report the construct as a gap in crlint",
-			}
-		}
-	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -12,27 +13,27 @@ import (
 
 // given returns the one string that stands for a field of the request.
 func (r *run) given(kind eval.OriginKind, name string) *eval.Unknown {
-	from := r.m.Origin(eval.Source{Kind: kind, Name: name})
-	return r.m.Derive(nil, name, eval.Unknown{From: from, Traits: eval.IsString | eval.Truthy})
+	from := r.lib.Origin(eval.Source{Kind: kind, Name: name})
+	return r.lib.Derive(nil, name, eval.Unknown{From: from, Traits: eval.IsString | eval.Truthy})
 }
 
-func (r *run) requestID() *eval.Unknown  { return r.given(eval.RequestID, "the request id") }
-func (r *run) physicalID() *eval.Unknown { return r.given(eval.PhysicalID, "the request's own id") }
+func (r *run) requestID() *eval.Unknown  { return r.given(origin.RequestID, "the request id") }
+func (r *run) physicalID() *eval.Unknown { return r.given(origin.PhysicalID, "the request's own id") }
 
 // event builds the request that the handler receives.
 func (r *run) event(st *eval.State, requestType string) eval.Value {
 	resource := r.subject.Resource
-	var resourceType eval.Value = r.given(eval.StackFact, "the resource type")
+	var resourceType eval.Value = r.given(origin.Setting, "the resource type")
 	if resource.Type.Kind == model.String {
 		resourceType = eval.String(resource.Type.Text)
 	}
 	fields := []eval.Field{
-		{Name: "RequestType", Value: eval.String(requestType).With(r.given(eval.RequestType, "the request type").From)},
-		{Name: "ResponseURL", Value: eval.String(library.SampleResponseURL).With(r.given(eval.ResponseURL, "the response URL").From)},
+		{Name: "RequestType", Value: eval.String(requestType).With(r.given(origin.RequestType, "the request type").From)},
+		{Name: "ResponseURL", Value: eval.String(library.SampleResponseURL).With(r.given(origin.ResponseURL, "the response URL").From)},
 		{Name: "RequestId", Value: r.requestID()},
-		{Name: "StackId", Value: r.given(eval.StackFact, "the stack id")},
-		{Name: "LogicalResourceId", Value: r.given(eval.StackFact, "the logical id")},
-		{Name: "ServiceToken", Value: r.given(eval.StackFact, "the service token")},
+		{Name: "StackId", Value: r.given(origin.StackID, "the stack id")},
+		{Name: "LogicalResourceId", Value: r.given(origin.LogicalID, "the logical id")},
+		{Name: "ServiceToken", Value: r.given(origin.Setting, "the service token")},
 		{Name: "ResourceType", Value: resourceType},
 		{Name: "ResourceProperties", Value: r.properties(st, resource.Properties)},
 	}
@@ -40,53 +41,53 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		fields = append(fields, eval.Field{Name: "PhysicalResourceId", Value: r.physicalID()})
 	}
 	if requestType == "Update" {
-		old := r.m.Data(r.given(eval.OldProperty, "the old properties").From)
-		token := eval.Field{Name: "ServiceToken", Value: r.given(eval.StackFact, "the service token")}
-		fields = append(fields, eval.Field{Name: "OldResourceProperties", Value: r.m.New(st, eval.Object{Fields: []eval.Field{token}, Extra: old})})
+		old := r.lib.Data(r.given(origin.OldProperty, "the old properties").From)
+		token := eval.Field{Name: "ServiceToken", Value: r.given(origin.Setting, "the service token")}
+		fields = append(fields, eval.Field{Name: "OldResourceProperties", Value: r.lib.New(st, eval.Object{Fields: []eval.Field{token}, Extra: old})})
 	}
 	event := eval.Object{Fields: fields}
 	if r.isComplete {
-		event.Extra = r.m.Data(eval.Origins{}) // whatever onEvent returned
+		event.Extra = r.lib.Data(eval.Origins{}) // whatever onEvent returned
 	}
 	if r.subject.Provider.Kind != model.Topic {
-		return r.m.New(st, event)
+		return r.lib.New(st, event)
 	}
-	envelope := r.given(eval.StackFact, "the SNS envelope")
-	notification := r.m.New(st, eval.Object{Extra: envelope, Fields: []eval.Field{
+	envelope := r.given(origin.Setting, "the SNS envelope")
+	notification := r.lib.New(st, eval.Object{Extra: envelope, Fields: []eval.Field{
 		{Name: "Type", Value: eval.String("Notification")},
 		{Name: "Subject", Value: eval.String("AWS CloudFormation custom resource request")},
 		{Name: "TopicArn", Value: envelope},
-		{Name: "Message", Value: r.lib.Encoded(st, r.m.New(st, event))},
+		{Name: "Message", Value: r.lib.Encoded(st, r.lib.New(st, event))},
 	}})
-	record := r.m.NewDict(st,
+	record := r.lib.NewDict(st,
 		eval.Field{Name: "EventSource", Value: eval.String("aws:sns")},
 		eval.Field{Name: "EventVersion", Value: envelope},
 		eval.Field{Name: "EventSubscriptionArn", Value: envelope},
 		eval.Field{Name: "Sns", Value: notification})
-	return r.m.NewDict(st, eval.Field{Name: "Records", Value: r.m.NewList(st, record)})
+	return r.lib.NewDict(st, eval.Field{Name: "Records", Value: r.lib.NewList(st, record)})
 }
 
 func (r *run) properties(st *eval.State, properties model.Value) eval.Value {
 	if properties.Kind == model.Choice {
 		return r.choice(properties, func(item model.Value) eval.Value { return r.properties(st, item) })
 	}
-	o := eval.Object{Declared: true, Fields: []eval.Field{{Name: "ServiceToken", Value: r.given(eval.StackFact, "the service token")}}}
+	o := eval.Object{Supplied: true, Fields: []eval.Field{{Name: "ServiceToken", Value: r.given(origin.Setting, "the service token")}}}
 	if r.subject.Resource.Timeout.Kind != model.Absent {
-		o.Fields = append(o.Fields, eval.Field{Name: "ServiceTimeout", Value: r.given(eval.StackFact, "the service timeout")})
+		o.Fields = append(o.Fields, eval.Field{Name: "ServiceTimeout", Value: r.given(origin.Setting, "the service timeout")})
 	}
 	for _, field := range properties.Fields {
-		from := r.m.Origin(eval.Source{Kind: eval.Property, Name: field.Name})
+		from := r.lib.Origin(eval.Source{Kind: origin.Property, Name: field.Name})
 		if v := r.value(st, field.Value, field.Name, from); v != nil {
 			o.Fields = append(o.Fields, eval.Field{Name: field.Name, Value: v})
 		}
 		if isLiteral(field.Value) {
-			st.Literals = st.Literals.Union(from)
+			r.lib.Literals = r.lib.Literals.Union(from)
 		}
 	}
 	if properties.Open || properties.Kind == model.Unknown {
-		o.Extra = r.m.Data(r.m.Origin(eval.Source{Kind: eval.Property, Name: "that is out of view"}))
+		o.Extra = r.lib.Data(r.lib.Origin(eval.Source{Kind: origin.Property, Name: "that is out of view"}))
 	}
-	return r.m.New(st, o)
+	return r.lib.New(st, o)
 }
 
 func isLiteral(v model.Value) bool {
@@ -100,7 +101,7 @@ func isLiteral(v model.Value) bool {
 
 func (r *run) environment(st *eval.State) eval.Object {
 	variables := r.life.Function.Environment
-	o := eval.Object{Declared: true}
+	o := eval.Object{Supplied: true}
 	for _, alternative := range variables.Alternatives() {
 		for _, field := range alternative.Fields {
 			if v := r.value(st, variables.Get(field.Name), "", eval.Origins{}); v != nil {
@@ -109,7 +110,7 @@ func (r *run) environment(st *eval.State) eval.Object {
 		}
 		// Code that was only inferred may be meant for other settings.
 		if alternative.Open || alternative.Kind == model.Unknown || r.life.Function.Code.Inferred {
-			o.Extra = r.m.Data(eval.Origins{})
+			o.Extra = r.lib.Data(eval.Origins{})
 		}
 	}
 	return o
@@ -128,12 +129,12 @@ func (r *run) value(st *eval.State, v model.Value, property string, from eval.Or
 	case model.Choice:
 		return r.choice(v, func(item model.Value) eval.Value { return r.value(st, item, property, from) })
 	case model.List, model.Map:
-		o := eval.Object{Declared: v.Kind == model.Map}
+		o := eval.Object{Supplied: v.Kind == model.Map}
 		if v.Kind == model.List {
 			o.Kind = eval.List
 		}
 		if v.Open {
-			o.Extra = r.m.Unknown(eval.Unknown{From: from, Traits: eval.NotNull | eval.Input})
+			o.Extra = r.lib.Unknown(eval.Unknown{From: from, Traits: eval.NotNull | eval.Input})
 		}
 		for _, field := range v.Fields {
 			if inner := r.value(st, field.Value, field.Name, from); inner != nil {
@@ -141,16 +142,16 @@ func (r *run) value(st *eval.State, v model.Value, property string, from eval.Or
 			}
 		}
 		for _, item := range v.Items {
-			if inner := r.m.Either(st, st.Alternatives(r.value(st, item, property, from))...); inner != nil {
+			if inner := r.lib.Either(st, st.Alternatives(r.value(st, item, property, from))...); inner != nil {
 				o.Items = append(o.Items, inner)
 			}
 		}
-		return r.m.New(st, o)
+		return r.lib.New(st, o)
 	default:
 		scalar := &eval.Scalar{Kind: eval.StringKind, Text: v.Text, From: from}
 		isBool := strings.EqualFold(v.Text, "true") || strings.EqualFold(v.Text, "false")
 		if _, err := strconv.ParseFloat(v.Text, 64); property != "" && (isBool || err == nil) {
-			scalar.Stringified = &eval.Stringified{Property: property, Span: v.Span, IsBool: isBool}
+			scalar.Tag = r.lib.Watch(library.Stringified{Property: property, Span: v.Span, IsBool: isBool})
 		}
 		return scalar
 	}
@@ -158,11 +159,11 @@ func (r *run) value(st *eval.State, v model.Value, property string, from eval.Or
 
 func (r *run) withParameters(from eval.Origins, v model.Value) eval.Origins {
 	for _, ref := range v.Refs {
-		s := eval.Source{Kind: eval.StackFact, Name: "the function's settings"}
+		s := eval.Source{Kind: origin.Setting, Name: "the function's settings"}
 		if ref.Kind == model.Parameter {
-			s = eval.Source{Kind: eval.Parameter, Name: ref.Name, Span: ref.Span}
+			s = eval.Source{Kind: origin.Parameter, Name: ref.Name, Span: ref.Span}
 		}
-		from = from.Union(r.m.Origin(s))
+		from = from.Union(r.lib.Origin(s))
 	}
 	return from
 }
@@ -175,23 +176,23 @@ func (r *run) unknownValue(v model.Value, property string, from eval.Origins) ev
 	isParameter := len(v.Refs) == 1 && v.Refs[0].Kind == model.Parameter && v.Text == "${"+v.Refs[0].Name+"}"
 	switch {
 	case isParameter && property != "":
-		u.Stringified = &eval.Stringified{Property: property, Span: v.Span}
+		u.Tag = r.lib.Watch(library.Stringified{Property: property, Span: v.Span})
 	case !isParameter && v.Text != "":
 		u.Traits, u.Text = u.Traits|eval.Truthy, v.Text
 	}
-	return r.m.Unknown(u)
+	return r.lib.Unknown(u)
 }
 
 // choice converts a Choice; those on one condition stay in step.
 func (r *run) choice(v model.Value, convert func(model.Value) eval.Value) eval.Value {
 	const maxChoices = 32
 	if len(v.Items) == 0 || len(v.Items) > maxChoices {
-		return r.m.Data(eval.Origins{})
+		return r.lib.Data(eval.Origins{})
 	}
 	key := v.Condition + "/" + strconv.Itoa(len(v.Items))
 	selector := r.selectors[key]
 	if selector == nil || v.Condition == "" {
-		selector = r.m.NewSelector(len(v.Items))
+		selector = r.lib.NewSelector(len(v.Items))
 		if r.selectors == nil {
 			r.selectors = map[string]*eval.Selector{}
 		}
@@ -221,5 +222,5 @@ func (r *run) placeholder(text string) eval.Value {
 	if u.Text != eval.Gap {
 		u.Traits |= eval.Truthy
 	}
-	return r.m.Derive(nil, text, u)
+	return r.lib.Derive(nil, text, u)
 }

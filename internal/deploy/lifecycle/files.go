@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/js"
@@ -25,14 +26,14 @@ type moduleKey struct {
 }
 
 func (r *run) lower(key moduleKey) (*ir.Module, error) {
-	key.python3 = r.runtime.isPython3()
+	key.python3 = r.runtime.IsPython3()
 	language := r.life.Language
 	lowering, _ := r.modules.LoadOrStore(key, sync.OnceValues(func() (*ir.Module, error) {
 		text := key.inline
 		if text == nil {
 			text = key.file.Text()
 		}
-		if language == ir.Python {
+		if language == aws.Python {
 			return python.Lower(key.name, text, key.python3)
 		}
 		return js.Lower(key.name, text)
@@ -77,7 +78,7 @@ func (r *run) importFile(path string) eval.Imported {
 
 // missing reports an import that the runtime cannot satisfy, unless the program guards it.
 func (r *run) missing(problem LoadProblem) eval.Imported {
-	if !r.m.Guarded() {
+	if !r.lib.Guarded() {
 		r.addProblem(problem)
 	}
 	return eval.Imported{Library: problem.Module, Missing: true}
@@ -107,7 +108,7 @@ func (r *run) mayHoldMore() bool {
 // directory holds the code as it is deployed.
 func (r *run) noEntryFile(name string, extensions ...string) error {
 	code := r.life.Function.Code
-	if r.mayHoldMore() || code.Inline == nil && (!r.holdsSource(code.Dir, extensions, 0) || r.looksBuilt(name)) {
+	if r.mayHoldMore() || code.Inline == nil && (!r.store.Holds(code.Dir, extensions...) || r.looksBuilt(name)) {
 		return unseen("the handler's file "+name+" is not in the function's code; a layer or a build may add it", r.mapRemedy())
 	}
 	remedy := "Make the Handler setting name the file, from the root of the package."
@@ -122,18 +123,6 @@ func (r *run) looksBuilt(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	return slices.Contains([]string{"dist", "build", "out", "target", "node_modules", ""}, top) ||
 		r.store.IsFile(filepath.Join(r.life.Function.Code.Dir, "tsconfig.json")) || r.manifestMentions([]string{"package.json"}, `"build"`)
-}
-
-func (r *run) holdsSource(dir string, extensions []string, depth int) bool {
-	const maxDepth = 3
-	entries, _ := r.store.ReadDir(dir)
-	for _, entry := range entries {
-		if entry.IsDir() && depth < maxDepth && r.holdsSource(filepath.Join(dir, entry.Name()), extensions, depth+1) ||
-			slices.Contains(extensions, filepath.Ext(entry.Name())) {
-			return true
-		}
-	}
-	return false
 }
 
 // manifestMentions reports whether a manifest in the package, or just above it, holds one of the words.

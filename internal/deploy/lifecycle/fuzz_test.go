@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/crlint/crlint/internal/deploy/fixture"
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -41,7 +42,7 @@ func FuzzEvaluate(f *testing.F) {
 			kind = model.Framework
 		}
 		subject := inline(runtime, code, kind)
-		if failure := lifecycle.NewEvaluator(source.NewStore()).Evaluate(subject); failure != nil {
+		if failure := lifecycle.NewEvaluator(source.NewStore()).Evaluate(t.Context(), subject); failure != nil {
 			t.Fatal(failure.Message)
 		}
 		if subject.Life == nil {
@@ -50,7 +51,7 @@ func FuzzEvaluate(f *testing.F) {
 			}
 			return
 		}
-		subject.Churn()
+		hazard.ChurnOf(subject)
 		for _, request := range subject.Life.Requests() {
 			for _, hang := range request.Hangs {
 				if span := hang.Span; span.IsValid() && (span.Start > span.End || span.End > len(span.File.Content)) {

@@ -34,9 +34,9 @@ func (r *run) loadGo() (*goProgram, error) {
 
 // start runs main up to lambda.Start, which halts with the handler.
 func (p *goProgram) start(st *eval.State) (eval.Results, error) {
-	results := p.m.Load(st, p.Main).Then(func(st *eval.State, module eval.Value) eval.Results {
-		return p.m.Attr(st, module, "main", p.life.Entry).Then(func(st *eval.State, main eval.Value) eval.Results {
-			return p.m.Invoke(st, p.life.Entry, main)
+	results := p.lib.Load(st, p.Main).Then(func(st *eval.State, module eval.Value) eval.Results {
+		return p.lib.Attr(st, module, "main", p.life.Entry).Then(func(st *eval.State, main eval.Value) eval.Results {
+			return p.lib.Invoke(st, p.life.Entry, main)
 		})
 	}).Each(func(end eval.Result) eval.Results {
 		switch {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 )
 
@@ -32,20 +33,21 @@ func (id ID) String() string {
 	}
 	var parts []string
 	for _, s := range id.Sources {
-		if part := describeSource(s); !slices.Contains(parts, part) {
+		if part := DescribeSource(s); !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}
 	switch {
 	case len(parts) == 0:
 		return "unknown"
-	case len(parts) == 1 && id.Sources[0].Kind&(eval.LogStream|eval.RequestID|eval.Unread) != 0:
+	case len(parts) == 1 && id.Sources[0].Kind&(origin.LogStream|origin.RequestID|eval.Unread) != 0:
 		return parts[0]
 	}
 	return "made from " + strings.Join(parts, ", ")
 }
 
-func describeSource(s eval.Source) string {
+// DescribeSource names where a value came from, in words that can follow "made from".
+func DescribeSource(s eval.Source) string {
 	switch s.Kind {
 	case eval.Clock:
 		return "the time from " + shortName(s.Name)
@@ -53,11 +55,11 @@ func describeSource(s eval.Source) string {
 		if s.Span.IsValid() {
 			return "a random value from " + shortName(s.Name)
 		}
-	case eval.Property:
+	case origin.Property:
 		return "the property " + s.Name
-	case eval.Parameter:
+	case origin.Parameter:
 		return "the parameter " + s.Name
-	case eval.Lookup, eval.Creation:
+	case origin.Lookup, origin.Creation:
 		return "the result of " + s.Name
 	case eval.Unread:
 		return "a value from code out of view"

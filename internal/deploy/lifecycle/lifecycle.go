@@ -5,9 +5,10 @@ package lifecycle
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
-	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -26,20 +27,20 @@ type Subject struct {
 // A Lifecycle is what one handler does with one resource's requests.
 type Lifecycle struct {
 	Function *model.Function
-	Language ir.Language
+	Language aws.Family  // Python, Node or Go
 	Entry    source.Span // the handler function, or else the code
 	// LoadProblems are reasons why the runtime may not be able to start the handler.
 	LoadProblems []LoadProblem
 	// ResponseImports are the imports of response libraries.
 	ResponseImports []source.Label
-	Coercions       []eval.Coercion
+	Coercions       []library.Coercion
 
 	// Import is what happens before the first request. If it never ends well, the others are empty.
 	Import, Create, Update, Delete *Request
-	// updateDiffers is set if Update runs other code than Create does.
-	updateDiffers bool
-	// watched holds the properties that Update compares with their old values.
-	watched Sources
+	// UpdateDiffers is set if Update runs other code than Create does.
+	UpdateDiffers bool
+	// Watched holds the properties that Update compares with their old values.
+	Watched Sources
 }
 
 // Requests returns Create, Update and Delete.
@@ -70,15 +71,30 @@ type Request struct {
 	Hangs []*Hang
 	// HandOffs are the calls that are given the response URL, or a callback.
 	HandOffs []*Call
-	// Lost is set if some path could not be followed to its end.
-	Lost bool
+	// Extent says how much of it was followed, and Approximations where the rest was lost.
+	Extent         Extent
+	Approximations []eval.Approximation
+	// LeavesAnswerToOthers is set if some path hands the request on and does not answer it.
+	LeavesAnswerToOthers bool
 	// Polls is set if crhelper answers from a later invocation.
 	Polls bool
 	Sleep *library.Sleep
 
-	crash    *eval.Fault // a mistake that needs nothing else to go wrong, even if it is caught
-	followed bool        // some path was followed with no doubt
+	crash *eval.Fault // a mistake that needs nothing else to go wrong, even if it is caught
 }
+
+// An Extent says how much of a request was followed.
+type Extent int
+
+// The extents.
+const (
+	Complete Extent = iota // every path, exactly
+	Partial                // some paths exactly
+	Unknown                // no path exactly
+)
+
+// IsOpenEnded reports whether more may happen than is in view.
+func (r *Request) IsOpenEnded() bool { return r.Extent != Complete || r.LeavesAnswerToOthers }
 
 // Successes returns the answers that do not say FAILED.
 func (r *Request) Successes() []*Answer {
@@ -115,7 +131,7 @@ func (s Sources) Has(kinds eval.OriginKind) bool {
 
 // HasProperty reports whether a property is among the sources.
 func (s Sources) HasProperty(name string) bool {
-	return slices.Contains(s, eval.Source{Kind: eval.Property, Name: name})
+	return slices.Contains(s, eval.Source{Kind: origin.Property, Name: name})
 }
 
 // An Answer is one response that a request can get.
@@ -135,7 +151,7 @@ type Answer struct {
 	AfterFault bool // something went wrong on the way
 	// Doubtful is set if the path may not exist, or needs a property to be empty.
 	Doubtful    bool
-	RemovedByID bool // see eval.RemovedByID
+	RemovedByID bool // see library.RemovedByID
 }
 
 // Keys are the keys of an object.
@@ -158,4 +174,14 @@ type Hang struct {
 	// Certain is set if the Fault needs nothing else to go wrong: it is a plain mistake, or no path avoids it.
 	Certain bool
 	Steps   []source.Label
+}
+
+// OwnResponse returns a response that the handler sends itself, or nil.
+func (l *Lifecycle) OwnResponse() *Answer {
+	for _, request := range l.Requests() {
+		if len(request.Sent) > 0 {
+			return request.Sent[0]
+		}
+	}
+	return nil
 }

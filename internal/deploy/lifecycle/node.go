@@ -6,15 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/js"
 )
-
-// nodeWithSDKv3 is the first Node runtime that has the AWS SDK v3 in place of v2.
-const nodeWithSDKv3 = 18
-
-var nodeExtensions = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}
 
 type nodeProgram struct{ *run }
 
@@ -31,27 +28,27 @@ func (p *nodeProgram) start(st *eval.State) (eval.Results, error) {
 		module, err = p.inlineModule("index.js")
 	case code.Entry != "":
 		module, err = p.fileModule(code.Entry)
-	case code.Inline == nil && p.findFile(filepath.Join(code.Dir, dir, stem)) != "":
-		module, err = p.fileModule(p.findFile(filepath.Join(code.Dir, dir, stem)))
+	case code.Inline == nil && js.FindFile(p.store, filepath.Join(code.Dir, dir, stem)) != "":
+		module, err = p.fileModule(js.FindFile(p.store, filepath.Join(code.Dir, dir, stem)))
 	default:
-		return nil, p.noEntryFile(dir+stem+".js", nodeExtensions...)
+		return nil, p.noEntryFile(dir+stem+".js", js.Extensions...)
 	}
 	if err != nil {
 		return nil, err
 	}
-	results := p.m.Load(st, module)
+	results := p.lib.Load(st, module)
 	for name := range strings.SplitSeq(export, ".") {
 		results = results.Then(func(st *eval.State, owner eval.Value) eval.Results {
 			if eval.IsNothing(owner) {
 				return st.Gives(owner)
 			}
-			return p.m.Attr(st, owner, name, p.handlerSpan())
+			return p.lib.Attr(st, owner, name, p.handlerSpan())
 		})
 	}
 	return results.Then(func(st *eval.State, handler eval.Value) eval.Results {
 		switch {
-		case eval.IsNothing(handler) && (st.Is(eval.Unsure|eval.HandedOff) || module.Dynamic):
-			return st.Gives(p.m.Unread(eval.Origins{}))
+		case eval.IsNothing(handler) && (st.IsApproximate() || st.Is(library.HandedOff) || module.Dynamic):
+			return st.Gives(p.lib.Unread(eval.Origins{}))
 		case eval.IsNothing(handler):
 			p.cannotLoad(p.handlerSpan(), filepath.Base(module.Name)+" exports no function "+export, "Make the Handler setting name a function that the file exports.")
 			return nil
@@ -63,31 +60,13 @@ func (p *nodeProgram) start(st *eval.State) (eval.Results, error) {
 
 func (p *nodeProgram) checkArity(handler eval.Value) {
 	closure, ok := handler.(*eval.Closure)
-	if !ok || p.runtime.major < library.NodeWithoutCallbacks || len(closure.Func.Params) < 3 {
+	if !ok || p.runtime.Major < aws.NodeWithoutCallbacks || len(closure.Func.Params) < 3 {
 		return
 	}
 	if !slices.ContainsFunc(closure.Func.Params[:3], func(param ir.Param) bool { return param.Default != nil || param.Kind != ir.Positional }) {
-		p.cannotLoad(closure.Func.Span, "it takes a callback, which "+p.runtime.name+" rejects at start-up",
+		p.cannotLoad(closure.Func.Span, "it takes a callback, which "+p.runtime.Name+" rejects at start-up",
 			"Make the handler an async function of (event, context), and await the response.")
 	}
-}
-
-// findFile resolves a path as require does, and also to the TypeScript source of a .js file.
-func (p *nodeProgram) findFile(name string) string {
-	if slices.Contains(nodeExtensions, filepath.Ext(name)) {
-		if p.store.IsFile(name) {
-			return name
-		}
-		name = strings.TrimSuffix(name, filepath.Ext(name))
-	}
-	for _, stem := range []string{name, filepath.Join(name, "index")} {
-		for _, extension := range nodeExtensions {
-			if p.store.IsFile(stem + extension) {
-				return stem + extension
-			}
-		}
-	}
-	return ""
 }
 
 // Submodule implements eval.Importer.
@@ -98,21 +77,20 @@ func (p *nodeProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 	p.noteImport(imp)
 	name, inline := strings.TrimPrefix(imp.Path, "node:"), p.life.Function.Code.Inline != nil
 	if strings.HasPrefix(name, ".") && !inline {
-		if file := p.findFile(filepath.Join(filepath.Dir(from.Name), name)); file != "" {
+		if file := js.FindFile(p.store, filepath.Join(filepath.Dir(from.Name), name)); file != "" {
 			return p.importFile(file)
 		}
 	}
-	// A library's path uses dots for members.
-	name = strings.ReplaceAll(strings.TrimSuffix(strings.TrimLeft(name, "./"), ".js"), ".", "-")
+	name = js.LibraryPath(imp.Path)
 	pkg, _, _ := strings.Cut(name, "/")
-	hasSDKv3 := p.runtime.major == 0 || p.runtime.major >= nodeWithSDKv3
+	hasSDKv3 := p.runtime.Major == 0 || p.runtime.Major >= aws.NodeWithSDKv3
 	switch {
-	case library.IsNodeModule(name) || name != imp.Path && strings.HasPrefix(imp.Path, "node:") || p.mayHoldMore():
+	case js.IsNodeModule(name) || name != imp.Path && strings.HasPrefix(imp.Path, "node:") || p.mayHoldMore():
 	case pkg == "aws-sdk":
-		if p.runtime.major >= nodeWithSDKv3 && !p.isPackaged(pkg, from) {
+		if p.runtime.Major >= aws.NodeWithSDKv3 && !p.isPackaged(pkg, from) {
 			return p.missing(LoadProblem{
 				Span: imp.Span, Module: name, Certain: true,
-				Message: "it requires aws-sdk v2, which " + p.runtime.name + " does not have",
+				Message: "it requires aws-sdk v2, which " + p.runtime.Name + " does not have",
 				Remedy:  "Use the @aws-sdk/client-* modules, which the runtime has, or package aws-sdk with the function.",
 			})
 		}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/python"
 )
 
 // runtimePackages are installed in every Python runtime.
@@ -26,8 +26,12 @@ var pythonManifests = []string{"requirements.txt", "pyproject.toml", "Pipfile", 
 
 type pythonProgram struct {
 	*run
-	entryDir   string
-	namespaces map[string]*ir.Module
+	*python.Resolver
+	entryDir string
+}
+
+func newPythonProgram(r *run) *pythonProgram {
+	return &pythonProgram{run: r, Resolver: python.NewResolver(r.store, r.importFile)}
 }
 
 func (p *pythonProgram) start(st *eval.State) (eval.Results, error) {
@@ -43,8 +47,8 @@ func (p *pythonProgram) start(st *eval.State) (eval.Results, error) {
 		module, err = p.inlineModule("index.py")
 	case code.Entry != "":
 		module, err = p.fileModule(code.Entry)
-	case code.Inline == nil && p.findFile(code.Dir, file) != "":
-		module, err = p.fileModule(p.findFile(code.Dir, file))
+	case code.Inline == nil && p.FindFile(code.Dir, file) != "":
+		module, err = p.fileModule(p.FindFile(code.Dir, file))
 	default:
 		return nil, p.noEntryFile(file+".py", ".py")
 	}
@@ -56,46 +60,9 @@ func (p *pythonProgram) start(st *eval.State) (eval.Results, error) {
 		p.cannotLoad(p.handlerSpan(), filepath.Base(module.Name)+" defines no function "+name, "Make the Handler setting name a function of that file.")
 		return nil, nil
 	}
-	return p.m.Load(st, module).Then(func(st *eval.State, loaded eval.Value) eval.Results {
-		return p.m.Attr(st, loaded, name, p.handlerSpan())
+	return p.lib.Load(st, module).Then(func(st *eval.State, loaded eval.Value) eval.Results {
+		return p.lib.Attr(st, loaded, name, p.handlerSpan())
 	}), nil
-}
-
-// findFile returns the file of a module or package, or "".
-func (p *pythonProgram) findFile(dir, module string) string {
-	for _, suffix := range []string{"/__init__.py", ".py"} {
-		if path := filepath.Join(dir, module+suffix); p.store.IsFile(path) {
-			return path
-		}
-	}
-	return ""
-}
-
-// find imports a module of the handler's own, if there is one.
-func (p *pythonProgram) find(dir, module string) (eval.Imported, bool) {
-	if path := p.findFile(dir, module); path != "" {
-		return p.importFile(path), true
-	}
-	path := filepath.Join(dir, module)
-	if !p.holdsSource(path, []string{".py"}, 0) {
-		return eval.Imported{}, false
-	}
-	if p.namespaces == nil {
-		p.namespaces = map[string]*ir.Module{}
-	}
-	if p.namespaces[path] == nil {
-		p.namespaces[path] = &ir.Module{Name: filepath.Join(path, "__init__.py"), Frame: &ir.Frame{}, Dynamic: true}
-	}
-	return eval.Imported{Module: p.namespaces[path]}, true
-}
-
-// Submodule implements eval.Importer.
-func (p *pythonProgram) Submodule(parent *ir.Module, name string) *ir.Module {
-	if filepath.Base(parent.Name) != "__init__.py" {
-		return nil
-	}
-	imported, _ := p.find(filepath.Dir(parent.Name), name)
-	return imported.Module
 }
 
 // Import implements eval.Importer.
@@ -103,41 +70,37 @@ func (p *pythonProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 	p.noteImport(imp)
 	name := strings.TrimLeft(imp.Path, ".")
 	top, _, _ := strings.Cut(name, ".")
-	for _, dir := range p.searchPath(from, len(imp.Path)-len(name), top) {
-		if imported, ok := p.find(dir, strings.ReplaceAll(name, ".", "/")); ok {
+	inline := p.life.Function.Code.Inline != nil
+	if !inline {
+		if imported, ok := p.Resolve(from, imp, p.searchPath(top)); ok {
 			return imported
 		}
 	}
 	if name == "" {
 		name = "its package"
 	}
-	inline := p.life.Function.Code.Inline != nil
 	removedIn, isRemoved := removedModules[top]
 	switch {
-	case p.mayHoldMore() || p.lib.ChangesImportPath() || slices.Contains(runtimePackages, top):
+	case p.mayHoldMore() || p.lib.ImportPathChanged || slices.Contains(runtimePackages, top):
 	case top == "cfnresponse" && !inline && !p.manifestMentions(pythonManifests, "cfnresponse", "cfn-response", "cfn_response", "-r ", "-e "):
 		return p.missing(LoadProblem{
 			Span: imp.Span, Module: name, Certain: true,
 			Message: "it imports cfnresponse, which CloudFormation supplies only to inline code",
 			Remedy:  "Add cfnresponse to requirements.txt, or put cfnresponse.py in the package.",
 		})
-	case inline && top != "cfnresponse" && (!library.IsPythonModule(top) || isRemoved && p.runtime.isPython3() && p.runtime.minor >= removedIn):
+	case inline && top != "cfnresponse" && (!python.IsStandardModule(top) || isRemoved && p.runtime.IsPython3() && p.runtime.Minor >= removedIn):
 		return p.missing(p.notInRuntime(imp, name))
 	}
 	return eval.Imported{Library: name}
 }
 
-// searchPath returns the directories in which an import can be one of the handler's own modules.
-func (p *pythonProgram) searchPath(from *ir.Module, dots int, top string) []string {
+// searchPath returns the directories in which an absolute import can be one of the handler's own modules.
+func (p *pythonProgram) searchPath(top string) []string {
 	code := p.life.Function.Code
 	switch {
-	case code.Inline != nil:
-		return nil
-	case dots > 0:
-		return []string{filepath.Join(filepath.Dir(from.Name), strings.Repeat("../", dots-1))}
 	case p.isInstalled(top):
 		return nil
-	case p.lib.ChangesImportPath() || code.Built:
+	case p.lib.ImportPathChanged || code.Built:
 		return []string{code.Dir, p.entryDir, filepath.Join(code.Dir, "lib"), filepath.Join(code.Dir, "vendor")}
 	}
 	return []string{code.Dir}
@@ -146,7 +109,7 @@ func (p *pythonProgram) searchPath(from *ir.Module, dots int, top string) []stri
 // isInstalled reports whether a directory of that name would be a library, not the user's code.
 func (p *pythonProgram) isInstalled(top string) bool {
 	dir := p.life.Function.Code.Dir
-	if slices.Contains(runtimePackages, top) || top == "requests" || top == "crhelper" || library.IsPythonModule(top) {
+	if slices.Contains(runtimePackages, top) || top == "requests" || top == "crhelper" || python.IsStandardModule(top) {
 		return !p.store.IsFile(filepath.Join(dir, top+".py")) || top == "six"
 	}
 	entries, _ := p.store.ReadDir(dir)
@@ -160,7 +123,7 @@ func (p *pythonProgram) isInstalled(top string) bool {
 }
 
 func (r *run) notInRuntime(imp *ir.Import, name string) LoadProblem {
-	runtime := r.runtime.name
+	runtime := r.runtime.Name
 	if runtime == "" {
 		runtime = "the runtime"
 	}

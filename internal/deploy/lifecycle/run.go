@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -22,8 +24,7 @@ type run struct {
 	isComplete bool
 	life       *Lifecycle
 
-	runtime   runtimeName
-	m         *eval.Machine
+	runtime   aws.Runtime
 	lib       *library.Library
 	selectors map[string]*eval.Selector
 	// unreadable is the first of the handler's own modules that could not be lowered.
@@ -37,39 +38,38 @@ type program interface {
 	start(st *eval.State) (eval.Results, error)
 }
 
-func (r *run) evaluate() error {
+func (r *run) evaluate(ctx context.Context) error {
 	if err := r.chooseRuntime(); err != nil {
 		return err
 	}
 	function := r.life.Function
 	config := library.Config{
-		Language: r.life.Language, Inline: function.Code.Inline != nil, Layered: function.HasLayers,
-		Python3: r.runtime.isPython3(), Fails: r.Fails, Placeholder: r.placeholder,
+		Language: r.life.Language, Runtime: r.runtime, Inline: function.Code.Inline != nil, Layered: function.HasLayers,
+		Fails: r.Fails, Placeholder: r.placeholder,
 	}
 	var code program
 	switch r.life.Language {
-	case ir.Python:
-		code = &pythonProgram{run: r}
-	case ir.JavaScript:
-		code, config.Node = &nodeProgram{run: r}, r.runtime.major
-	case ir.Go:
+	case aws.Python:
+		code = newPythonProgram(r)
+	case aws.Node:
+		code = &nodeProgram{run: r}
+	default:
 		loaded, err := r.loadGo()
 		if err != nil {
 			return err
 		}
 		code, config.LambdaGo = loaded, loaded.Version(library.LambdaGoModule)
 	}
-	r.lib = library.New(config)
-	r.m = eval.New(eval.Config{Language: r.life.Language, Library: r.lib, Importer: code, Coerced: r.noteCoercion})
-	if len(function.Code.Substitutions) > 0 {
-		r.m.Literal = r.placeholder
+	config.Importer = code
+	if r.lib = library.New(config); len(function.Code.Substitutions) > 0 {
+		r.lib.Literal = r.placeholder
 	}
-	r.lib.Attach(r.m)
 
 	var err error
-	if overBudget := r.m.Run(func() { err = r.serveAll(code) }); overBudget != nil {
-		return overBudget
+	if stopped := r.lib.Run(ctx, func() { err = r.serveAll(code) }); stopped != nil {
+		return stopped
 	}
+	r.life.Coercions = r.lib.Coercions
 	if flaw, ok := errors.AsType[*syntax.Error](err); ok && flaw.Certain {
 		r.cannotLoad(flaw.Span, "its code has a syntax error: "+flaw.Message, "Correct the syntax.")
 		return nil
@@ -94,19 +94,19 @@ func (r *run) serveAll(code program) error {
 	}
 	var visitedByCreate map[ir.Stmt]struct{}
 	for _, request := range r.life.Requests() {
-		r.lib.Log, r.m.Visited = &library.Log{}, map[ir.Stmt]struct{}{}
+		r.lib.Log, r.lib.Visited = &library.Log{}, map[ir.Stmt]struct{}{}
 		st := ready.State.Fork()
 		event := r.event(st, request.Type)
-		ends := r.m.Split(st, ready.Value).Then(func(st *eval.State, handler eval.Value) eval.Results {
-			return r.lib.Invoke(st, handler, event, r.life.Entry)
+		ends := r.lib.Split(st, ready.Value).Then(func(st *eval.State, handler eval.Value) eval.Results {
+			return r.lib.Serve(st, handler, event, r.life.Entry)
 		})
-		r.summarize(request, r.m.Merge(ends))
+		r.summarize(request, r.lib.Merge(ends))
 		switch request {
 		case r.life.Create:
-			visitedByCreate = r.m.Visited
+			visitedByCreate = r.lib.Visited
 		case r.life.Update:
-			r.life.updateDiffers = !maps.Equal(visitedByCreate, r.m.Visited)
-			r.life.watched = r.m.Sources(r.m.Compared)
+			r.life.UpdateDiffers = !maps.Equal(visitedByCreate, r.lib.Visited)
+			r.life.Watched = r.lib.Sources(r.lib.Log.ComparedWithOld)
 		}
 	}
 	return r.unreadable
@@ -129,13 +129,13 @@ func (r *run) whyNotLoaded() error {
 // ready returns the one state in which requests arrive: that of the imports that went well.
 func (r *run) ready(started eval.Results) eval.Result {
 	started = slices.DeleteFunc(started, func(end eval.Result) bool { return end.Exit != eval.Normal })
-	if isSound := func(end eval.Result) bool { return !end.State.Faulted() }; slices.ContainsFunc(started, isSound) {
-		started = slices.DeleteFunc(started, func(end eval.Result) bool { return !isSound(end) })
+	if hasNoFault := func(end eval.Result) bool { return !end.State.Faulted() }; slices.ContainsFunc(started, hasNoFault) {
+		started = slices.DeleteFunc(started, func(end eval.Result) bool { return !hasNoFault(end) })
 	}
 	for _, end := range started {
 		end.State.Restart()
 	}
-	if started = r.m.Merge(started); len(started) == 0 {
+	if started = r.lib.Merge(started); len(started) == 0 {
 		return eval.Result{}
 	}
 	return started[0]
@@ -148,19 +148,12 @@ func closureOf(handler eval.Value) *eval.Closure {
 	case *eval.Bound:
 		return closureOf(handler.Func)
 	case *eval.Unknown:
-		return closureOf(handler.Holds)
+		wrapped, _ := eval.PayloadOf[library.WrappedFunction](handler)
+		return closureOf(wrapped.Function)
 	case *eval.OneOf:
 		return closureOf(handler.Alternatives[0])
 	}
 	return nil
-}
-
-func (r *run) noteCoercion(coercion eval.Coercion) {
-	if !slices.ContainsFunc(r.life.Coercions, func(c eval.Coercion) bool {
-		return c.At == coercion.At && c.Use == coercion.Use && *c.Stringified == *coercion.Stringified
-	}) {
-		r.life.Coercions = append(r.life.Coercions, coercion)
-	}
 }
 
 func (r *run) addProblem(problem LoadProblem) {

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -126,7 +127,7 @@ func (c *Change) Resource() *Version {
 
 // A Churn is a new physical id that the deployment's Update has no good reason for.
 type Churn struct {
-	*lifecycle.Churn
+	*hazard.Churn
 	Subject   *lifecycle.Subject
 	Certainty Certainty
 	// Moved names a property that Delete acts on and that changes in the same deployment.

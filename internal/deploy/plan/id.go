@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -16,7 +18,7 @@ func (p *planner) followUpdate(c *Change) {
 	id := Event{Type: NewID}
 	for i, s := range c.New.Subjects {
 		var d Difference
-		var churn *lifecycle.Churn
+		var churn *hazard.Churn
 		if s.Resource.SDKCalls != nil {
 			d, churn = p.sdkID(c, s)
 		} else if s.Life != nil {
@@ -43,7 +45,7 @@ func (p *planner) followUpdate(c *Change) {
 // flow says whether a property that changes is among some sources, and which.
 func (c *Change) flow(sources lifecycle.Sources) (certainty Certainty, property string) {
 	for _, s := range sources {
-		if s.Kind == eval.Property && c.property(s.Name) > certainty {
+		if s.Kind == origin.Property && c.property(s.Name) > certainty {
 			certainty, property = c.property(s.Name), s.Name
 		}
 	}
@@ -51,22 +53,22 @@ func (c *Change) flow(sources lifecycle.Sources) (certainty Certainty, property 
 }
 
 // handlerID says whether a handler answers this Update with a new id, and whether that is churn.
-func (c *Change) handlerID(before, after *lifecycle.Subject) (Difference, *lifecycle.Churn) {
+func (c *Change) handlerID(before, after *lifecycle.Subject) (Difference, *hazard.Churn) {
 	d, kept := same, false
 	var decisive *lifecycle.Answer
 	for _, answer := range after.Life.Update.Successes() {
 		certainty, _ := c.flow(answer.ID.Sources)
 		switch sources := answer.ID.Sources; {
-		case sources.Has(eval.Volatile):
+		case sources.Has(origin.Volatile):
 			certainty = Will
-		case sources.Has(eval.Creation | eval.Lookup | eval.Unread):
+		case sources.Has(origin.Creation | origin.Lookup | eval.Unread):
 			certainty = May
 		}
 		if kept = kept || certainty == No && !answer.Doubtful; certainty > d.Certainty && !answer.Doubtful {
 			d, decisive = because(certainty, answer.Span, answer.ID.String()), answer
 		}
 	}
-	churn := after.Churn()
+	churn := hazard.ChurnOf(after)
 	switch {
 	case churn != nil && churn.Once && !churn.OnlyOnFailure:
 		return because(Will, churn.Span, churn.Cause), churn
@@ -91,13 +93,13 @@ func (c *Change) handlerID(before, after *lifecycle.Subject) (Difference, *lifec
 }
 
 // editedID returns the churn of an edited handler that no longer answers with the id that is deployed.
-func (c *Change) editedID(before, after *lifecycle.Subject) *lifecycle.Churn {
+func (c *Change) editedID(before, after *lifecycle.Subject) *hazard.Churn {
 	if c.Edit.Certainty == No || isOutOfView(before) || len(before.Life.Create.Successes()) == 0 {
 		return nil
 	}
 	life, mixed := *after.Life, *after
 	life.Create, mixed.Life = before.Life.Create, &life
-	churn := mixed.Churn()
+	churn := hazard.ChurnOf(&mixed)
 	if churn == nil || !churn.Once || churn.OnlyOnFailure {
 		return nil
 	}
@@ -107,22 +109,22 @@ func (c *Change) editedID(before, after *lifecycle.Subject) *lifecycle.Churn {
 
 // sameTarget returns the churn of an id that follows a changed property, while all that Delete
 // removes is named by properties that stay.
-func (c *Change) sameTarget(s *lifecycle.Subject, answer *lifecycle.Answer) *lifecycle.Churn {
-	damage := s.Life.Damage()
+func (c *Change) sameTarget(s *lifecycle.Subject, answer *lifecycle.Answer) *hazard.Churn {
+	damage := hazard.Damage(s.Life)
 	_, property := c.flow(answer.ID.Sources)
 	if len(damage) == 0 || property == "" || c.moved(s) != "" || slices.ContainsFunc(damage, func(call *lifecycle.Call) bool {
-		return !call.Sources.Has(eval.Property) || call.Sources.Has(eval.PhysicalID|eval.Unread|eval.Lookup)
+		return !call.Sources.Has(origin.Property) || call.Sources.Has(origin.PhysicalID|eval.Unread|origin.Lookup)
 	}) {
 		return nil
 	}
 	label := labelOf(damage[0])
-	return &lifecycle.Churn{Cause: "made from " + property + ", which changes", Span: answer.Span, Steps: answer.Steps, Once: true, Damage: &label}
+	return &hazard.Churn{Cause: "made from " + property + ", which changes", Span: answer.Span, Steps: answer.Steps, Once: true, Damage: &label}
 }
 
 // moved returns a changed property that the destructive Delete acts on, or "".
 func (c *Change) moved(s *lifecycle.Subject) string {
 	if s.Life != nil {
-		for _, call := range s.Life.Damage() {
+		for _, call := range hazard.Damage(s.Life) {
 			if _, property := c.flow(call.Sources); property != "" {
 				return property
 			}
@@ -132,7 +134,7 @@ func (c *Change) moved(s *lifecycle.Subject) string {
 }
 
 // sdkID is handlerID for an AwsCustomResource, whose ids are written in its properties.
-func (p *planner) sdkID(c *Change, s *lifecycle.Subject) (Difference, *lifecycle.Churn) {
+func (p *planner) sdkID(c *Change, s *lifecycle.Subject) (Difference, *hazard.Churn) {
 	before, after := c.Old.SDKCalls, c.New.SDKCalls
 	switch call := after.Update; {
 	case before == nil || call == nil || call.ID.Kind == model.Absent && call.IDFromResponse == "":
@@ -146,7 +148,7 @@ func (p *planner) sdkID(c *Change, s *lifecycle.Subject) (Difference, *lifecycle
 	}
 	at := after.Update.ID.Span.Or(after.Update.Span)
 	d := p.compareModels(c, deployed.ID, after.Update.ID)
-	churn := s.Churn()
+	churn := hazard.ChurnOf(s)
 	if c.New.at.In == nil && churn != nil {
 		d = changed // the app draws it anew at each synthesis
 	}
@@ -161,7 +163,7 @@ func (p *planner) sdkID(c *Change, s *lifecycle.Subject) (Difference, *lifecycle
 	case churn != nil:
 		churn.Suspected = false // it is seen to change
 	case destroys && !before.Delete.UsesID && after.Delete != nil && p.compareModels(c, before.Delete.Parameters, after.Delete.Parameters).Certainty == No:
-		churn = &lifecycle.Churn{Cause: "its physicalResourceId changes", Span: at, Once: true, Damage: &damage}
+		churn = &hazard.Churn{Cause: "its physicalResourceId changes", Span: at, Once: true, Damage: &damage}
 	}
 	return d, churn
 }
@@ -181,7 +183,7 @@ func (c *Change) changesData() Certainty {
 		for _, answer := range s.Life.Update.Successes() {
 			sources := slices.DeleteFunc(slices.Clone(answer.Sources), func(s eval.Source) bool { return slices.Contains(answer.ID.Sources, s) })
 			flow, _ := c.flow(sources)
-			isFresh := flow == Will && !sources.Has(eval.Lookup|eval.Creation|eval.Unread) || sources.Has(eval.Volatile)
+			isFresh := flow == Will && !sources.Has(origin.Lookup|origin.Creation|eval.Unread) || sources.Has(origin.Volatile)
 			if !isFresh || answer.Data.Open || len(answer.Data.Names) != 1 {
 				certainty = May
 			}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"context"
 	"slices"
 
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
@@ -20,6 +21,7 @@ type Plan struct {
 
 type planner struct {
 	Plan
+	ctx           context.Context
 	before, after *side
 	evaluator     *lifecycle.Evaluator // of the new version
 
@@ -31,9 +33,9 @@ type planner struct {
 }
 
 // Compare plans the deployment of one version over another.
-func Compare(before, after Side) *Plan {
+func Compare(ctx context.Context, before, after Side) *Plan {
 	p := &planner{
-		before: newSide(before), after: newSide(after), evaluator: lifecycle.NewEvaluator(after.Store),
+		ctx: ctx, before: newSide(before), after: newSide(after), evaluator: lifecycle.NewEvaluator(after.Store),
 		stacks: map[*template.Instance]*template.Instance{}, oneSided: map[*template.Instance]bool{},
 		compared: map[[2]*expression]Difference{}, updates: map[*Version]*Change{}, edits: map[editKey]Reason{},
 	}

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/input/template"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
@@ -80,7 +82,7 @@ func (p *planner) deleters(v *Version) []*lifecycle.Subject {
 		provider := *s.Provider
 		provider.Handler, provider.IsComplete = function, nil
 		subjects[i] = &lifecycle.Subject{Resource: s.Resource, Provider: &provider}
-		if err := p.evaluator.Evaluate(subjects[i]); err != nil {
+		if err := p.evaluator.Evaluate(p.ctx, subjects[i]); err != nil {
 			p.Errors = append(p.Errors, err)
 		}
 	}
@@ -126,7 +128,7 @@ func sdkDamage(call *model.SDKCall) (source.Label, bool) {
 		return source.Label{}, false
 	}
 	effect := library.EffectOf(call.Action)
-	return source.Label{Span: call.Span, Message: call.Service + "." + call.Action}, effect != library.Reads && effect != library.Notifies
+	return source.Label{Span: call.Span, Message: call.Service + "." + call.Action}, effect.Changes()
 }
 
 // loss returns what the Delete of c.Old removes from under c.New, or nil.
@@ -138,7 +140,7 @@ func (p *planner) loss(c *Change, deleters []*lifecycle.Subject) (worst *Loss) {
 		if s.Life == nil {
 			continue
 		}
-		for _, call := range s.Life.Damage() {
+		for _, call := range hazard.Damage(s.Life) {
 			if loss := p.callLoss(c, s, call); loss != nil && (worst == nil || loss.Certainty > worst.Certainty) {
 				worst = loss
 			}
@@ -152,7 +154,7 @@ func (p *planner) loss(c *Change, deleters []*lifecycle.Subject) (worst *Loss) {
 
 func (p *planner) callLoss(c *Change, deleter *lifecycle.Subject, call *lifecycle.Call) *Loss {
 	sources := call.Sources
-	if sources.Has(eval.PhysicalID) {
+	if sources.Has(origin.PhysicalID) {
 		// The id names the target, so that is the same only if both Creates answer alike.
 		made, ok := sharedID(c.Old.Subjects[0], c.New.Subjects[0])
 		if !ok {
@@ -163,9 +165,9 @@ func (p *planner) callLoss(c *Change, deleter *lifecycle.Subject, call *lifecycl
 	loss := &Loss{Certainty: Will, Call: labelOf(call)}
 	for _, s := range sources {
 		switch {
-		case s.Kind == eval.StackFact && (s.Name == "the logical id" || s.Name == "the stack id" && p.stacks[c.Old.at.In] != c.New.at.In):
+		case s.Kind == origin.LogicalID, s.Kind == origin.StackID && p.stacks[c.Old.at.In] != c.New.at.In:
 			return nil
-		case s.Kind != eval.Property || slices.Contains(loss.Target, s.Name):
+		case s.Kind != origin.Property || slices.Contains(loss.Target, s.Name):
 		case p.compare(c.Old.settings.Get(s.Name), c.New.settings.Get(s.Name)).Certainty != No:
 			return nil
 		default:
@@ -187,7 +189,7 @@ func sharedID(before, after *lifecycle.Subject) (lifecycle.Sources, bool) {
 		return nil, false
 	}
 	a, b := before.Life.Create.Successes()[0].ID, after.Life.Create.Successes()[0].ID
-	isSettled := !a.Sources.Has(eval.Volatile|eval.Creation|eval.Unread) && (a.Known || len(a.Sources) > 0)
+	isSettled := !a.Sources.Has(origin.Volatile|origin.Creation|eval.Unread) && (a.Known || len(a.Sources) > 0)
 	return a.Sources, isSettled && a.Text == b.Text && a.String() == b.String()
 }
 
@@ -199,10 +201,10 @@ func (p *planner) managesAlike(c *Change, deleter *lifecycle.Subject, call *life
 			return isNamed && c.Old.Type.Text == c.New.Type.Text && strings.HasPrefix(c.New.Type.Text, "Custom::")
 		}
 		// Its properties can send a shared handler down another path.
-		removesAlike := slices.ContainsFunc(s.Life.Damage(), func(own *lifecycle.Call) bool { return own.Name == call.Name })
+		removesAlike := slices.ContainsFunc(hazard.Damage(s.Life), func(own *lifecycle.Call) bool { return own.Name == call.Name })
 		old := c.Old.Subjects[0].Provider.Handler
 		if survivor, _ := p.survivor(deleter.Life.Function, c.Old); old == nil || deleter.Life.Function == s.Life.Function || survivor == s.Life.Function {
-			return removesAlike || isNamed && c.Old.Type.Text == c.New.Type.Text && len(s.Life.Damage()) == 0 && createsAlike(deleter, s)
+			return removesAlike || isNamed && c.Old.Type.Text == c.New.Type.Text && len(hazard.Damage(s.Life)) == 0 && createsAlike(deleter, s)
 		}
 		if !isNamed {
 			return removesAlike && p.editOf(old, s.Life.Function, c.Old.at.In, c.New.at.In).Certainty == No
@@ -214,7 +216,7 @@ func (p *planner) managesAlike(c *Change, deleter *lifecycle.Subject, call *life
 // createsAlike reports whether two Creates share a call that changes something.
 func createsAlike(a, b *lifecycle.Subject) bool {
 	return slices.ContainsFunc(a.Life.Create.Calls, func(call *lifecycle.Call) bool {
-		return call.IsOutside() && call.Effect != library.Reads && call.Effect != library.Notifies &&
+		return call.IsOutside() && call.Effect.Changes() &&
 			slices.ContainsFunc(b.Life.Create.Calls, func(other *lifecycle.Call) bool { return other.Name == call.Name })
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/interp/syntax"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -42,10 +43,10 @@ func isSource(path string) bool {
 }
 
 func inlineExtension(function *model.Function) string {
-	switch runtime := function.Runtime.Text; {
-	case strings.HasPrefix(runtime, "python"):
+	switch aws.ParseRuntime(function.Runtime.Text).Family {
+	case aws.Python:
 		return ".py"
-	case strings.HasPrefix(runtime, "nodejs"):
+	case aws.Node:
 		return ".js"
 	}
 	return ""

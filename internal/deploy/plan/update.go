@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/input/template"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -163,7 +164,7 @@ func (p *planner) customAttribute(before, after template.Deployed, attribute str
 // TriggerParameter returns a parameter of the top-level stack that a trigger holds, or "".
 // A deployment can bump that without any change to the files.
 func (v *Version) TriggerParameter() string {
-	trigger := v.Subjects[0].Trigger()
+	trigger := hazard.Trigger(v.Subjects[0])
 	if trigger == nil {
 		return ""
 	}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -180,7 +181,7 @@ func (r *Resource) isCDKOwn(handlerID string) bool {
 
 // isEndpointDomainCall recognises the three calls of VpcEndpointServiceDomainName.
 func (r *Resource) isEndpointDomainCall() bool {
-	if r.Type != "Custom::AWS" {
+	if r.Type != aws.SDKCallType {
 		return false
 	}
 	call := r.scope().pattern(r.property("Create"))

@@ -4,18 +4,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
 
-// idReference is how the CDK writes a PhysicalResourceIdReference.
-const idReference = "PHYSICAL:RESOURCEID:"
-
 // callsSDK recognises an AwsCustomResource by its properties; its type can be overridden.
 func (r *Resource) callsSDK() bool {
 	hasCall := r.property("Create") != nil || r.property("Update") != nil || r.property("Delete") != nil
-	return hasCall && (r.property("InstallLatestAwsSdk") != nil || r.Type == "Custom::AWS" && r.template.synthesized)
+	return hasCall && (r.property("InstallLatestAwsSdk") != nil || r.Type == aws.SDKCallType && r.template.synthesized)
 }
 
 func (r *Resource) sdkCalls() *model.SDKCalls {
@@ -43,7 +41,7 @@ func (s scope) sdkCall(node *tree.Node) *model.SDKCall {
 		Span: node.Span,
 	}
 	for parameter := range call.Parameters.All() {
-		call.UsesID = call.UsesID || strings.Contains(parameter.Text, idReference)
+		call.UsesID = call.UsesID || strings.Contains(parameter.Text, aws.PhysicalIDReference)
 	}
 	return call
 }

@@ -3,15 +3,16 @@ package differential
 // This is the only file that uses the evaluator.
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 
-	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/js"
 	"github.com/crlint/crlint/internal/interp/python"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -21,21 +22,21 @@ func evaluate(path string) ([]ending, error) {
 	if err != nil {
 		return nil, err
 	}
-	lib := library.New(library.Config{Language: loaded.language, Python3: true})
-	m := eval.New(eval.Config{Language: loaded.language, Library: lib, Importer: loaded.importer})
-	lib.Attach(m)
+	lib := stdlib.New(loaded.language, stdlib.Plain{}, eval.Config{Importer: loaded.importer})
+	lib.Version = loaded.version
+	m := lib.Machine
 
 	var endings []ending
-	err = m.Run(func() {
+	err = m.Run(context.Background(), func() {
 		st := eval.NewState()
-		lib.SetEnvironment(st, eval.Object{})
+		lib.Environment = m.NewDict(st)
 		results := m.Load(st, loaded.module).Then(func(st *eval.State, module eval.Value) eval.Results {
 			return m.Attr(st, module, loaded.entry, source.Span{})
 		}).Then(func(st *eval.State, entry eval.Value) eval.Results {
 			return m.Invoke(st, source.Span{}, entry)
 		}).Then(m.Await)
 		for _, result := range results {
-			end := ending{gaveUp: result.State.Is(eval.Unsure)}
+			end := ending{gaveUp: result.State.IsApproximate()}
 			switch result.Exit {
 			case eval.Normal:
 				end.value = shapeOf(result.State, result.Value, loaded.language, maxDepth)
@@ -51,7 +52,8 @@ func evaluate(path string) ([]ending, error) {
 }
 
 type loadedProgram struct {
-	language ir.Language
+	language *stdlib.Language
+	version  stdlib.Version
 	module   *ir.Module
 	importer eval.Importer
 	entry    string
@@ -64,7 +66,7 @@ func load(path string) (loadedProgram, error) {
 		if err != nil {
 			return loadedProgram{}, err
 		}
-		return loadedProgram{ir.Go, program.Main, program, "Result"}, nil
+		return loadedProgram{golang.Language(), stdlib.Version{}, program.Main, program, "Result"}, nil
 	}
 	file, err := store.Read(path, 1<<20)
 	if err != nil {
@@ -72,10 +74,10 @@ func load(path string) (loadedProgram, error) {
 	}
 	if filepath.Ext(path) == ".py" {
 		module, err := python.Lower(path, file.Text(), true)
-		return loadedProgram{ir.Python, module, librariesOnly{}, "result"}, err
+		return loadedProgram{python.Language(), stdlib.Version{Major: 3}, module, librariesOnly{}, "result"}, err
 	}
 	module, err := js.Lower(path, file.Text())
-	return loadedProgram{ir.JavaScript, module, librariesOnly{}, "result"}, err
+	return loadedProgram{js.Language(), stdlib.Version{}, module, librariesOnly{}, "result"}, err
 }
 
 // librariesOnly resolves the imports of a program that has one file.
@@ -90,7 +92,7 @@ func (librariesOnly) Submodule(*ir.Module, string) *ir.Module { return nil }
 // maxDepth ends the description of an object that holds itself.
 const maxDepth = 8
 
-func shapeOf(st *eval.State, v eval.Value, language ir.Language, depth int) shape {
+func shapeOf(st *eval.State, v eval.Value, language *stdlib.Language, depth int) shape {
 	if depth == 0 {
 		return unknown{}
 	}
@@ -113,7 +115,7 @@ func shapeOf(st *eval.State, v eval.Value, language ir.Language, depth int) shap
 	return notData{}
 }
 
-func shapeOfScalar(s *eval.Scalar, language ir.Language) shape {
+func shapeOfScalar(s *eval.Scalar, language *stdlib.Language) shape {
 	switch {
 	case s.Kind == eval.StringKind:
 		return scalar{s.Text}
@@ -121,13 +123,13 @@ func shapeOfScalar(s *eval.Scalar, language ir.Language) shape {
 		return scalar{s.Number}
 	case s.Kind == eval.BoolKind:
 		return scalar{s.IsTruthy()}
-	case s.Kind == eval.UndefinedKind && language == ir.Go:
+	case s.Kind == eval.UndefinedKind && language.Semantics.HasZeroValues():
 		return zero{}
 	}
 	return scalar{nil}
 }
 
-func shapeOfObject(st *eval.State, o *eval.Object, language ir.Language, depth int) shape {
+func shapeOfObject(st *eval.State, o *eval.Object, language *stdlib.Language, depth int) shape {
 	if o.Kind == eval.List {
 		l := list{open: o.Extra != nil}
 		for _, item := range o.Items {

@@ -17,7 +17,7 @@ type Call struct {
 	Args   []Value
 	Named  []Field
 	More   Value    // stands for spread arguments that are out of view; nil if there are none
-	Site   *ir.Call // nil if a library makes the call
+	Syntax *ir.Call // nil if a library makes the call
 	New    bool
 }
 
@@ -64,14 +64,14 @@ func (m *Machine) Invoke(st *State, span source.Span, function Value, args ...Va
 func (m *Machine) evalCall(st *State, sc *scope, e *ir.Call, apply func(Value, *Call) Results) Results {
 	withArgs := func(st *State, callee, self Value) Results {
 		return m.evalAll(st, sc, argValues(e.Args), func(st *State, values []Value) Results {
-			c := &Call{Machine: m, State: st, Span: e.Span, Self: self, Site: e, New: e.New}
+			c := &Call{Machine: m, State: st, Span: e.Span, Self: self, Syntax: e, New: e.New}
 			c.setArguments(e.Args, values)
 			return apply(callee, c)
 		})
 	}
 	method := func(st *State, owner Value, name string) Results {
 		return m.Cases(st, owner, func(st *State, self Value) Results {
-			return m.attr(st, self, name, e.Func.Pos(), true).Then(func(st *State, callee Value) Results { return withArgs(st, callee, self) })
+			return Site{m, st, e.Func.Pos(), true}.Member(self, name).Then(func(st *State, callee Value) Results { return withArgs(st, callee, self) })
 		})
 	}
 	switch f := e.Func.(type) {
@@ -121,7 +121,7 @@ func (m *Machine) apply(callee Value, c *Call) Results {
 		return m.Cases(c.State, callee, func(st *State, callee Value) Results { return m.Apply(callee, c.On(st)) })
 	case *Closure:
 		if c.New {
-			return m.construct(callee, c)
+			return m.constructWithFunction(callee, c)
 		}
 		return m.callClosure(callee, c)
 	case *Bound:
@@ -129,7 +129,7 @@ func (m *Machine) apply(callee Value, c *Call) Results {
 		bound.Self, bound.Args = callee.Self, slices.Concat(callee.Args, c.Args)
 		return m.Apply(callee.Func, &bound)
 	case *Class:
-		return m.instantiate(callee, c)
+		return m.Semantics.Instantiate(callee, c)
 	case *Descriptor:
 		return m.Apply(callee.Func, c)
 	case *Native:
@@ -140,21 +140,16 @@ func (m *Machine) apply(callee Value, c *Call) Results {
 	case Pointer:
 		return m.Apply(c.State.Deref(callee), c)
 	case Ref:
-		return m.Attr(c.State, callee, "__call__", c.Span).Then(func(st *State, method Value) Results {
-			if method == Undefined {
-				method = m.Unread(Origins{})
-			}
-			return m.Apply(method, c.On(st))
-		})
+		return m.Semantics.CallObject(callee, c)
 	}
-	if IsNothing(callee) && m.Language != ir.Go && c.Site != nil {
-		return c.State.Crash(Crashed, c.Span, "what is called here is not a function", "TypeError")
+	if IsNothing(callee) && !m.tolerates(CallOfNothing) && c.Syntax != nil {
+		return m.At(c.State, c.Span).crash(CallOfNothing, Crashed, "what is called here is not a function")
 	}
 	return m.Apply(m.Unread(Origins{}), c)
 }
 
-// construct is JavaScript's new on a plain function.
-func (m *Machine) construct(constructor *Closure, c *Call) Results {
+// constructWithFunction makes an object by running a plain function on it, as new does without a class.
+func (m *Machine) constructWithFunction(constructor *Closure, c *Call) Results {
 	call := *c
 	call.Self = m.New(c.State, Object{Kind: Instance, Class: m.prototype(c.State, constructor)})
 	return m.callClosure(constructor, &call).Then(func(st *State, v Value) Results {

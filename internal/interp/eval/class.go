@@ -8,11 +8,11 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// A Class is a Python or JavaScript class of the program.
+// A Class is a class of the program.
 type Class struct {
 	Def     *ir.Class
 	bases   []Value
-	members Ref
+	Members Ref
 	scope   *scope
 }
 
@@ -30,20 +30,20 @@ func (m *Machine) evalClass(st *State, sc *scope, e *ir.Class) Results {
 // maxInheritance bounds a chain of prototypes, which can be a cycle.
 const maxInheritance = 32
 
-// inherited finds a member in a class or prototype. If it finds none, open is a base that is
+// Inherited finds a member in a class or prototype. If it finds none, open is a base that is
 // out of view and might have it.
-func (m *Machine) inherited(st *State, class Value, name string) (v Value, open *Unknown) {
+func (m *Machine) Inherited(st *State, class Value, name string) (v Value, open *Unknown) {
 	pending := []Value{class}
 	for i := 0; i < len(pending) && i < maxInheritance; i++ {
 		switch class := st.Resolve(pending[i]).(type) {
 		case *Class:
-			v, pending = st.Field(class.members, name), append(pending, class.bases...)
+			v, pending = st.Field(class.Members, name), append(pending, class.bases...)
 		case *Closure:
 			pending = append(pending, m.prototype(st, class))
 		case Ref:
 			v, pending = st.Field(class, name), append(pending, st.Object(class).Class)
 		case *Unknown:
-			if open == nil && !isPlainBase(class) {
+			if open == nil && !m.Semantics.IsPlainBase(ClassName(class)) {
 				open = class
 			}
 		}
@@ -54,127 +54,97 @@ func (m *Machine) inherited(st *State, class Value, name string) (v Value, open 
 	return nil, open
 }
 
-// isPlainBase reports whether a library class adds no behaviour that matters to its subclasses.
-func isPlainBase(class *Unknown) bool {
-	name := className(class)
-	return name == "object" || name == "ABC" || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")
-}
+// prototypeField holds the members that a plain function gives the objects that it constructs.
+const prototypeField = "prototype"
 
 func (m *Machine) prototype(st *State, constructor *Closure) Value {
-	prototype := st.Field(constructor.props, "prototype")
+	prototype := st.Field(constructor.props, prototypeField)
 	if prototype == nil {
 		prototype = m.NewDict(st)
-		st.SetField(constructor.props, "prototype", prototype)
+		st.SetField(constructor.props, prototypeField, prototype)
 	}
 	return prototype
 }
 
-func (m *Machine) bind(function, self Value) Value {
-	if m.Language == ir.Python {
-		return &Bound{Func: function, Args: []Value{self}}
-	}
-	return &Bound{Func: function, Self: self}
+// HasBase reports whether the class derives from a library class whose name ends so.
+func (class *Class) HasBase(suffix string) bool {
+	return slices.ContainsFunc(class.bases, func(base Value) bool {
+		own, isOwn := base.(*Class)
+		return isOwn && own.HasBase(suffix) || strings.HasSuffix(ClassName(base), suffix)
+	})
 }
 
 // readMethod reads a member of a class through an instance, or with a nil self through the class.
-func (m *Machine) readMethod(st *State, v, self, class Value, span source.Span) Results {
+func (at Site) readMethod(v, self, class Value) Results {
 	switch v := v.(type) {
 	case *Descriptor:
 		switch {
 		case v.Kind == StaticMethod:
-			return st.Gives(v.Func)
+			return at.Gives(v.Func)
 		case v.Kind == ClassMethod:
-			return st.Gives(m.bind(v.Func, class))
+			return at.Gives(at.Semantics.Bind(v.Func, class))
 		case self == nil:
 			self = class
 		}
 	case *Closure:
-		if self != nil && m.Language == ir.Python {
-			return st.Gives(m.bind(v, self))
+		if self != nil && at.Semantics.BindsOnRead() {
+			return at.Gives(at.Semantics.Bind(v, self))
 		}
 	}
-	return m.read(st, v, self, span)
+	return at.Read(v, self)
 }
 
-func (m *Machine) classMember(st *State, class *Class, name string, span source.Span) Results {
-	if v, _ := m.inherited(st, class, name); v != nil {
-		if class.hasBase("Enum") {
-			return st.Gives(m.enumMember(st, name, v))
-		}
-		return m.readMethod(st, v, nil, class, span)
+// StaticMember reads a member through a class, and gives an unknown if there is none.
+func (at Site) StaticMember(class *Class, name string) Results {
+	if v, _ := at.Inherited(at.State, class, name); v != nil {
+		return at.readMethod(v, nil, class)
 	}
-	if name == "prototype" {
-		return st.Gives(class.members)
-	}
-	return st.Gives(m.Unread(Origins{}))
+	return at.Gives(at.Unread(Origins{}))
 }
 
-// hasBase reports whether the class derives from a library class whose name ends so.
-func (class *Class) hasBase(suffix string) bool {
-	return slices.ContainsFunc(class.bases, func(base Value) bool {
-		own, isOwn := base.(*Class)
-		return isOwn && own.hasBase(suffix) || strings.HasSuffix(className(base), suffix)
-	})
-}
-
-// enumMember stands for a member by its value; the library makes .value of a scalar itself.
-func (m *Machine) enumMember(st *State, name string, v Value) Value {
-	if _, ok := v.(*Scalar); ok || IsFunction(v) || st.Object(v) != nil {
-		return v
-	}
-	return String(name)
-}
-
-func (m *Machine) superMember(st *State, s *super, name string, span source.Span) Results {
-	class, ok := st.Resolve(s.class).(*Class)
+func (at Site) superMember(s *super, name string) Results {
+	class, ok := at.State.Resolve(s.class).(*Class)
 	if !ok {
-		return st.Gives(m.Unread(Origins{}))
+		return at.Gives(at.Unread(Origins{}))
 	}
 	for _, base := range class.bases {
-		v, open := m.inherited(st, base, name)
+		v, open := at.Inherited(at.State, base, name)
 		switch {
-		case v != nil && m.Language == ir.JavaScript && IsFunction(v):
-			return st.Gives(m.bind(v, s.self))
+		case IsFunction(v) && !at.Semantics.BindsOnRead():
+			return at.Gives(at.Semantics.Bind(v, s.self))
 		case v != nil:
-			return m.readMethod(st, v, s.self, base, span)
+			return at.readMethod(v, s.self, base)
 		case open != nil:
-			return st.Gives(m.Unknown(Unknown{Path: open.Path + "." + name, Owner: s.self, Member: name}))
+			return at.Gives(at.libraryMethod(open, s.self, name))
 		}
 	}
-	return st.Gives(&Native{func(c *Call) Results { return c.Return(m.nothing()) }})
+	return at.Gives(&Native{func(c *Call) Results { return c.Return(c.Semantics.Nothing()) }})
 }
 
-func (m *Machine) instantiate(class *Class, c *Call) Results {
-	if class.hasBase("Enum") && len(c.Args) == 1 {
-		return c.Return(c.Args[0])
-	}
-	st := c.State
-	if class.hasBase("TypedDict") {
-		dict := m.NewDict(st)
-		m.Extend(st, dict, c.Arg(0))
-		m.Extend(st, dict, m.New(st, Object{Fields: c.Named, Extra: c.More}))
-		return c.Return(dict)
-	}
+// libraryMethod returns a method that an object has from a base class that is out of view.
+func (m *Machine) libraryMethod(base *Unknown, self Value, name string) *Unknown {
+	return m.Unknown(Unknown{Path: base.Path + "." + name, Owner: self, Member: name})
+}
+
+// Construct makes an instance and runs the constructor of that name on it. If the program defines
+// none, it runs implicit, or if that is nil the constructor of a base that is out of view.
+func (m *Machine) Construct(class *Class, c *Call, constructorName string, implicit func(self Ref, c *Call) Results) Results {
 	instance := Object{Kind: Instance, Class: class}
-	if class.hasBase("Error") {
+	if class.HasBase("Error") {
 		instance.Extra = m.Data(m.Origin(Source{Kind: Failure})) // its message and stack
 	}
-	self := m.New(st, instance)
-	name := "__init__"
-	if m.Language == ir.JavaScript {
-		name = "constructor"
-	}
-	return m.initFields(st, class, self, c.Span).Then(func(st *State, _ Value) Results {
-		call := *c
-		call.State, call.New = st, false
-		constructor, open := m.inherited(st, class, name)
+	self := m.New(c.State, instance)
+	return m.initFields(c.State, class, self, c.Span).Then(func(st *State, _ Value) Results {
+		call := c.On(st)
+		call.New = false
+		constructor, open := m.Inherited(st, class, constructorName)
 		switch {
 		case constructor != nil:
-			return m.Apply(m.bind(constructor, self), &call)
-		case len(class.Def.Fields) > 0:
-			return m.fillFields(class, self, &call)
+			return m.Apply(m.Semantics.Bind(constructor, self), call)
+		case implicit != nil:
+			return implicit(self, call)
 		case open != nil:
-			return m.Apply(m.Unknown(Unknown{Path: open.Path + "." + name, Owner: self, Member: name}), &call)
+			return m.Apply(m.libraryMethod(open, self, constructorName), call)
 		}
 		return st.Gives(nil)
 	}).Giving(self)
@@ -192,24 +162,6 @@ func (m *Machine) initFields(st *State, class *Class, self Ref, span source.Span
 		return results
 	}
 	return results.Then(func(st *State, _ Value) Results {
-		return m.Invoke(st, span, m.bind(&Closure{Func: class.Def.Init, scope: class.scope}, self))
+		return m.Invoke(st, span, m.Semantics.Bind(&Closure{Func: class.Def.Init, scope: class.scope}, self))
 	})
-}
-
-// fillFields is the constructor of a dataclass or its like.
-func (m *Machine) fillFields(class *Class, self Ref, c *Call) Results {
-	c.State.Update(self, func(o *Object) {
-		for i, name := range class.Def.Fields {
-			if v := c.Arg(i, name); v != nil {
-				o.put(name, v)
-			} else if v := c.State.Field(class.members, name); v != nil {
-				o.put(name, v)
-			}
-		}
-		o.Extra = c.More
-	})
-	if finish, _ := m.inherited(c.State, class, "__post_init__"); finish != nil {
-		return m.Invoke(c.State, c.Span, finish, self)
-	}
-	return c.Return(self)
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -19,9 +18,9 @@ func (m *Machine) Truth(st *State, v Value) Results {
 		case *Scalar:
 			return st.Gives(Bool(v.IsTruthy()).With(v.From))
 		case *Unknown:
-			return st.decide(v, caseTruthy)
+			return m.decide(st, v, caseTruthy)
 		case Ref:
-			if o := st.Object(v); m.Language == ir.Python && (o.Kind == Dict || o.Kind == List) {
+			if o := st.Object(v); o.IsCollection() && m.Semantics.EmptyIsFalse() {
 				return m.Truth(st, m.Length(st, o))
 			}
 		}
@@ -34,7 +33,7 @@ func (m *Machine) Length(st *State, o *Object) Value {
 	certain, doubtful := len(o.Items), 0
 	for _, field := range o.Fields {
 		switch v := st.Resolve(field.Value); {
-		case !mayBeAbsent(v):
+		case !MayBeAbsent(v):
 			certain++
 		case v != nil:
 			doubtful++
@@ -56,7 +55,7 @@ func (m *Machine) isNull(st *State, v Value) Results {
 		if u, ok := v.(*Unknown); ok && u.Traits.Has(NoError) {
 			return st.Gives(True)
 		} else if ok {
-			return st.decide(u, caseNull)
+			return m.decide(st, u, caseNull)
 		}
 		return st.Gives(Bool(IsNothing(v)))
 	})
@@ -70,18 +69,17 @@ func (m *Machine) Equal(st *State, x, y Value, span source.Span) Results {
 func (m *Machine) equal(st *State, x, y Value, loose bool, span source.Span) Results {
 	return m.Split(st, x).Then(func(st *State, x Value) Results {
 		return m.Split(st, y).Then(func(st *State, y Value) Results {
-			m.coerceAgainst(st, x, y, loose, span)
-			m.coerceAgainst(st, y, x, loose, span)
-			if st.Object(x) == nil && st.Object(y) == nil {
-				if from := m.OriginsOf(st, x, y); from.Has(OldProperty) {
-					m.Compared = m.Compared.Union(from)
-				}
+			m.noteComparison(st, x, y, loose, span)
+			m.noteComparison(st, y, x, loose, span)
+			if m.Observer != nil && st.Object(x) == nil && st.Object(y) == nil {
+				m.Observer.Compared(m.OriginsOf(st, x, y))
 			}
 			a, aIsScalar := x.(*Scalar)
 			b, bIsScalar := y.(*Scalar)
 			switch {
 			case aIsScalar && bIsScalar:
-				return st.Gives(Bool(m.scalarsEqual(a, b, loose)).With(a.From.Union(b.From)))
+				equal := a.equals(b) || a.Kind != b.Kind && m.Semantics.EqualAcrossKinds(a, b, loose)
+				return st.Gives(Bool(equal).With(a.From.Union(b.From)))
 			case aIsScalar:
 				return m.equalsScalar(st, y, a, loose)
 			case bIsScalar:
@@ -92,29 +90,6 @@ func (m *Machine) equal(st *State, x, y Value, loose bool, span source.Span) Res
 			return m.equalsOther(st, x, y)
 		})
 	})
-}
-
-func (m *Machine) scalarsEqual(a, b *Scalar, loose bool) bool {
-	switch {
-	case a.Kind == b.Kind:
-		return a.equals(b)
-	case m.Language == ir.Go:
-		return (a.Kind == UndefinedKind || b.Kind == UndefinedKind) && !a.IsTruthy() && !b.IsTruthy()
-	case a.IsNull() || b.IsNull():
-		return loose && a.IsNull() && b.IsNull()
-	case loose || m.Language == ir.Python && a.Kind != StringKind && b.Kind != StringKind:
-		x, xErr := a.asNumber()
-		y, yErr := b.asNumber()
-		return xErr == nil && yErr == nil && x == y
-	}
-	return false
-}
-
-func (s *Scalar) asNumber() (float64, error) {
-	if s.Text == "" {
-		return s.Number, nil
-	}
-	return strconv.ParseFloat(strings.TrimSpace(s.Text), 64)
 }
 
 func (m *Machine) equalsScalar(st *State, v Value, s *Scalar, loose bool) Results {
@@ -137,8 +112,8 @@ func (m *Machine) equalsScalar(st *State, v Value, s *Scalar, loose bool) Result
 	if equal, decided := st.known.equality(u.id, s); decided {
 		return st.Gives(Bool(equal))
 	}
-	return st.either(u,
-		fact{value: s, equal: true, excluded: unknownCases &^ implied, matchesID: u.From.Has(PhysicalID)},
+	return m.fork(st, u,
+		fact{value: s, equal: true, excluded: unknownCases &^ implied},
 		fact{value: s, excluded: implied &^ caseTruthy})
 }
 
@@ -149,7 +124,7 @@ func (m *Machine) equalsOther(st *State, x, y Value) Results {
 		return st.Gives(Bool(u.Path == v.Path))
 	}
 	a, b := st.Object(x), st.Object(y)
-	byContent := m.Language != ir.JavaScript && a != nil && b != nil
+	byContent := m.Semantics.ComparesContents() && a != nil && b != nil
 	if byContent && a.Kind == b.Kind && a.Kind != Instance {
 		if n, ok := NumberOf(m.Length(st, b)); ok && n == 0 {
 			return m.Equal(st, m.Length(st, a), Number(0), source.Span{})
@@ -167,7 +142,7 @@ func (m *Machine) Relate(st *State, x Value, relation string, y Value) *Unknown 
 	// Scalars are made anew for each use, and objects change.
 	for _, side := range []*Value{&key.of, &key.with} {
 		if s, ok := (*side).(*Scalar); ok {
-			*side, key.operation = nil, key.operation+" "+s.Show(m.Language)
+			*side, key.operation = nil, key.operation+" "+m.Semantics.Show(s)
 		} else if o := st.Object(*side); o != nil {
 			*side = o
 		}
@@ -177,16 +152,16 @@ func (m *Machine) Relate(st *State, x Value, relation string, y Value) *Unknown 
 }
 
 func (m *Machine) order(st *State, e *ir.Binary, x, y Value) Results {
-	if m.Language == ir.Python {
-		m.coerceAgainst(st, x, y, false, e.Span)
-		m.coerceAgainst(st, y, x, false, e.Span)
+	if !m.Semantics.OrdersTextWithNumbers() {
+		m.noteComparison(st, x, y, false, e.Span)
+		m.noteComparison(st, y, x, false, e.Span)
 	}
 	// Sets are ordered by inclusion. Lists of numbers, such as versions, are not sets.
 	if rest, ok := m.Difference(st, x, y); ok && !slices.ContainsFunc(st.Object(x).Items, func(v Value) bool { return !IsText(v) }) {
 		return st.Gives(Bool(len(rest) == 0))
 	}
-	a, aIsNumber := m.operand(x)
-	b, bIsNumber := m.operand(y)
+	a, aIsNumber := m.Operand(x)
+	b, bIsNumber := m.Operand(y)
 	strict := e.Op == ir.Less
 	switch {
 	case aIsNumber && bIsNumber:
@@ -216,13 +191,13 @@ func (m *Machine) Contains(st *State, container, item Value, span source.Span) R
 		}
 		return m.Split(st, item).Then(func(st *State, item Value) Results {
 			text, isText := TextOf(container)
-			name, isKnown := m.keyName(item)
+			name, isKnown := m.KeyName(item)
 			from := m.OriginsOf(st, item)
 			switch {
 			case isText && isKnown:
-				m.Coerce(st, item, ReadAsText, span)
+				m.NoteUse(st, item, ReadAsText, span)
 				return st.Gives(Bool(strings.Contains(text, name)).With(from.Union(m.OriginsOf(st, container))))
-			case o == nil || !isKnown || o.Kind == Instance && m.Language == ir.Python:
+			case o == nil || !isKnown || o.Kind == Instance && !m.Semantics.FieldsAreKeys():
 				return st.Gives(m.Relate(st, item, "in", container))
 			}
 			return m.Split(st, o.Get(name)).Then(func(st *State, v Value) Results {
@@ -246,7 +221,7 @@ func (m *Machine) listContains(st *State, list *Object, item Value, span source.
 	searching := st.Gives(nil)
 	for _, candidate := range list.Items {
 		// Every candidate counts as a use, also those after a match.
-		m.coerceAgainst(st, st.Resolve(item), st.Resolve(candidate), false, span)
+		m.noteComparison(st, st.Resolve(item), st.Resolve(candidate), false, span)
 		outcomes := searching.Then(func(st *State, _ Value) Results { return m.Equal(st, item, candidate, span).Then(m.Truth) })
 		searching = nil
 		for _, r := range outcomes {

@@ -39,16 +39,17 @@ func (m *Machine) plain(st *State, sc *scope, e ir.Expr) Value {
 	case *ir.Func:
 		return &Closure{e, sc, Ref{m.allocate(1)}}
 	case *ir.Name:
-		if v := st.Resolve(st.heap.get(sc.address(e.Var))); !mayBeAbsent(v) {
+		if v := st.Resolve(st.heap.get(sc.address(e.Var))); !MayBeAbsent(v) {
 			return v
 		}
 	}
 	return nil
 }
 
-func mayBeAbsent(v Value) bool {
+// MayBeAbsent reports whether a value is absent, or is so on some of the paths that were merged.
+func MayBeAbsent(v Value) bool {
 	choice, ok := v.(*OneOf)
-	return v == nil || ok && slices.ContainsFunc(choice.Alternatives, mayBeAbsent)
+	return v == nil || ok && slices.ContainsFunc(choice.Alternatives, MayBeAbsent)
 }
 
 func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
@@ -61,8 +62,8 @@ func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
 		return m.evalImport(st, sc, e)
 	case *ir.Opaque:
 		return m.evalAll(st, sc, e.Parts, func(st *State, parts []Value) Results {
-			if e.Unsure {
-				st.Marks |= Unsure
+			if e.Unfollowed != "" {
+				m.Approximate(st, e.Span, e.Unfollowed)
 			}
 			return st.Gives(m.Data(m.OriginsOf(st, parts...)))
 		})
@@ -106,6 +107,11 @@ func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
 	panic(fmt.Sprintf("eval: unexpected expression %T", e))
 }
 
+// EvalClosed evaluates an expression that uses no variable of an enclosing scope.
+func (m *Machine) EvalClosed(st *State, e ir.Expr) Results {
+	return m.eval(st, &scope{module: &Module{}}, e)
+}
+
 func (m *Machine) evalOn(from Results, sc *scope, e ir.Expr) Results {
 	return from.Then(func(st *State, _ Value) Results { return m.eval(st, sc, e) })
 }
@@ -116,12 +122,12 @@ func (m *Machine) evalUnbound(st *State, sc *scope, e *ir.Name) Results {
 		switch {
 		case v != nil:
 			return st.Gives(v)
-		case m.Language != ir.Python || sc.module.Dynamic || e.Var.Name == "":
+		case m.tolerates(UnboundVariable) || sc.module.Dynamic || e.Var.Name == "":
 			return st.Gives(m.Unread(Origins{}))
 		case e.Var.Frame == sc.module.Frame:
 			return m.evalBuiltin(st, sc, e.At, e.Var.Name)
 		}
-		return st.Crash(Crashed, e.Span, e.Var.Name+" is not yet assigned", "UnboundLocalError", "NameError")
+		return m.At(st, e.Span).crash(UnboundVariable, Crashed, e.Var.Name+" is not yet assigned")
 	})
 }
 
@@ -135,10 +141,10 @@ func (m *Machine) evalBuiltin(st *State, sc *scope, at ir.At, name string) Resul
 	if v := m.starredLibrary(st, sc.module, name); v != nil {
 		return st.Gives(v)
 	}
-	if sc.module.Dynamic || m.Language == ir.Go {
+	if sc.module.Dynamic || m.tolerates(UndeclaredName) {
 		return st.Gives(m.Unread(Origins{}))
 	}
-	return st.Crash(UndefinedName, at.Span, name+" is not defined", "NameError", "ReferenceError")
+	return m.At(st, at.Span).crash(UndeclaredName, UndefinedName, name+" is not defined")
 }
 
 // evalAll evaluates expressions in order, and calls next for each combination of outcomes.
@@ -243,11 +249,11 @@ func (m *Machine) assign(st *State, sc *scope, target ir.Expr, v Value) Results 
 	return st.Gives(v)
 }
 
-// evalContainer evaluates the x of "x.f = v". A Go variable of a type that is out of view
+// evalContainer evaluates the x of "x.f = v". The zero value of a type that is out of view
 // proves here to be a struct.
 func (m *Machine) evalContainer(st *State, sc *scope, x ir.Expr) Results {
 	return m.eval(st, sc, x).Then(func(st *State, container Value) Results {
-		if m.Language != ir.Go || container != Undefined {
+		if !m.Semantics.HasZeroValues() || container != Undefined {
 			return st.Gives(container)
 		}
 		container = m.New(st, Object{Kind: Instance})

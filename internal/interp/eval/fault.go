@@ -13,13 +13,13 @@ type FaultKind uint8
 
 // The kinds of fault.
 const (
-	CallFailed      FaultKind = iota + 1 // an outside call
-	ForeignFailed                        // a call into code that is out of view
-	Raised                               // the program threw, or ended the process
-	UndefinedName                        // a name or member that exists on no path
-	MissingProperty                      // a property or variable that the template does not set
-	MalformedSend                        // a response library is called without the request
-	Crashed                              // any other error of the program's own
+	CallFailed     FaultKind = iota + 1 // an outside call
+	ForeignFailed                       // a call into code that is out of view
+	Raised                              // the program threw, or ended the process
+	UndefinedName                       // a name or member that exists on no path
+	MissingInput                        // a key that a supplied object lacks
+	MisusedLibrary                      // a library is called without what it needs to do anything
+	Crashed                             // any other error of the program's own
 )
 
 // A Fault is something that went wrong on a path.
@@ -62,26 +62,25 @@ func (st *State) Halts() Results { return Results{{State: st, Exit: Halt}} }
 // Crash throws the error that a mistake in the program causes.
 func (st *State) Crash(kind FaultKind, span source.Span, what string, classes ...string) Results {
 	st.Fail(Fault{Kind: kind, Span: span, What: what})
-	return st.Throws(&Exception{Classes: append(classes, "Exception")})
+	return st.Throws(&Exception{Classes: slices.Concat(classes, []string{"Exception"})})
 }
 
 // Blame records that the program itself signals an error, unless it passes on an earlier one.
-func (st *State) Blame(span source.Span, exception Value, what string) {
+func (m *Machine) Blame(st *State, span source.Span, exception Value, what string) {
 	e, _ := st.Resolve(exception).(*Exception)
 	if st.fault != nil && (st.handling || e != nil && e.Families != nil) {
 		st.Record(Step{Kind: Noted, Span: span, Name: "the error is passed on"})
 		return
 	}
-	// The handler rejects a literal that it may well accept.
-	if st.known != nil && st.known.isGuess {
-		st.Marks |= Unsure
+	if st.known != nil && st.known.notes&Guess != 0 {
+		m.Approximate(st, span, "an error is raised on a test of literals that could not be computed")
 	}
 	st.Fail(Fault{Kind: Raised, Span: span, What: what})
 }
 
 func (m *Machine) execThrow(st *State, sc *scope, s *ir.Throw) Results {
 	return m.eval(st, sc, s.X).Then(func(st *State, exception Value) Results {
-		st.Blame(s.Span, exception, "an error is raised")
+		m.Blame(st, s.Span, exception, "an error is raised")
 		return st.Throws(exception)
 	})
 }
@@ -171,8 +170,8 @@ func (m *Machine) Catches(st *State, class, exception Value) Results {
 	maybe, narrow := false, false
 	for _, class := range classes {
 		class = st.Resolve(class)
-		name := className(class)
-		if _, isOwn := class.(*Class); !isOwn && name == "" || m.isInstance(st, exception, class) != no {
+		name := ClassName(class)
+		if _, isOwn := class.(*Class); !isOwn && name == "" || m.isInstance(st, exception, class) != No {
 			return st.Gives(True)
 		}
 		if library, ok := class.(*Unknown); ok && failure != nil && failure.Families != nil {
@@ -192,8 +191,8 @@ func (m *Machine) Catches(st *State, class, exception Value) Results {
 	return Results{{State: st, Value: True}, {State: other, Value: False}}
 }
 
-// className returns the last part of a library class's path.
-func className(class Value) string {
+// ClassName returns the last part of a library class's path.
+func ClassName(class Value) string {
 	if u, ok := class.(*Unknown); ok {
 		return u.Path[strings.LastIndexByte(u.Path, '.')+1:]
 	}

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -57,21 +56,21 @@ func (m *Machine) isTooDeep(call activation) bool {
 func (m *Machine) callClosure(closure *Closure, c *Call) Results {
 	function, st := closure.Func, c.State
 	call := activation{function: function, site: c.Span}
-	if ref, ok := c.Arg(0).(Ref); ok && st.Object(ref).Kind <= List {
+	if ref, ok := c.Arg(0).(Ref); ok && st.Object(ref).IsCollection() {
 		call.walks = ref
 	}
 	if m.isTooDeep(call) {
-		// Recursion over plain data cannot respond; any other might.
+		// Recursion over plain data only computes. Any other might do what the host is watching for.
 		reach := m.Reach(st, append(c.Arguments(), c.Self)...)
-		if reach.From.Has(ResponseURL) || reach.Functions != nil || closure.scope.parent != nil {
-			st.Marks |= Unsure
+		if reach.From.Has(m.Tracked) || reach.Functions != nil || closure.scope.parent != nil {
+			m.Approximate(st, c.Span, "recursion is cut short")
 		}
 		return c.Return(m.Unread(reach.From))
 	}
-	if problem := m.checkArguments(function, c); problem != "" {
-		return st.Crash(Crashed, c.Span, problem, "TypeError")
+	if problem := m.Semantics.CheckArguments(function, c); problem != "" {
+		return m.At(st, c.Span).crash(WrongArguments, Crashed, problem)
 	}
-	if function.Name != "" && c.Site != nil && c.Site.Func != nil {
+	if function.Name != "" && c.Syntax != nil && c.Syntax.Func != nil {
 		st.Record(Step{Kind: Entered, Span: c.Span, Name: function.Name})
 	}
 	run := func(st *State) Results {
@@ -83,7 +82,7 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Results {
 	if function.Yields != nil {
 		return m.Lazily(run(st))
 	}
-	if function.Async && m.Language == ir.JavaScript {
+	if function.Async {
 		return m.Async(st, c.Span, run)
 	}
 	return run(st)
@@ -93,7 +92,7 @@ func (m *Machine) runBody(closure *Closure, c *Call) Results {
 	function := closure.Func
 	sc := m.newScope(closure.scope, function.Frame)
 	if function.Self != nil {
-		c.State.heap.set(sc.address(function.Self), m.orElse(c.State, c.Self, Undefined))
+		c.State.heap.set(sc.address(function.Self), m.OrElse(c.State, c.Self, Undefined))
 	}
 	if function.Yields != nil {
 		c.State.heap.set(sc.address(function.Yields), m.NewList(c.State))
@@ -108,13 +107,12 @@ func (m *Machine) runBody(closure *Closure, c *Call) Results {
 			continue
 		}
 		if r.Exit == Normal {
-			r.Value = m.nothing()
+			r.Value = m.Semantics.Nothing()
 			r.State.Record(Step{Kind: Returned, Name: function.Name})
 		}
 		r.Exit, r.Value = Normal, m.returnValue(r.State, function, sc, r.Value)
 	}
-	// A Go pointer may refer to any variable.
-	if m.Language != ir.Go {
+	if !m.Semantics.HasPointers() {
 		sc.release(results)
 	}
 	return m.Merge(results)
@@ -126,7 +124,7 @@ func (m *Machine) returnValue(st *State, function *ir.Func, sc *scope, returned 
 	}
 	var named []Value
 	for _, result := range function.Results {
-		named = append(named, m.orElse(st, st.heap.get(sc.address(result)), Undefined))
+		named = append(named, m.OrElse(st, st.heap.get(sc.address(result)), Undefined))
 	}
 	switch len(named) {
 	case 0:
@@ -142,7 +140,7 @@ func (m *Machine) bindParams(function *ir.Func, sc *scope, c *Call) Results {
 	for i, param := range function.Params {
 		results = results.Then(func(st *State, _ Value) Results {
 			return m.withDefault(st, sc, m.argumentFor(st, function, i, c), param.Default).Then(func(st *State, v Value) Results {
-				st.heap.set(sc.address(param.Var), m.orElse(st, v, Undefined))
+				st.heap.set(sc.address(param.Var), m.OrElse(st, v, Undefined))
 				return st.Gives(nil)
 			})
 		})
@@ -169,47 +167,11 @@ func (m *Machine) argumentFor(st *State, function *ir.Func, position int, c *Cal
 	case ir.RestPositional:
 		return m.New(st, Object{Kind: List, Items: c.Args[min(position, len(c.Args)):], Extra: c.More})
 	case ir.RestNamed:
-		unclaimed := slices.DeleteFunc(slices.Clone(c.Named), func(named Field) bool { return takesName(function, named.Name) })
+		unclaimed := slices.DeleteFunc(slices.Clone(c.Named), func(named Field) bool { return function.TakesName(named.Name) })
 		return m.New(st, Object{Fields: unclaimed, Extra: c.More})
 	case ir.NamedOnly:
 		position = -1
 	case ir.Positional:
 	}
 	return c.Arg(position, param.Var.Name)
-}
-
-func takesName(function *ir.Func, name string) bool {
-	return slices.ContainsFunc(function.Params, func(p ir.Param) bool { return p.Kind <= ir.NamedOnly && p.Var.Name == name })
-}
-
-// checkArguments returns why Python would refuse a call, or "".
-func (m *Machine) checkArguments(function *ir.Func, c *Call) string {
-	// A library that calls back is trusted to pass what the function wants.
-	if m.Language != ir.Python || c.More != nil || c.Site == nil {
-		return ""
-	}
-	positional, anyName := 0, false
-	for i, param := range function.Params {
-		switch param.Kind {
-		case ir.RestPositional:
-			positional = len(c.Args)
-		case ir.RestNamed:
-			anyName = true
-		case ir.Positional:
-			positional++
-			if param.Default == nil && c.Arg(i, param.Var.Name) == nil {
-				return fmt.Sprintf("%s is called without its argument %s", function.Name, param.Var.Name)
-			}
-		case ir.NamedOnly:
-		}
-	}
-	if len(c.Args) > positional {
-		return fmt.Sprintf("%s is called with too many arguments", function.Name)
-	}
-	for _, named := range c.Named {
-		if !anyName && !takesName(function, named.Name) {
-			return fmt.Sprintf("%s has no parameter %s", function.Name, named.Name)
-		}
-	}
-	return ""
 }

@@ -4,14 +4,13 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
 )
 
-// keyName returns the name under which a known key is stored.
-func (m *Machine) keyName(key Value) (string, bool) {
+// KeyName returns the name under which a known key is stored.
+func (m *Machine) KeyName(key Value) (string, bool) {
 	if s, ok := key.(*Scalar); ok {
-		return s.Show(m.Language), true
+		return m.Semantics.Show(s), true
 	}
 	return "", false
 }
@@ -19,88 +18,73 @@ func (m *Machine) keyName(key Value) (string, bool) {
 // Index reads x[key].
 func (m *Machine) Index(st *State, x, key Value, span source.Span) Results {
 	return m.Cases(st, x, func(st *State, x Value) Results {
-		return m.Cases(st, key, func(st *State, key Value) Results { return m.index(st, st.Deref(x), key, span) })
+		return m.Cases(st, key, func(st *State, key Value) Results {
+			m.NoteUse(st, key, ReadAsText, span)
+			return m.Semantics.Item(m.At(st, span), st.Deref(x), key)
+		})
 	})
 }
 
-func (m *Machine) index(st *State, x, key Value, span source.Span) Results {
-	m.Coerce(st, key, ReadAsText, span)
-	name, isKnown := m.keyName(key)
-	o := st.Object(x)
-	_, isPosition := NumberOf(key)
-	switch {
-	case m.Language == ir.JavaScript && isKnown && !isPosition:
-		return m.attr(st, x, name, span, false)
+// Element reads x[key] of a list, a dict or an unknown, as all languages do.
+func (at Site) Element(x, key Value) Results {
+	name, isKnown := at.KeyName(key)
+	switch o := at.State.Object(x); {
 	case IsNothing(x):
-		return m.memberOfNothing(st, x, "an item", span)
-	case o != nil && o.Kind == Instance && m.Language == ir.Python:
-		return m.instanceItem(st, x, key, span)
+		return at.memberOfNothing(x, "an item")
 	case o == nil:
-		return st.Gives(m.unknownItem(st, x, key))
+		return at.Gives(at.unknownItem(at.State, x, key))
 	case o.Kind == List:
-		return st.Gives(m.item(st, o, key))
+		return at.Gives(at.listItem(at.State, o, key))
 	case !isKnown:
-		return st.Gives(m.anyMember(st, o, key))
+		return at.Gives(at.anyMember(at.State, o, key))
+	default:
+		return at.dictItem(x, o, name)
 	}
-	v := st.Resolve(o.Get(name))
+}
+
+func (at Site) dictItem(dict Value, o *Object, name string) Results {
+	v := at.State.Resolve(o.Get(name))
 	switch {
 	case v == nil && o.Extra != nil:
-		return st.Gives(m.extraMember(st, o, name))
-	case m.Language != ir.Python:
-		return st.Gives(m.orElse(st, v, Undefined))
-	case !mayBeAbsent(v) || v != nil && !o.Declared:
-		return m.read(st, v, x, span)
+		return at.Gives(at.ExtraMember(at.State, o, name))
+	case at.tolerates(MissingKey):
+		return at.Gives(at.OrElse(at.State, v, Undefined))
+	// Of its own dicts, the program is trusted to read only the keys that it has set on this path.
+	case !MayBeAbsent(v) || v != nil && !o.Supplied:
+		return at.Read(v, dict)
 	}
-	return m.Split(st, v).Then(func(st *State, v Value) Results {
+	return at.Split(at.State, v).Then(func(st *State, v Value) Results {
 		switch {
 		case v != nil:
 			return st.Gives(v)
-		case o.Declared:
-			return st.Crash(MissingProperty, span, "the template does not set "+name, "KeyError", "LookupError")
+		case o.Supplied:
+			return at.On(st).crash(MissingKey, MissingInput, at.Supplier+" does not set "+name)
 		}
-		return st.Crash(Crashed, span, "there is no key "+strconv.Quote(name), "KeyError", "LookupError")
+		return at.On(st).crash(MissingKey, Crashed, "there is no key "+strconv.Quote(name))
 	})
 }
 
-// instanceItem indexes a Python object, which may derive from dict or from a named tuple.
-func (m *Machine) instanceItem(st *State, self, key Value, span source.Span) Results {
-	o := st.Object(self)
-	if method, _ := m.inherited(st, o.Class, "__getitem__"); method != nil {
-		return m.Invoke(st, span, method, self, key)
+func (m *Machine) listItem(st *State, list *Object, key Value) Value {
+	position, ok := NumberOf(key)
+	switch {
+	case ok && position >= 0 && position < float64(len(list.Items)):
+		return list.Items[int(position)]
+	case ok && position >= 0 && list.Extra != nil:
+		return list.Extra
+	case ok && list.Extra == nil && m.tolerates(MissingKey):
+		return Undefined
 	}
-	if position, ok := NumberOf(key); ok && position >= 0 && position < float64(len(o.Fields)) {
-		return st.Gives(o.Fields[int(position)].Value)
-	}
-	if name, ok := TextOf(key); ok && st.Field(self, name) != nil {
-		return m.read(st, st.Field(self, name), self, span)
-	}
-	return st.Gives(m.Unread(m.OriginsOf(st, self, key)))
+	return m.anyMember(st, list, key)
 }
 
 func (m *Machine) unknownItem(st *State, x, key Value) Value {
 	item := Unknown{From: m.OriginsOf(st, x, key)}
 	u, _ := x.(*Unknown)
 	item.Path = elementPath(u)
-	if name, ok := m.keyName(key); ok && u != nil {
+	if name, ok := m.KeyName(key); ok && u != nil {
 		return m.Derive(u, "["+name, item)
 	}
 	return m.Unknown(item)
-}
-
-func (m *Machine) item(st *State, list *Object, key Value) Value {
-	position, ok := NumberOf(key)
-	if ok && position < 0 && list.Extra == nil && m.Language == ir.Python {
-		position += float64(len(list.Items))
-	}
-	switch {
-	case ok && position >= 0 && position < float64(len(list.Items)):
-		return list.Items[int(position)]
-	case ok && position >= 0 && list.Extra != nil:
-		return list.Extra
-	case ok && list.Extra == nil && m.Language != ir.Python:
-		return Undefined
-	}
-	return m.anyMember(st, list, key)
 }
 
 // anyMember reads a member whose key is unknown.
@@ -119,7 +103,7 @@ func (m *Machine) anyMember(st *State, o *Object, key Value) Value {
 // SetMember performs x[key] = v or x.key = v.
 func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 	return m.Cases(st, x, func(st *State, x Value) Results {
-		name, isKnown := m.keyName(st.Resolve(key))
+		name, isKnown := m.KeyName(st.Resolve(key))
 		switch x := st.Deref(x).(type) {
 		case Ref:
 			m.Spend(len(st.Object(x).Fields) / 16)
@@ -127,14 +111,14 @@ func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 		case *Closure:
 			return m.SetMember(st, x.props, key, v)
 		case *Class:
-			return m.SetMember(st, x.members, key, v)
+			return m.SetMember(st, x.Members, key, v)
 		case *Module:
 			if global := x.Globals[name]; isKnown && global != nil {
 				st.heap.set(x.scope.address(global), v)
 			}
 		default:
-			if m.Reach(st, v).From.Has(ResponseURL) || IsFunction(v) {
-				st.Marks |= HandedOff
+			if m.Reach(st, v).From.Has(m.Tracked) || IsFunction(v) {
+				m.NoteEscape(st)
 			}
 		}
 		return st.Gives(v)
@@ -144,7 +128,7 @@ func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 func (m *Machine) putKey(st *State, o *Object, key, v Value) {
 	key = st.Deref(key)
 	position, isPosition := NumberOf(key)
-	name, isKnown := m.keyName(key)
+	name, isKnown := m.KeyName(key)
 	switch {
 	case o.Kind == List && isPosition && position >= 0 && position < float64(len(o.Items)):
 		o.Items[int(position)] = v

@@ -3,88 +3,101 @@ package eval
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
 )
 
-// A verdict is the answer to a question that may be open.
-type verdict uint8
+// A Verdict is the answer to a question that may be open.
+type Verdict uint8
 
+// The verdicts.
 const (
-	no verdict = iota
-	yes
-	maybe
+	No Verdict = iota
+	Yes
+	Maybe
 )
+
+// VerdictOf returns Yes or No.
+func VerdictOf(holds bool) Verdict {
+	if holds {
+		return Yes
+	}
+	return No
+}
 
 // InstanceOf tests whether a value is an instance of a class, or of one of a list of classes.
 func (m *Machine) InstanceOf(st *State, v, class Value) Results {
-	m.Coerce(st, v, ReadAsText, source.Span{})
+	m.NoteUse(st, v, ReadAsText, source.Span{})
 	classes := []Value{class}
 	if list := st.Object(class); list != nil && list.Kind == List {
 		classes = list.Items
 	}
 	return m.Split(st, v).Then(func(st *State, v Value) Results {
 		var outcome Value = False
+		e, isException := v.(*Exception)
+		hasUnknownClass := isException && e.Families != nil
 		for _, class := range classes {
-			e, isException := v.(*Exception)
 			switch verdict := m.isInstance(st, v, st.Resolve(class)); {
-			case verdict == yes:
+			case verdict == Yes:
 				return st.Gives(True)
-			case verdict == maybe, isException && e.Families != nil && className(class) != "":
-				outcome = m.Relate(st, v, "is", String(className(class)))
+			case verdict == Maybe, hasUnknownClass && ClassName(class) != "":
+				outcome = m.Relate(st, v, "is", String(ClassName(class)))
 			}
 		}
 		return st.Gives(outcome)
 	})
 }
 
-func (m *Machine) isInstance(st *State, v, class Value) verdict {
-	name := className(class)
-	is := func(names ...string) verdict {
-		if slices.Contains(names, name) {
-			return yes
-		}
-		return no
+func (m *Machine) isInstance(st *State, v, class Value) Verdict {
+	o := st.Object(v)
+	_, isScalar := v.(*Scalar)
+	switch e, isException := v.(*Exception); {
+	case isException && slices.Contains(e.Classes, ClassName(class)):
+		return Yes
+	case o != nil && o.Class != nil:
+		return m.descends(st, o.Class, class, 0)
+	case isException, isScalar, IsText(v), o != nil && o.Kind != Instance:
+		return VerdictOf(slices.Contains(m.Semantics.BuiltinClasses(st, v), ClassName(class)))
 	}
-	switch v := v.(type) {
-	case *Scalar:
-		return is([...]string{BoolKind: "bool", NumberKind: "int", StringKind: "str"}[v.Kind], "object")
-	case *Exception:
-		return is(append([]string{"BaseException", "Error"}, v.Classes...)...)
-	case *Unknown:
-		if v.Traits.Has(IsString) {
-			return is("str", "object")
-		}
-	case Ref:
-		switch o := st.Object(v); {
-		case o.Class != nil:
-			return m.descends(st, o.Class, class, 0)
-		case o.Kind == Dict:
-			return is("dict", "Mapping", "Object")
-		case o.Kind == List:
-			return is("list", "tuple", "set", "Sequence", "Array", "Object")
-		case o.Kind == Promise:
-			return is("Promise", "Object")
-		}
-	}
-	return maybe
+	return Maybe
 }
 
-func (m *Machine) descends(st *State, class, ancestor Value, depth int) verdict {
+func (m *Machine) descends(st *State, class, ancestor Value, depth int) Verdict {
 	own, isOwn := st.Resolve(class).(*Class)
-	switch name := className(ancestor); {
-	case class == ancestor, name == "BaseException", name != "" && name == className(class):
-		return yes
-	case !isOwn && className(class) != "" && name == "Exception":
-		return yes
-	case !isOwn && className(class) != "":
-		return no
+	switch name := ClassName(ancestor); {
+	case class == ancestor:
+		return Yes
+	case ClassName(class) != "":
+		return VerdictOf(name == ClassName(class) || slices.Contains(m.Semantics.ErrorRoots(), name))
 	case !isOwn || depth > maxInheritance:
-		return maybe
+		return Maybe
 	}
 	for _, base := range own.bases {
-		if verdict := m.descends(st, base, ancestor, depth+1); verdict != no {
+		if verdict := m.descends(st, base, ancestor, depth+1); verdict != No {
 			return verdict
 		}
 	}
-	return no
+	return No
+}
+
+func (m *Machine) assert(st *State, x Value, e *ir.Assert) Results {
+	if kind := e.Type.Kind; kind == ir.StringType {
+		m.NoteUse(st, x, ReadAsText, e.Span)
+	} else if kind == ir.BoolType || kind == ir.NumberType {
+		m.NoteUse(st, x, AssertedAsNative, e.Span)
+	}
+	return m.Cases(st, x, func(st *State, x Value) Results {
+		verdict := m.Semantics.(TypedSemantics).HasType(m.At(st, e.Span), x, e.Type)
+		switch {
+		case !e.Checked && verdict == No && x == Undefined:
+			return st.Crash(Crashed, e.Span, "the type assertion fails on a value that is not set")
+		case !e.Checked:
+			return st.Gives(x)
+		case verdict == No:
+			return st.Gives(m.NewList(st, Undefined, False))
+		case verdict == Yes:
+			return st.Gives(m.NewList(st, x, True))
+		}
+		return st.Gives(m.NewList(st, x, m.Relate(st, x, "is "+e.Type.Name, Number(float64(e.Type.Kind)))))
+	})
 }

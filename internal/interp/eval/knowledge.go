@@ -1,7 +1,5 @@
 package eval
 
-import "strings"
-
 // A symbol identifies something that a path can learn about: an Unknown or a Selector.
 type symbol uint32
 
@@ -24,16 +22,14 @@ type fact struct {
 	next  *fact
 	depth int
 
-	about    symbol
-	cases    uint64 // all the cases that there are
-	excluded uint64
+	about symbol
+	// Each case of an Unknown, or alternative of a Selector, is one bit.
+	cases    uint64 // all that there are
+	excluded uint64 // those that the path has ruled out
 	// An Unknown equals value or, without equal, differs from it.
 	value *Scalar
 	equal bool
-	// matchesID is set when a test of the request's physical id held, or the stack's status was tested.
-	matchesID bool
-	// isGuess is set for a test of literals, which has one answer that the evaluator cannot compute.
-	isGuess bool
+	notes Notes
 }
 
 func (f *fact) length() int {
@@ -91,53 +87,39 @@ func (st *State) possible(u *Unknown) uint64 {
 }
 
 // decide tests whether an Unknown is in one of the cases, and forks if both answers are possible.
-func (st *State) decide(u *Unknown, cases uint64) Results {
+func (m *Machine) decide(st *State, u *Unknown, cases uint64) Results {
 	possible := st.possible(u)
 	if possible&cases == 0 || possible&^cases == 0 {
 		return st.Gives(Bool(possible&cases != 0))
 	}
-	return st.either(u,
-		fact{excluded: unknownCases &^ cases, matchesID: u.From.Has(PhysicalID) && cases == caseTruthy},
-		fact{excluded: cases})
+	return m.fork(st, u, fact{excluded: unknownCases &^ cases}, fact{excluded: cases})
 }
 
-// either forks the path on two assumptions about an Unknown, and gives True for the first.
-func (st *State) either(u *Unknown, held, failed fact) Results {
-	// The request type is known, so this is a test that the evaluator could not compute.
-	if u.From.Has(RequestType) && !u.From.Has(ResponseURL) {
-		st.Marks |= Unsure
-	}
+// fork splits the path on two assumptions about an Unknown, and gives True for the first.
+func (m *Machine) fork(st *State, u *Unknown, held, failed fact) Results {
 	results := Results{{State: st, Value: True}, {State: st.Fork(), Value: False}}
-	for i, assumed := range []fact{held, failed} {
+	for i, assumed := range [...]fact{held, failed} {
 		assumed.about, assumed.cases = u.id, unknownCases
-		assumed.matchesID = assumed.matchesID || u.From.Has(StackStatus) && isStatusTest(u, assumed)
-		assumed.isGuess = u.From.Has(Property) && st.Literals.Union(u.From) == st.Literals
-		results[i].State.assume(assumed)
-		if u.Traits.Has(Input) && assumed.excluded&caseTruthy != 0 {
-			results[i].State.Marks |= EmptyInput
+		if m.Observer != nil {
+			left := unknownCases &^ assumed.excluded
+			assumed.notes = m.Observer.Assumed(results[i].State, Assumption{
+				About: u, Compared: assumed.value, Equal: assumed.equal, Truthy: left == caseTruthy, Falsy: left&caseTruthy == 0,
+			})
 		}
+		results[i].State.assume(assumed)
 	}
 	return results
 }
 
-// isStatusTest tells a test of a stack's status from one of its outputs or tags.
-func isStatusTest(u *Unknown, assumed fact) bool {
-	tested := u.Text
-	if assumed.value != nil {
-		tested = assumed.value.Text
-	}
-	return strings.Contains(tested, "DELETE") || strings.Contains(tested, "UPDATE") || strings.Contains(tested, "CLEANUP")
-}
-
-// AssumesEmpty reports whether the path exists only if the value is null or empty.
-func (st *State) AssumesEmpty(u *Unknown) bool { return st.possible(u)&caseTruthy == 0 }
-
-// MatchedID reports whether the path exists only if a test of the request's physical id held.
-func (st *State) MatchedID() bool {
+// HasAssumed reports whether the path rests on an assumption that has one of the notes.
+func (st *State) HasAssumed(notes Notes) bool {
 	for f := st.known; f != nil; f = f.next {
-		if f.matchesID {
+		if f.notes&notes != 0 {
 			return true
 		}
 	}
 	return false
 }
+
+// AssumesEmpty reports whether the path exists only if the value is null or empty.
+func (st *State) AssumesEmpty(u *Unknown) bool { return st.possible(u)&caseTruthy == 0 }

@@ -22,10 +22,10 @@ func (m *Machine) execWhile(st *State, sc *scope, s *ir.While) Results {
 			held, failed, ended := m.branch(r.State, sc, s.Test)
 			entering, finished, left = append(entering, held...), append(finished, failed...), append(left, ended...)
 		}
-		hasExit := slices.ContainsFunc(finished, isSound) || slices.ContainsFunc(left, isSound)
+		hasExit := slices.ContainsFunc(finished, hasNoFault) || slices.ContainsFunc(left, hasNoFault)
 		if turn >= m.Turns || turn >= undecidedTurns && (hasExit || s.Test == nil) {
 			if !hasExit {
-				finished = append(finished, skipRemainingTurns(entering, s)...)
+				finished = append(finished, m.skipRemainingTurns(entering, s)...)
 			}
 			break
 		}
@@ -38,14 +38,14 @@ func (m *Machine) execWhile(st *State, sc *scope, s *ir.While) Results {
 	return m.leaveLoop(finished, left, sc, s.Label, s.Else)
 }
 
-func isSound(r Result) bool { return !r.State.Faulted() }
+func hasNoFault(r Result) bool { return !r.State.Faulted() }
 
 // skipRemainingTurns lets paths out of a loop that has not ended by itself. Only the turns that
 // were not run could show what becomes of a path that has failed so far.
-func skipRemainingTurns(running Results, s *ir.While) Results {
+func (m *Machine) skipRemainingTurns(running Results, s *ir.While) Results {
 	for _, r := range running {
 		if s.Test == nil || r.State.Faulted() {
-			r.State.Marks |= Unsure
+			m.Approximate(r.State, s.Span, "a loop is cut short")
 		}
 	}
 	return running
@@ -73,7 +73,7 @@ type Member struct {
 func (m *Machine) Members(st *State, x Value) []Member {
 	x = st.Deref(x)
 	o := m.View(st, x)
-	if o == nil || o.Kind == Instance && m.Language != ir.JavaScript {
+	if o == nil || o.Kind == Instance && !m.Semantics.LoopsOverFields() {
 		if s, ok := x.(*Scalar); ok && !s.IsTruthy() {
 			return nil
 		}
@@ -119,16 +119,11 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 		return st.Throws(u.Throws)
 	}
 	o := st.Object(x)
-	keysOnly := s.Natural && o != nil && o.Kind == Dict
 	running := st.Gives(nil)
 	var left Results
 	for _, member := range m.Members(st, x) {
-		if keysOnly {
-			member.Value = member.Key
-		}
-		// Only a Map is both a Dict and something that JavaScript's for-of accepts.
-		if m.Language == ir.JavaScript && s.Value != nil && o != nil && o.Kind == Dict {
-			member.Value = m.Data(m.OriginsOf(st, member.Key, member.Value))
+		if s.Value != nil && o != nil && o.Kind == Dict {
+			member.Value = m.Semantics.DictLoopValue(m.At(st, s.Span), member)
 		}
 		inner := sc
 		if s.Frame != nil {
@@ -152,7 +147,7 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 	}
 	if u != nil && u.Traits.Has(Endless) {
 		for _, r := range running {
-			r.State.Marks |= Unsure
+			m.Approximate(r.State, s.Span, "an endless loop is cut short")
 		}
 	}
 	return m.leaveLoop(running, left, sc, s.Label, s.Else)
@@ -192,10 +187,10 @@ func (m *Machine) HasMore(st *State, x Value) Results {
 		more = m.hasExtra(o)
 	case !ok:
 		more = m.Data(Origins{})
-	case m.Language == ir.JavaScript:
-		more = m.LengthOf(more) // an empty array is true
+	case !m.Semantics.EmptyIsFalse():
+		more = m.LengthOf(more)
 	}
-	return st.decide(more, caseTruthy)
+	return m.decide(st, more, caseTruthy)
 }
 
 // LengthOf returns the length of an unknown string or collection.

@@ -1,12 +1,7 @@
-// Package eval runs the IR abstractly. It follows every path that unknown values allow, and
-// merges paths that agree on their Marks, so forty ifs cost forty steps. A merge loses little:
-// values that differ become a OneOf that remembers which path each came from.
-//
-// The evaluator prefers leaving a path out to inventing one. Where it cannot follow the
-// program it marks the path Unsure.
 package eval
 
 import (
+	"context"
 	"errors"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -25,15 +20,27 @@ type Library interface {
 
 // A Config sets up a Machine.
 type Config struct {
-	Language ir.Language
-	Library  Library
-	Importer Importer
-	Steps    int // the budget; 0 is a default that suits a handler
-	Turns    int // how often a loop over known values runs; 0 is a default that suits a handler
+	Semantics Semantics
+	Library   Library
+	Importer  Importer
+	Observer  Observer // may be nil
+
+	// IgnoreApproximations is for a host that draws no conclusion from what does not happen on a path.
+	IgnoreApproximations bool
+	// Supplier names what supplies the program's inputs, in a message about one that is missing.
+	Supplier string
+	// Tracked are the origins that the host must not lose sight of.
+	Tracked OriginKind
+	// Decisive are the origins that differ from one run of the program to the next, although they
+	// are known. A branch on such a value is one of a path's Steps.
+	Decisive OriginKind
+	// Awaited is a mark that asynchronous work passes only to the code that waits for it.
+	Awaited Marks
+
+	Steps int // the budget; 0 is a default that suits a small program
+	Turns int // how often a loop over known values runs; 0 likewise
 	// Literal, if set, may replace a string literal. It returns nil to keep it.
 	Literal func(text string) Value
-	// Coerced, if set, hears how each stringified property is used.
-	Coerced func(Coercion)
 }
 
 // A Machine evaluates one program. It is not safe for concurrent use.
@@ -41,8 +48,6 @@ type Machine struct {
 	Config
 	// Visited holds the first statement of each block that ran. The owner may reset it.
 	Visited map[ir.Stmt]struct{}
-	// Compared holds the origins of what was compared with one of the old properties.
-	Compared Origins
 
 	cells    addr // the last one that was allocated
 	symbols  symbol
@@ -51,10 +56,11 @@ type Machine struct {
 	derived  map[derivation]*Unknown
 	modules  map[*ir.Module]*Module
 	stack    []activation
-	guards   int // how many try statements with a catch are being run
-	nesting  int
-	// validating is set in a condition that decides whether to reject the request.
-	validating bool
+	guards   int             // how many try statements with a catch are being run
+	nesting  int             // how deep the evaluator's own recursion is
+	running  ir.Stmt         // the innermost statement that is being run
+	deciding *ir.If          // the innermost one whose condition is being evaluated
+	ctx      context.Context // of the Run that is under way
 }
 
 const (
@@ -83,29 +89,37 @@ func New(config Config) *Machine {
 	}
 }
 
-type overBudget struct{}
+// An abort is the panic that ends a Run early.
+type abort struct{ err error }
 
-// Run calls f, which may use the machine, and reports whether the budget ran out.
-func (m *Machine) Run(f func()) (err error) {
+// Run calls f, which may use the machine. It returns ErrBudget if the steps run out, and the
+// context's error if that is cancelled.
+func (m *Machine) Run(ctx context.Context, f func()) (err error) {
 	defer func() {
 		switch problem := recover().(type) {
 		case nil:
-		case overBudget:
+		case abort:
 			m.stack, m.guards, m.nesting = nil, 0, 0
-			err = ErrBudget
+			err = problem.err
 		default:
 			panic(problem)
 		}
 	}()
+	m.ctx = ctx
 	f()
 	return nil
 }
 
 // Spend charges work to the budget.
 func (m *Machine) Spend(steps int) {
+	const stepsBetweenChecks = 1 << 12
+	isCheckDue := m.Steps&(stepsBetweenChecks-1) < steps
 	m.Steps -= steps
 	if m.Steps < 0 || m.nesting > maxNesting {
-		panic(overBudget{})
+		panic(abort{ErrBudget})
+	}
+	if isCheckDue && m.ctx != nil && m.ctx.Err() != nil {
+		panic(abort{m.ctx.Err()})
 	}
 }
 

@@ -7,69 +7,68 @@ import (
 
 // Attr reads x.name.
 func (m *Machine) Attr(st *State, x Value, name string, span source.Span) Results {
-	return m.Cases(st, x, func(st *State, x Value) Results { return m.attr(st, x, name, span, false) })
+	return m.Cases(st, x, func(st *State, x Value) Results { return m.At(st, span).Member(x, name) })
 }
 
-// attr reads a member of a value that is not a OneOf. Called says that it is about to be called.
-func (m *Machine) attr(st *State, x Value, name string, span source.Span, called bool) Results {
+// Member reads a member of a value that is not a OneOf.
+func (at Site) Member(x Value, name string) Results {
 	switch x := x.(type) {
 	case Pointer:
-		return m.Cases(st, st.Deref(x), func(st *State, x Value) Results { return m.attr(st, x, name, span, called) })
+		return at.Cases(at.State, at.State.Deref(x), func(st *State, x Value) Results { return at.On(st).Member(x, name) })
 	case Ref:
-		if m.Language == ir.Go {
-			return m.goMember(st, x, name, span, called)
-		}
-		return m.objectMember(st, x, name, span, called)
+		return at.Semantics.Member(at, x, name)
 	case *Module:
-		return m.moduleMember(st, x, name, span)
+		return at.moduleMember(x, name)
 	case *Class:
-		return m.classMember(st, x, name, span)
+		return at.Semantics.ClassMember(at, x, name)
 	case *super:
-		return m.superMember(st, x, name, span)
+		return at.superMember(x, name)
 	case *Closure:
-		if m.Language == ir.JavaScript && name == "prototype" {
-			return st.Gives(m.prototype(st, x))
+		if name == prototypeField {
+			return at.Gives(at.prototype(at.State, x))
 		}
-		if v := st.Field(x.props, name); v != nil {
-			return m.read(st, v, x, span)
+		if v := at.State.Field(x.props, name); v != nil {
+			return at.Read(v, x)
 		}
 	}
 	if IsNothing(x) {
-		return m.memberOfNothing(st, x, name, span)
+		return at.memberOfNothing(x, name)
 	}
-	return m.libraryMember(st, x, name, span)
+	return at.LibraryMember(x, name)
 }
 
-func (m *Machine) memberOfNothing(st *State, x Value, name string, span source.Span) Results {
-	if m.Language == ir.Go {
-		return st.Gives(Undefined)
+func (at Site) memberOfNothing(x Value, name string) Results {
+	if at.tolerates(MemberOfNothing) {
+		return at.Gives(Undefined)
 	}
-	if s, ok := x.(*Scalar); ok && s.From.Has(Property) {
-		missing := m.Sources(m.Without(s.From, ^Property))[0]
-		return st.Crash(MissingProperty, span, "the template does not set "+missing.Name, "TypeError", "AttributeError")
+	if s, ok := x.(*Scalar); ok && s.From.Has(Supplied) {
+		missing := at.Sources(at.Only(s.From, Supplied))[0]
+		return at.crash(MemberOfNothing, MissingInput, at.Supplier+" does not set "+missing.Name)
 	}
-	return st.Crash(Crashed, span, name+" is read from "+m.nothing().(*Scalar).Show(m.Language), "TypeError", "AttributeError")
+	return at.crash(MemberOfNothing, Crashed, name+" is read from "+at.Semantics.Show(at.Semantics.Nothing()))
 }
 
-func (m *Machine) libraryMember(st *State, owner Value, name string, span source.Span) Results {
-	switch v := m.Library.Member(st, owner, name); v {
+// LibraryMember reads a member that only the library can know of.
+func (at Site) LibraryMember(owner Value, name string) Results {
+	switch v := at.Library.Member(at.State, owner, name); v {
 	case nil:
-		return st.Gives(m.MemberOf(st, owner, name))
+		return at.Gives(at.MemberOf(at.State, owner, name))
 	case NoSuchMember:
-		return m.noSuchMember(st, name, span)
+		return at.noSuchMember(name)
 	default:
-		return st.Gives(v)
+		return at.Gives(v)
 	}
 }
 
-func (m *Machine) noSuchMember(st *State, name string, span source.Span) Results {
-	if m.Language != ir.Python {
-		return st.Gives(Undefined)
+func (at Site) noSuchMember(name string) Results {
+	const longestQuote = 60
+	if at.tolerates(MissingMember) {
+		return at.Gives(Undefined)
 	}
-	if text := span.Text(); len(text) < 60 && text != "" {
+	if text := at.Span.Text(); len(text) < longestQuote && text != "" {
 		name = text
 	}
-	return st.Crash(UndefinedName, span, name+" does not exist", "AttributeError", "ImportError")
+	return at.crash(MissingMember, UndefinedName, name+" does not exist")
 }
 
 // maxPath bounds how far a library path grows.
@@ -98,62 +97,64 @@ func (m *Machine) MemberOf(st *State, owner Value, name string) *Unknown {
 	return m.Unknown(member)
 }
 
-// read finishes reading a stored member, which may be absent on some paths or have a getter.
-func (m *Machine) read(st *State, v, self Value, span source.Span) Results {
+// Read finishes reading a stored member, which may be absent on some paths or have a getter.
+func (at Site) Read(v, self Value) Results {
 	if getter, ok := v.(*Descriptor); ok && getter.Kind == Getter {
-		return m.Apply(m.bind(getter.Func, self), &Call{Machine: m, State: st, Span: span})
+		return at.Invoke(at.State, at.Span, at.Semantics.Bind(getter.Func, self))
 	}
-	if m.Language != ir.Python {
-		return st.Gives(m.orElse(st, v, Undefined))
+	if at.tolerates(MissingMember) {
+		return at.Gives(at.OrElse(at.State, v, Undefined))
 	}
-	if mayBeAbsent(v) {
-		v = m.Either(st, v)
+	if MayBeAbsent(v) {
+		v = at.Either(at.State, v)
 	}
-	return st.Gives(v)
+	return at.Gives(v)
 }
 
-func (m *Machine) objectMember(st *State, ref Ref, name string, span source.Span, called bool) Results {
+// Property reads a member of an object that can have a class or a prototype.
+func (at Site) Property(ref Ref, name string) Results {
+	st := at.State
 	o := st.Object(ref)
-	if m.Language == ir.Python && o.Kind != Instance {
-		return m.libraryMember(st, ref, name, span)
-	}
 	if v := st.Resolve(o.Get(name)); v != nil && o.Kind != Promise {
-		return m.read(st, v, ref, span)
+		return at.Read(v, ref)
 	}
-	v, open := m.inherited(st, o.Class, name)
+	v, open := at.Inherited(st, o.Class, name)
 	if v != nil {
-		return m.readMethod(st, v, ref, o.Class, span)
+		return at.readMethod(v, ref, o.Class)
 	}
-	if v := m.Library.Member(st, ref, name); v != nil && v != NoSuchMember {
-		return st.Gives(v)
+	if v := at.Library.Member(st, ref, name); v != nil && v != NoSuchMember {
+		return at.Gives(v)
 	}
 	switch {
-	case open != nil && m.Language == ir.JavaScript && o.Kind == Dict:
-		return m.libraryMember(st, open, name, span) // Object.create(module)
+	case open != nil && o.Kind == Dict:
+		return at.LibraryMember(open, name) // its prototype is a module
 	case open != nil:
-		return st.Gives(m.Unknown(Unknown{From: m.OriginsOf(st, ref), Path: open.Path + "." + name, Owner: ref, Member: name}))
-	case o.Extra != nil && !called && o.Kind != List:
-		return st.Gives(m.extraMember(st, o, name))
-	case o.Path != "" || called:
-		return st.Gives(m.MemberOf(st, ref, name))
-	case m.Language == ir.Python:
-		return st.Gives(m.Unread(m.OriginsOf(st, ref)))
+		member := at.libraryMethod(open, ref, name)
+		member.From = at.OriginsOf(st, ref)
+		return at.Gives(member)
+	case o.Extra != nil && !at.Called && o.Kind != List:
+		return at.Gives(at.ExtraMember(st, o, name))
+	case o.Path != "" || at.Called:
+		return at.Gives(at.MemberOf(st, ref, name))
+	case !at.tolerates(MissingMember):
+		// Code that was not followed is a likelier cause than a mistake.
+		return at.Gives(at.Unread(at.OriginsOf(st, ref)))
 	}
-	return st.Gives(m.Absent(o, name))
+	return at.Gives(at.Absent(o, name))
 }
 
-// Absent returns what a lenient read of a missing key gives. For the request's properties it
+// Absent returns what a lenient read of a missing key gives. For a supplied object it
 // remembers the key, so that a later crash can name it.
 func (m *Machine) Absent(o *Object, name string) Value {
-	nothing := m.nothing().(*Scalar)
-	if o.Declared {
-		return nothing.With(m.Origin(Source{Kind: Property, Name: name}))
+	nothing := m.Semantics.Nothing()
+	if o.Supplied {
+		return nothing.With(m.Origin(Source{Kind: Supplied, Name: name}))
 	}
 	return nothing
 }
 
-// extraMember reads a member that the object may have among those that are out of view.
-func (m *Machine) extraMember(st *State, o *Object, name string) Value {
+// ExtraMember reads a member that the object may have among those that are out of view.
+func (m *Machine) ExtraMember(st *State, o *Object, name string) Value {
 	if u, ok := o.Extra.(*Unknown); ok {
 		return m.MemberOf(st, u, name)
 	}

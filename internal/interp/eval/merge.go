@@ -41,18 +41,21 @@ func (m *Machine) Merge(results Results) Results {
 		merged, results = append(merged, m.join(group)), rest
 	}
 	if len(merged) > maxPaths {
-		panic(overBudget{})
+		panic(abort{ErrBudget})
 	}
 	return merged
 }
 
 func mergeable(a, b Result) bool {
 	x, y := a.State, b.State
-	return a.Exit == b.Exit && a.label == b.label && x.Marks == y.Marks &&
-		x.fault.isLike(y.fault) && x.handling == y.handling && (x.panicked == nil) == (y.panicked == nil) &&
-		sameTasks(x.deferred, y.deferred) && sameTasks(x.timers, y.timers)
+	if a.Exit != b.Exit || a.label != b.label || x.Marks != y.Marks || x.IsApproximate() != y.IsApproximate() {
+		return false
+	}
+	failedAlike := x.fault.isLike(y.fault) && x.handling == y.handling && (x.panicked == nil) == (y.panicked == nil)
+	return failedAlike && sameTasks(x.deferred, y.deferred) && sameTasks(x.timers, y.timers)
 }
 
+// join makes one result of several, under a new selector that has one alternative for each.
 func (m *Machine) join(group Results) Result {
 	joined := group[0]
 	if len(group) == 1 {
@@ -70,6 +73,9 @@ func (m *Machine) join(group Results) Result {
 		selector.base = commonFacts(selector.base, r.State.known)
 	}
 	st := *joined.State
+	for _, r := range group[1:] {
+		st.approximations = withApproximations(st.approximations, r.State.approximations...)
+	}
 	joined.Value = j.values(values)
 	st.heap = mergeHeaps(heaps, j.cells)
 	st.trace = mergeTraces(selector, traces)
@@ -79,6 +85,7 @@ func (m *Machine) join(group Results) Result {
 	return joined
 }
 
+// commonFacts returns what two paths had assumed when they parted.
 func commonFacts(a, b *fact) *fact {
 	for a != b {
 		if a.length() >= b.length() {
@@ -108,6 +115,7 @@ func (j *joiner) state(i int) *State {
 	return j.states[i]
 }
 
+// cells joins what one address holds on each path.
 func (j *joiner) cells(cells []Value) Value {
 	var first Value
 	differ, unbound := false, false
@@ -141,7 +149,7 @@ func (j *joiner) cells(cells []Value) Value {
 	return j.values(values)
 }
 
-// values takes ownership of its argument.
+// values returns the OneOf of one value from each path. It takes ownership of its argument.
 func (j *joiner) values(values []Value) Value {
 	if !slices.ContainsFunc(values, func(v Value) bool { return v != values[0] }) {
 		return values[0]
@@ -167,6 +175,7 @@ func (j *joiner) values(values []Value) Value {
 	return j.m.Unread(from)
 }
 
+// objects joins the versions of one object field by field. Items that only some have become its Extra.
 func (j *joiner) objects(objects []*Object) *Object {
 	joined := *objects[0]
 	joined.Fields, joined.Items, joined.Extra = nil, nil, nil

@@ -2,12 +2,10 @@ package eval
 
 import (
 	"testing"
-
-	"github.com/crlint/crlint/internal/interp/ir"
 )
 
 func TestForksDoNotShareWrites(t *testing.T) {
-	m, st := New(Config{Language: ir.Python}), NewState()
+	m, st := New(Config{}), NewState()
 	var refs []Ref
 	for i := range 5000 {
 		refs = append(refs, m.NewDict(st, Field{"n", Number(float64(i))}))
@@ -21,7 +19,7 @@ func TestForksDoNotShareWrites(t *testing.T) {
 }
 
 func TestMergedValuesStayInStep(t *testing.T) {
-	m, st := New(Config{Language: ir.Python}), NewState()
+	m, st := New(Config{}), NewState()
 	condition, answer := m.Data(Origins{}), m.NewDict(st)
 	merged := m.Merge(m.Truth(st, condition).Then(func(st *State, held Value) Results {
 		st.SetField(answer, "status", held)
@@ -44,9 +42,9 @@ func TestMergedValuesStayInStep(t *testing.T) {
 }
 
 func TestMarksKeepPathsApart(t *testing.T) {
-	m, st := New(Config{Language: ir.Python}), NewState()
+	m, st := New(Config{}), NewState()
 	responded := st.Fork()
-	responded.Marks |= Responded
+	responded.Marks |= Marks(1)
 	if merged := m.Merge(Results{{State: st}, {State: responded}, {State: st.Fork()}}); len(merged) != 2 {
 		t.Errorf("got %d paths, want one that responded and one that did not", len(merged))
 	}

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
-	"github.com/crlint/crlint/internal/source"
 )
 
 // An Importer finds the modules that a program imports.
@@ -40,9 +39,6 @@ func (m *Machine) instance(module *ir.Module) *Module {
 	return instance
 }
 
-// anyScope is a scope for expressions that use no variable.
-func (m *Machine) anyScope() *scope { return &scope{module: &Module{}} }
-
 // Load runs a module, unless the path has done so, and gives what importers see.
 func (m *Machine) Load(st *State, module *ir.Module) Results {
 	instance := m.instance(module)
@@ -74,7 +70,7 @@ func (m *Machine) evalImport(st *State, sc *scope, e *ir.Import) Results {
 		return m.Load(st, imported.Module)
 	case imported.Missing && m.Guarded():
 		// The program expects this, so the path has no fault.
-		return st.Throws(&Exception{Classes: []string{"ModuleNotFoundError", "ImportError", "Exception"}})
+		return st.Throws(&Exception{Classes: m.Semantics.Raises(MissingModule)})
 	}
 	return st.Gives(m.Symbol(imported.Library))
 }
@@ -87,20 +83,22 @@ func (st *State) Global(module *Module, name string) Value {
 	return nil
 }
 
-func (m *Machine) moduleMember(st *State, module *Module, name string, span source.Span) Results {
-	if v := st.Global(module, name); v != nil {
-		return m.read(st, v, module, span)
+func (at Site) moduleMember(module *Module, name string) Results {
+	if v := at.State.Global(module, name); v != nil {
+		return at.Read(v, module)
 	}
-	if submodule := m.Importer.Submodule(module.Module, name); submodule != nil {
-		return m.Load(st, submodule)
+	if submodule := at.Importer.Submodule(module.Module, name); submodule != nil {
+		return at.Load(at.State, submodule)
 	}
-	if v := m.starred(st, module, name); v != nil {
-		return st.Gives(v)
+	if v := at.starred(at.State, module, name); v != nil {
+		return at.Gives(v)
 	}
-	if module.Globals[name] != nil || module.Dynamic || len(module.Stars) > 0 || m.Language != ir.Python || strings.HasPrefix(name, "__") {
-		return st.Gives(m.Unread(Origins{}))
+	isRuntimeName := strings.HasPrefix(name, "__")
+	mayExist := module.Globals[name] != nil || module.Dynamic || len(module.Stars) > 0 || isRuntimeName
+	if mayExist || at.tolerates(MissingMember) {
+		return at.Gives(at.Unread(Origins{}))
 	}
-	return m.noSuchMember(st, name, span)
+	return at.noSuchMember(name)
 }
 
 // starred finds a name that "from x import *" brought from a module of the program.

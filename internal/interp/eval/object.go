@@ -29,8 +29,8 @@ type Object struct {
 	Class Value    // a *Class, or the Ref of a JavaScript prototype
 	Type  *ir.Type // in Go
 	Path  string   // of a library's object: its methods are Path.name
-	// Declared marks what the template fills in: a missing key is the template's omission.
-	Declared bool
+	// Supplied marks an input from the host: a missing key is the omission of Config.Supplier.
+	Supplied bool
 	Span     source.Span // of the literal that made it
 }
 
@@ -155,7 +155,7 @@ func (m *Machine) extend(st *State, o *Object, from Value) {
 		m.appendItem(st, o, item)
 	}
 	for _, field := range other.Fields {
-		o.put(field.Name, m.orElse(st, field.Value, o.Get(field.Name)))
+		o.put(field.Name, m.OrElse(st, field.Value, o.Get(field.Name)))
 	}
 	if other.Extra != nil {
 		o.Extra = m.Either(st, o.Extra, other.Extra)
@@ -191,8 +191,8 @@ func (m *Machine) View(st *State, v Value) *Object {
 	return (&joiner{m: m, selector: choice.Selector, fallback: st}).objects(objects)
 }
 
-// orElse returns v with fallback wherever v is absent.
-func (m *Machine) orElse(st *State, v, fallback Value) Value {
+// OrElse returns v with fallback wherever v is absent.
+func (m *Machine) OrElse(st *State, v, fallback Value) Value {
 	switch v := st.Resolve(v).(type) {
 	case nil:
 		return fallback
@@ -203,7 +203,7 @@ func (m *Machine) orElse(st *State, v, fallback Value) Value {
 		filled := *v
 		filled.Alternatives = make([]Value, len(v.Alternatives))
 		for i, alternative := range v.Alternatives {
-			filled.Alternatives[i] = m.orElse(st, alternative, fallback)
+			filled.Alternatives[i] = m.OrElse(st, alternative, fallback)
 		}
 		return &filled
 	default:
@@ -235,3 +235,6 @@ func (st *State) Store(pointer, v Value) {
 		}
 	}
 }
+
+// IsCollection reports whether the object is a dict or a list.
+func (o *Object) IsCollection() bool { return o.Kind == Dict || o.Kind == List }

@@ -77,43 +77,34 @@ func (m *Machine) evalShortCircuit(st *State, sc *scope, e *ir.Binary) Results {
 }
 
 func (m *Machine) arithmetic(st *State, op ir.Op, x, y Value, span source.Span) Results {
-	a, aIsNumber := m.operand(x)
-	b, bIsNumber := m.operand(y)
-	if aIsNumber && bIsNumber {
-		if n, ok := m.calculate(op, a, b); ok {
-			return st.Gives(Number(n).With(m.OriginsOf(st, x, y)))
-		}
+	if results := m.Semantics.Operate(m.At(st, span), op, x, y); results != nil {
+		return results
+	}
+	a, aIsNumber := m.Operand(x)
+	b, bIsNumber := m.Operand(y)
+	if n, ok := calculate(op, a, b); ok && aIsNumber && bIsNumber {
+		return st.Gives(Number(n).With(m.OriginsOf(st, x, y)))
 	}
 	if op == ir.Subtract {
 		if rest, ok := m.Difference(st, x, y); ok {
 			return st.Gives(m.NewList(st, rest...))
 		}
 	}
-	_, addsException := y.(*Exception)
-	list := st.Object(x)
-	switch {
-	case op == ir.Add && m.Language == ir.Python && IsText(x) && addsException:
-		return st.Crash(Crashed, span, "an exception cannot be added to a string", "TypeError")
-	case op == ir.Add && (IsText(x) || IsText(y)):
+	if op == ir.Add && (IsText(x) || IsText(y)) {
 		return st.Gives(m.Concat(st, x, y))
-	case op == ir.Modulo && m.Language == ir.Python && IsText(x):
-		return m.Invoke(st, span, m.Symbol(string(ir.Format)), x, y)
-	case m.Language == ir.Python && list != nil && (op == ir.Add && list.Kind == List || op == ir.Bitwise && list.Kind == Dict):
-		joined := m.New(st, *list)
-		m.Extend(st, joined, y)
-		return st.Gives(joined)
 	}
 	return st.Gives(m.Unknown(Unknown{From: m.OriginsOf(st, x, y), Traits: NotNull}))
 }
 
-func (m *Machine) operand(v Value) (float64, bool) {
-	if m.Language == ir.Go && v == Undefined {
+// Operand returns the number that a value is in arithmetic, if that is known.
+func (m *Machine) Operand(v Value) (float64, bool) {
+	if v == Undefined && m.Semantics.HasZeroValues() {
 		return 0, true
 	}
 	return NumberOf(v)
 }
 
-func (m *Machine) calculate(op ir.Op, a, b float64) (float64, bool) {
+func calculate(op ir.Op, a, b float64) (float64, bool) {
 	switch op {
 	case ir.Add:
 		return a + b, true
@@ -122,8 +113,7 @@ func (m *Machine) calculate(op ir.Op, a, b float64) (float64, bool) {
 	case ir.Multiply:
 		return a * b, !math.IsInf(a*b, 0)
 	case ir.Divide:
-		// Whether Go truncates depends on types that may be out of view.
-		return a / b, b != 0 && (m.Language != ir.Go || math.Mod(a, b) == 0)
+		return a / b, b != 0
 	case ir.Modulo:
 		return math.Mod(a, b), a >= 0 && b > 0
 	default:
@@ -151,7 +141,7 @@ func (m *Machine) Concat(st *State, parts ...Value) Value {
 		piece := Gap
 		switch part := st.Deref(part).(type) {
 		case *Scalar:
-			piece = part.Show(m.Language)
+			piece = m.Semantics.Show(part)
 			if piece != "" {
 				traits |= Truthy
 			}

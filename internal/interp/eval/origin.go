@@ -7,28 +7,17 @@ type OriginKind uint32
 
 // The kinds of origin.
 const (
-	LogStream OriginKind = 1 << iota
-	RequestID
+	Supplied OriginKind = 1 << iota // an input from the host, by its name
 	Clock
 	Random
-	RequestType
-	ResponseURL
-	PhysicalID  // the id in the request
-	StackFact   // the stack's or resource's name, the function's settings: the same each time
-	Property    // named by its top-level key
-	OldProperty // OldResourceProperties
-	Parameter   // a template parameter that came through the code or the environment
-	Lookup      // the result of an outside call that reads
-	Creation    // the result of an outside call that changes something
-	Deadline    // the time that the invocation has left
-	Failure     // an error's text
-	Unread      // the result of code that is out of view
-	StackStatus // what CloudFormation says of a stack, by which Delete can tell a clean-up from a teardown
+	Deadline // the time that the program has left to run
 	FileContent
-	Synthesis // a value that a CDK construct gave; the Name is the CDK library's to choose
+	Failure // an error's text
+	Timer   // the handle of the timer that was set at the Source's span
+	Unread  // the result of code that is out of view
 
-	// Volatile is what differs from one request to the next.
-	Volatile = LogStream | RequestID | Clock | Random
+	// FirstHostOrigin is the first kind that is the host's to define.
+	FirstHostOrigin
 )
 
 // A Source is one place that a value came from.
@@ -109,3 +98,6 @@ func (m *Machine) Without(o Origins, kinds OriginKind) Origins {
 func (m *Machine) Unread(from Origins) *Unknown {
 	return m.Data(from.Union(m.Origin(Source{Kind: Unread})))
 }
+
+// Only returns the sources that are of one of the kinds.
+func (m *Machine) Only(o Origins, kinds OriginKind) Origins { return m.Without(o, ^kinds) }

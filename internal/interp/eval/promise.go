@@ -7,15 +7,15 @@ import (
 )
 
 // Asynchronous work runs as soon as it is started, which keeps each path a straight line. What
-// real time would change is whether a response has ended, so each piece of code carries that as
-// the mark Delivered, and passes it only to the code that waits for it.
+// real time would change is whether some piece of work has ended. The host says so with the mark
+// Config.Awaited, which is passed only to the code that waits for that work.
 
 // The fields of a Promise.
 const (
-	promiseRejected  = "rejected" // absent while it is pending
-	promiseValue     = "value"
-	promiseDelivered = "delivered"
-	promiseWaiting   = "waiting" // a Native to call when it settles
+	promiseRejected = "rejected" // absent while it is pending
+	promiseValue    = "value"
+	promiseAwaited  = "awaited" // whether the code that settled it had the mark
+	promiseWaiting  = "waiting" // a Native to call when it settles
 )
 
 // NewPromise returns a pending promise.
@@ -29,14 +29,14 @@ func (st *State) IsPromise(v Value) bool {
 
 // Later runs code that the caller does not wait for. An exception in it ends the process.
 func (m *Machine) Later(st *State, run func() Results) Results {
-	before := st.Marks & Delivered
+	before := st.Marks & m.Awaited
 	handling, guards := st.handling, m.guards
 	m.guards = 0
 	results := run()
 	m.guards = guards
 	for i := range results {
 		r := &results[i]
-		r.State.Marks, r.State.handling = r.State.Marks&^Delivered|before, handling
+		r.State.Marks, r.State.handling = r.State.Marks&^m.Awaited|before, handling
 		if r.Exit == Throw {
 			r.Exit = Halt
 		}
@@ -81,7 +81,7 @@ func (m *Machine) Settle(st *State, promise Ref, rejected bool, v Value, span so
 		}
 		waiting := st.Field(promise, promiseWaiting)
 		st.Update(promise, func(o *Object) {
-			o.Fields = []Field{{promiseRejected, Bool(rejected)}, {promiseValue, v}, {promiseDelivered, Bool(st.Is(Delivered))}}
+			o.Fields = []Field{{promiseRejected, Bool(rejected)}, {promiseValue, v}, {promiseAwaited, Bool(st.Is(m.Awaited))}}
 		})
 		return m.notify(st, waiting, span)
 	})
@@ -110,10 +110,10 @@ func (m *Machine) WhenSettled(st *State, v Value, span source.Span, then func(st
 		promise := v.(Ref)
 		return m.Cases(st, st.Field(promise, promiseRejected), func(st *State, settled Value) Results {
 			if settled != nil {
-				before := st.Marks & Delivered
+				before := st.Marks & m.Awaited
 				results := m.outcome(st, promise).Each(func(r Result) Results { return resume(r.State, Results{r}) })
 				for _, r := range results {
-					r.State.Marks = r.State.Marks&^Delivered | before
+					r.State.Marks = r.State.Marks&^m.Awaited | before
 				}
 				return results
 			}
@@ -128,14 +128,14 @@ func (m *Machine) WhenSettled(st *State, v Value, span source.Span, then func(st
 
 // outcome resumes a path after a promise that has settled.
 func (m *Machine) outcome(st *State, promise Ref) Results {
-	return m.Split(st, st.Field(promise, promiseDelivered)).Then(func(st *State, delivered Value) Results {
-		if delivered == True {
-			st.Marks |= Delivered
+	return m.Split(st, st.Field(promise, promiseAwaited)).Then(func(st *State, awaited Value) Results {
+		if awaited == True {
+			st.Marks |= m.Awaited
 		}
 		if st.Field(promise, promiseRejected) == True {
 			return st.Throws(st.Field(promise, promiseValue))
 		}
-		return st.Gives(m.orElse(st, st.Field(promise, promiseValue), Undefined))
+		return st.Gives(m.OrElse(st, st.Field(promise, promiseValue), Undefined))
 	})
 }
 
@@ -157,7 +157,7 @@ func (m *Machine) await(st *State, v Value, timers int) Results {
 			}
 			// The function cannot be resumed if the promise settles after all.
 			return m.WhenSettled(st, promise, source.Span{}, func(st *State, _ bool, _ Value) Results {
-				st.Marks |= Unsure
+				m.Approximate(st, source.Span{}, "a promise settles after the function that awaits it was given up")
 				return st.Gives(nil)
 			}).Then(func(st *State, _ Value) Results { return Results{{State: st, Exit: stall}} })
 		})

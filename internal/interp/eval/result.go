@@ -9,8 +9,8 @@ type Exit uint8
 const (
 	Normal Exit = iota
 	Throw
-	Halt // the process ended
-	stall
+	Halt  // the process ended
+	stall // it awaits a promise that nothing will settle
 	returned
 	broke
 	continued

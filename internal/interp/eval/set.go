@@ -22,7 +22,7 @@ func (m *Machine) Difference(st *State, x, y Value) ([]Value, bool) {
 
 func knownMembers(st *State, v Value) ([]*Scalar, bool) {
 	o := st.Object(v)
-	if o == nil || o.Extra != nil || o.Kind > List {
+	if o == nil || o.Extra != nil || !o.IsCollection() {
 		return nil, false
 	}
 	var members []*Scalar
@@ -34,7 +34,7 @@ func knownMembers(st *State, v Value) ([]*Scalar, bool) {
 		members = append(members, s)
 	}
 	for _, field := range o.Fields {
-		if mayBeAbsent(st.Resolve(field.Value)) {
+		if MayBeAbsent(st.Resolve(field.Value)) {
 			return nil, false
 		}
 		members = append(members, String(field.Name))

@@ -16,8 +16,10 @@ func (m *Machine) exec(from Results, sc *scope, body []ir.Stmt) Results {
 		m.Visited[body[0]] = struct{}{}
 	}
 	var next Results
+	outer := m.running
 	for _, s := range body {
 		running, next = m.Merge(running), next[:0]
+		m.running = s
 		for _, r := range running {
 			for _, after := range m.execStmt(r.State, sc, s) {
 				if after.Exit == Normal {
@@ -29,6 +31,7 @@ func (m *Machine) exec(from Results, sc *scope, body []ir.Stmt) Results {
 		}
 		running, next = next, running
 	}
+	m.running = outer
 	return m.Merge(append(running, ended...))
 }
 
@@ -38,10 +41,10 @@ func (m *Machine) execStmt(st *State, sc *scope, s ir.Stmt) Results {
 	case *ir.Do:
 		return m.eval(st, sc, s.X)
 	case *ir.If:
-		outer := m.validating
-		m.validating = rejects(s.Then) || rejects(s.Else)
+		outer := m.deciding
+		m.deciding = s
 		held, failed, ended := m.branch(st, sc, s.Test)
-		m.validating = outer
+		m.deciding = outer
 		return append(append(m.exec(held, sc, s.Then), m.exec(failed, sc, s.Else)...), ended...)
 	case *ir.While:
 		return m.execWhile(st, sc, s)
@@ -73,7 +76,7 @@ func (m *Machine) execStmt(st *State, sc *scope, s ir.Stmt) Results {
 }
 
 func (m *Machine) execReturn(st *State, sc *scope, s *ir.Return) Results {
-	results := st.Gives(m.nothing())
+	results := st.Gives(m.Semantics.Nothing())
 	if s.X != nil {
 		results = m.eval(st, sc, s.X)
 	}
@@ -100,8 +103,8 @@ func (m *Machine) branch(st *State, sc *scope, test ir.Expr) (held, failed, ende
 		} else {
 			failed = append(failed, Result{State: r.State})
 		}
-		// A condition that is the same for every request explains nothing.
-		if len(results) > 1 || outcome.From.Has(RequestType) {
+		// A condition that always has the same outcome explains nothing.
+		if len(results) > 1 || outcome.From.Has(m.Decisive) {
 			r.State.Record(Step{Kind: kind, Span: test.Pos()})
 		}
 	}
@@ -113,9 +116,7 @@ func (m *Machine) test(st *State, sc *scope, test ir.Expr) Results {
 	logic, ok := test.(*ir.Binary)
 	if !ok || logic.Op != ir.And && logic.Op != ir.Or {
 		return m.eval(st, sc, test).Then(func(st *State, v Value) Results {
-			if !m.validating && !readsAnyKey(test) {
-				m.Coerce(st, v, TestedAsTruth, test.Pos())
-			}
+			m.noteUsage(st, v, Usage{Use: TestedAsTruth, Span: test.Pos(), Condition: test, Deciding: m.deciding})
 			return m.Truth(st, v)
 		})
 	}
@@ -135,12 +136,4 @@ func (m *Machine) test(st *State, sc *scope, test ir.Expr) Results {
 			return st.Gives(second.(*Scalar).With(m.OriginsOf(st, first)))
 		})
 	})...)
-}
-
-// nothing is what a function returns if it returns nothing.
-func (m *Machine) nothing() Value {
-	if m.Language == ir.Python {
-		return Null
-	}
-	return Undefined
 }

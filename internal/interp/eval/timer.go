@@ -6,7 +6,7 @@ import "github.com/crlint/crlint/internal/source"
 const maxTimers = 4
 
 // SetTimer puts a call off until the program has nothing else to do. A watchdog is a timer that
-// waits for the invocation's deadline.
+// waits for the program's Deadline.
 func (st *State) SetTimer(callback Value, c Call, watchdog bool) {
 	st.timers = &task{next: st.timers, call: c, callee: callback, watchdog: watchdog}
 }
@@ -34,19 +34,18 @@ func (m *Machine) fireTimer(st *State) Results {
 	timer := st.timers
 	st.timers = timer.next
 	return m.Later(st, func() Results {
-		// A pause after a PUT is a crude way to wait for it, but it is one.
-		if st.Is(Responded) {
-			st.Marks |= Delivered
+		if m.Observer != nil {
+			m.Observer.Paused(st)
 		}
 		return m.Apply(timer.callee, timer.call.On(st))
 	})
 }
 
-// Drain runs the timers that are left. A watchdog does not fire once the invocation has ended.
-func (m *Machine) Drain(results Results) Results {
+// Drain runs the timers that are left. A watchdog does not fire on a path that has one of the marks.
+func (m *Machine) Drain(results Results, finished Marks) Results {
 	for range maxTimers {
 		results = m.Merge(results.Then(func(st *State, v Value) Results {
-			if st.Is(CutShort | Responded) {
+			if st.Is(finished) {
 				st.timers = st.timers.without(func(t *task) bool { return t.watchdog })
 			}
 			if st.timers == nil {
@@ -57,7 +56,7 @@ func (m *Machine) Drain(results Results) Results {
 	}
 	for _, r := range results {
 		if r.State.timers != nil && r.Exit == Normal {
-			r.State.Marks |= Unsure
+			m.Approximate(r.State, r.State.timers.call.Span, "timers keep being set")
 		}
 	}
 	return results

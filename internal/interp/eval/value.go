@@ -26,11 +26,11 @@ const (
 
 // A Scalar is a known value.
 type Scalar struct {
-	Kind        ScalarKind
-	Text        string
-	Number      float64 // 0 or 1 for a bool
-	From        Origins
-	Stringified *Stringified
+	Kind   ScalarKind
+	Text   string
+	Number float64 // 0 or 1 for a bool
+	From   Origins
+	Tag    Tag
 }
 
 // The scalars that have no variants.
@@ -66,30 +66,36 @@ func (s *Scalar) With(from Origins) *Scalar {
 // IsNull reports whether it is null or undefined.
 func (s *Scalar) IsNull() bool { return s.Kind <= NullKind }
 
-// IsTruthy reports whether it counts as true.
-func (s *Scalar) IsTruthy() bool { return s.Text != "" || s.Number != 0 }
-
-func (s *Scalar) equals(other *Scalar) bool {
-	return s.Kind == other.Kind && s.Text == other.Text && s.Number == other.Number
+// AsNumber converts a boolean, a number or the text of one.
+func (s *Scalar) AsNumber() (float64, bool) {
+	if s.Text == "" {
+		return s.Number, true
+	}
+	n, err := strconv.ParseFloat(strings.TrimSpace(s.Text), 64)
+	return n, err == nil
 }
 
-// Show returns the text that the language makes of the scalar.
-func (s *Scalar) Show(language ir.Language) string {
+// String returns the scalar as JSON would, but without quotes. Semantics.Show gives a language's own text.
+func (s *Scalar) String() string {
 	switch s.Kind {
 	case StringKind:
 		return s.Text
 	case NumberKind:
 		return strconv.FormatFloat(s.Number, 'f', -1, 64)
 	case BoolKind:
-		if language == ir.Python {
-			return [...]string{"False", "True"}[int(s.Number)]
-		}
 		return strconv.FormatBool(s.Number != 0)
 	case NullKind:
-		return [...]string{ir.Python: "None", ir.JavaScript: "null", ir.Go: "<nil>"}[language]
+		return "null"
 	default:
-		return [...]string{ir.Python: "None", ir.JavaScript: "undefined", ir.Go: ""}[language]
+		return "undefined"
 	}
+}
+
+// IsTruthy reports whether it counts as true.
+func (s *Scalar) IsTruthy() bool { return s.Text != "" || s.Number != 0 }
+
+func (s *Scalar) equals(other *Scalar) bool {
+	return s.Kind == other.Kind && s.Text == other.Text && s.Number == other.Number
 }
 
 // Traits are what is certain about an Unknown.
@@ -102,7 +108,7 @@ const (
 	isString
 	// NoError marks the error result of a Go function that is taken not to fail: it equals nil.
 	NoError
-	// Input marks a property or variable as the template gives it.
+	// Input marks a value just as the host supplied it, or the length of one.
 	Input
 	// Endless marks a collection that no loop comes to the end of.
 	Endless
@@ -125,15 +131,27 @@ type Unknown struct {
 	Member string
 	// Text is what is known of a string, with Gap for each part that is not.
 	Text string
-	// Holds is a value that it wraps, such as the document that a JSON string encodes.
-	Holds       Value
-	Stringified *Stringified
+	// Payload is what a library keeps with the value, such as the document that a JSON string encodes.
+	Payload Payload
+	Tag     Tag
 	// Throws is the exception that a lazy collection raises when it is consumed.
 	Throws Value
 
 	id symbol
 }
 
+// A Payload is a value that an Unknown wraps. Its type says in what role.
+type Payload interface{ Contents() Value }
+
+// PayloadOf returns the payload of an Unknown, if it is of the wanted type.
+func PayloadOf[P Payload](v Value) (payload P, ok bool) {
+	if u, isUnknown := v.(*Unknown); isUnknown {
+		payload, ok = u.Payload.(P)
+	}
+	return payload, ok
+}
+
+// isBuiltin reports whether it is a name that the language itself defines, such as str.
 func (u *Unknown) isBuiltin() bool {
 	return u.Path != "" && u.Owner == nil && u.From == Origins{} && u.Traits.Has(Truthy) && !strings.ContainsAny(u.Path, ".:(")
 }
@@ -144,10 +162,10 @@ const Gap = "${}"
 // NoSuchMember is what Library.Member returns for a member that is known not to exist.
 var NoSuchMember Value = &Unknown{}
 
-// Unknown returns a new value that nothing is known of, except what the template says.
-func (m *Machine) Unknown(template Unknown) *Unknown {
-	template.id = m.newSymbol()
-	return &template
+// Unknown returns a new value that nothing is known of, except what the description says.
+func (m *Machine) Unknown(description Unknown) *Unknown {
+	description.id = m.newSymbol()
+	return &description
 }
 
 // Data returns new unknown data.
@@ -164,14 +182,14 @@ type derivation struct {
 }
 
 // Derive returns the result of a pure operation on a value, which is the same each time.
-func (m *Machine) Derive(of Value, operation string, template Unknown) *Unknown {
-	return m.derive(derivation{of: of, operation: operation}, template)
+func (m *Machine) Derive(of Value, operation string, description Unknown) *Unknown {
+	return m.derive(derivation{of: of, operation: operation}, description)
 }
 
-func (m *Machine) derive(key derivation, template Unknown) *Unknown {
+func (m *Machine) derive(key derivation, description Unknown) *Unknown {
 	u, ok := m.derived[key]
 	if !ok {
-		u = m.Unknown(template)
+		u = m.Unknown(description)
 		m.derived[key] = u
 	}
 	return u

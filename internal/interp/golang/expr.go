@@ -170,7 +170,11 @@ func (l *lowerer) unary(e *ast.UnaryExpr) ir.Expr {
 	case token.AND:
 		return &ir.Unary{At: at, Op: ir.AddressOf, X: x}
 	case token.ARROW:
-		return &ir.Opaque{At: at, Parts: []ir.Expr{x}, Unsure: !isTimer(e.X)}
+		received := &ir.Opaque{At: at, Parts: []ir.Expr{x}}
+		if !isTimer(e.X) {
+			received.Unfollowed = unfollowedChannel
+		}
+		return received
 	case token.SUB:
 		return &ir.Binary{At: at, Op: ir.Subtract, X: &ir.Number{At: at}, Y: x}
 	case token.ADD:

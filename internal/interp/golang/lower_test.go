@@ -150,7 +150,7 @@ var programs = []struct{ name, source, want string }{
 			raw, _ := json.Marshal(map[string]any{"BucketId": "b", "PhysicalResourceId": "p"})
 			var event cfn.Event; json.Unmarshal(raw, &event)
 			print(event.PhysicalResourceID, event.StackID, parse[props](raw).BucketID, parse[props](raw).Renamed)
-		}`, "p zero b ?"},
+		}`, "p ? b ?"},
 	{"unknown conditions", `
 		import "example.com/ext"
 		func main() { s := "a"; if ext.Flag { s = "b" }; print(s) }`, "a|b"},
@@ -163,7 +163,7 @@ func TestPrograms(t *testing.T) {
 			if got := strings.Join(r.printed, " "); err != nil || got != test.want {
 				t.Errorf("printed %q, %v; want %q", got, err, test.want)
 			}
-			if len(ends) != 1 || ends[0].Exit != eval.Normal || ends[0].State.Is(eval.Unsure) {
+			if len(ends) != 1 || ends[0].Exit != eval.Normal || ends[0].State.IsApproximate() {
 				t.Errorf("ends = %+v, want one sure and normal end", ends)
 			}
 		})
@@ -173,7 +173,7 @@ func TestPrograms(t *testing.T) {
 func TestChannelsMakeThePathUnsure(t *testing.T) {
 	for _, body := range []string{"c <- 1", "_ = <-c", "for range c {}", "select { case <-c: default: }"} {
 		_, ends, _ := run(load(t, write(t, "package main\nfunc main() { c := make(chan int); "+body+" }")))
-		if len(ends) != 1 || !ends[0].State.Is(eval.Unsure) {
+		if len(ends) != 1 || !ends[0].State.IsApproximate() {
 			t.Errorf("%s: ends = %+v, want one unsure end", body, ends)
 		}
 	}

@@ -1,6 +1,7 @@
 package golang_test
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -8,10 +9,10 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -43,14 +44,14 @@ func load(t *testing.T, dir string) *golang.Program {
 
 // A recorder is the library, but it keeps what is printed and each call of the package "ext".
 type recorder struct {
-	*library.Library
+	*stdlib.Library
 	printed []string
 	calls   map[string]*ir.Call
 }
 
 func (r *recorder) Call(c *eval.Call) eval.Results {
 	if name, ok := strings.CutPrefix(c.Callee.Path, "example.com/ext."); ok {
-		r.calls[name] = c.Site
+		r.calls[name] = c.Syntax
 	}
 	if c.Callee.Path != "print" {
 		return r.Library.Call(c)
@@ -72,7 +73,7 @@ func show(v eval.Value) string {
 		if v.Kind == eval.UndefinedKind {
 			return "zero"
 		}
-		return v.Show(ir.Go)
+		return golang.Language().Semantics.Show(v)
 	case *eval.Unknown:
 		return "?" + v.Path
 	}
@@ -81,10 +82,10 @@ func show(v eval.Value) string {
 
 // run evaluates main.
 func run(program *golang.Program) (r *recorder, ends eval.Results, err error) {
-	r = &recorder{Library: library.New(library.Config{Language: ir.Go}), calls: map[string]*ir.Call{}}
-	m := eval.New(eval.Config{Language: ir.Go, Library: r, Importer: program, Steps: 100_000})
-	r.Attach(m)
-	err = m.Run(func() {
+	r = &recorder{calls: map[string]*ir.Call{}}
+	r.Library = stdlib.New(golang.Language(), stdlib.Plain{}, eval.Config{Library: r, Importer: program, Steps: 100_000})
+	m := r.Machine
+	err = m.Run(context.Background(), func() {
 		ends = m.Load(eval.NewState(), program.Main).Then(func(st *eval.State, main eval.Value) eval.Results {
 			return m.Invoke(st, source.Span{}, st.Global(main.(*eval.Module), "main"))
 		})

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 
-	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
 )
 
@@ -57,7 +56,7 @@ func (l *lowerer) dispatched(at ir.At, x ir.Expr, method *types.Func) ir.Expr {
 	held := l.scope.Temp()
 	return &ir.Cond{
 		At:   at,
-		Test: at.Item(&ir.Assert{At: at, X: &ir.Assign{At: at, Target: at.Use(held), Value: x}, Type: &ir.Type{Name: eval.GoFunction}, Checked: true}, 1),
+		Test: at.Item(&ir.Assert{At: at, X: &ir.Assign{At: at, Target: at.Use(held), Value: x}, Type: &ir.Type{Name: anyFunction}, Checked: true}, 1),
 		Then: at.Intrinsic(ir.Bind, l.method(at, adapters[0]), at.Use(held)),
 		Else: &ir.Attr{At: at, X: at.Use(held), Name: method.Name()},
 	}

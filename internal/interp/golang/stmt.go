@@ -109,7 +109,7 @@ func (l *lowerer) stmt(s ast.Stmt, label string) []ir.Stmt {
 func do(e ir.Expr) []ir.Stmt { return []ir.Stmt{&ir.Do{X: e}} }
 
 func unsure(at ir.At, parts ...ir.Expr) ir.Expr {
-	return &ir.Opaque{At: at, Parts: parts, Unsure: true}
+	return &ir.Opaque{At: at, Parts: parts, Unfollowed: unfollowedChannel}
 }
 
 // enterTarget makes a statement the target of break, and returns the function that ends that.
@@ -168,3 +168,5 @@ func (l *lowerer) deferStmt(s *ast.DeferStmt) []ir.Stmt {
 	l.function.Defers = true
 	return []ir.Stmt{&ir.Defer{At: at, Call: call}}
 }
+
+const unfollowedChannel = "a channel or a goto is not followed"

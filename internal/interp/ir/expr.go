@@ -33,8 +33,8 @@ type (
 	Opaque struct {
 		At
 		Parts []Expr
-		// Unsure marks a construct whose control flow is not modelled: the path proves nothing.
-		Unsure bool
+		// Unfollowed is set for a construct whose control flow is not modelled, to a clause that says so.
+		Unfollowed string
 	}
 	// A Concat joins the text of its parts.
 	Concat struct {

@@ -2,16 +2,10 @@
 // the evaluator runs nothing else. A lowered module is immutable and may be shared.
 package ir
 
-import "github.com/crlint/crlint/internal/source"
+import (
+	"slices"
 
-// A Language selects the few semantics that lowering cannot spell out, such as truthiness.
-type Language int
-
-// The languages. TypeScript is lowered as JavaScript.
-const (
-	Python Language = iota + 1
-	JavaScript
-	Go
+	"github.com/crlint/crlint/internal/source"
 )
 
 // A Module is a file, or a Go package.
@@ -119,4 +113,9 @@ type Field struct {
 	Quoted    bool // the ",string" option
 	Embedded  bool
 	Type      *Type
+}
+
+// TakesName reports whether the function has a parameter that can be passed by this name.
+func (f *Func) TakesName(name string) bool {
+	return slices.ContainsFunc(f.Params, func(p Param) bool { return p.Kind <= NamedOnly && p.Var.Name == name })
 }

@@ -33,10 +33,9 @@ type (
 		At
 		Label *Label
 		Frame *Frame // made anew for each turn; may be nil
-		// Key takes the index or key and Value the item. With Natural, Value takes what Python
-		// yields, which for a dict is the key. Either may be nil.
+		// Key takes the index or key and Value the item, or for a dict what the language yields.
+		// Either may be nil.
 		Key, Value *Var
-		Natural    bool
 		X          Expr
 		Body, Else []Stmt
 	}

@@ -68,7 +68,7 @@ func (l *lowerer) name(at ir.At, name string) ir.Expr {
 			return at.Use(l.scope.Lookup(argumentsVar))
 		}
 	case "eval":
-		return &ir.Opaque{At: at, Unsure: true}
+		return &ir.Opaque{At: at, Unfollowed: "eval is not followed"}
 	}
 	return &ir.Builtin{At: at, Name: name}
 }

@@ -114,7 +114,7 @@ func (l *lowerer) super(at ir.At) ir.Expr {
 	if class := l.scope.Lookup(classVar); class != nil {
 		return &ir.Super{At: at, Class: at.Use(class), Self: l.this(at)}
 	}
-	return &ir.Opaque{At: at, Unsure: true}
+	return &ir.Opaque{At: at, Unfollowed: "super is used outside a class"}
 }
 
 func (l *lowerer) class(n *syntax.Node) ir.Expr {
@@ -184,6 +184,9 @@ func (l *lowerer) yield(n *syntax.Node) ir.Expr {
 	}
 	call := at.Intrinsic(ir.Append, at.Use(l.function.Yields), value)
 	call.Args[1].Spread = n.Has("*")
-	// Coroutine libraries resume a generator with values of their own.
-	return &ir.Opaque{At: at, Parts: []ir.Expr{call}, Unsure: !l.function.Async}
+	yielded := &ir.Opaque{At: at, Parts: []ir.Expr{call}}
+	if !l.function.Async {
+		yielded.Unfollowed = "a generator may be resumed with values"
+	}
+	return yielded
 }

@@ -23,10 +23,10 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 	at := l.at(n)
 	switch n.Kind {
 	case "expression_statement":
-		// The template fills in whole statements here.
+		// Whole statements are filled in here.
 		if n.First().Is("identifier") && strings.HasPrefix(l.Text(n), source.PlaceholderPrefix) {
 			l.module.Dynamic = true
-			return one(&ir.Do{X: &ir.Opaque{At: at, Unsure: true}})
+			return one(&ir.Do{X: &ir.Opaque{At: at, Unfollowed: "statements are filled in later"}})
 		}
 		return one(&ir.Do{X: l.expr(n.First())})
 	case "lexical_declaration", "variable_declaration":
@@ -61,7 +61,7 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 		return l.exportStmt(n)
 	case "with_statement":
 		l.module.Dynamic = true
-		return one(&ir.Do{X: &ir.Opaque{At: at, Unsure: true}})
+		return one(&ir.Do{X: &ir.Opaque{At: at, Unfollowed: "a with statement is not followed"}})
 	}
 	return nil // types, and statements that do nothing
 }

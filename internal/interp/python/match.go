@@ -65,7 +65,7 @@ func (l *lowerer) pattern(n *syntax.Node, subject ir.Expr) ir.Expr {
 	}
 	// The names that such a pattern binds are not followed.
 	l.module.Dynamic = true
-	return &ir.Opaque{At: at, Parts: []ir.Expr{subject}, Unsure: true}
+	return &ir.Opaque{At: at, Parts: []ir.Expr{subject}, Unfollowed: "a pattern of match is not followed"}
 }
 
 func (l *lowerer) sequencePattern(at ir.At, items []*syntax.Node, subject ir.Expr) ir.Expr {

@@ -69,10 +69,10 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 		}
 		return one(&ir.Do{X: &ir.Opaque{At: at, Parts: l.exprs(n.All("argument"))}})
 	case "identifier":
-		// The template fills in whole statements here.
+		// Whole statements are filled in here.
 		if strings.HasPrefix(l.Text(n), source.PlaceholderPrefix) {
 			l.module.Dynamic = true
-			return one(&ir.Do{X: &ir.Opaque{At: at, Unsure: true}})
+			return one(&ir.Do{X: &ir.Opaque{At: at, Unfollowed: "statements are filled in later"}})
 		}
 	}
 	return one(&ir.Do{X: l.expr(n)})
@@ -159,7 +159,7 @@ func (l *lowerer) loopStmt(n *syntax.Node) []ir.Stmt {
 func (l *lowerer) each(n *syntax.Node, right ir.Expr, body []ir.Stmt) *ir.Each {
 	at, item := l.at(n), l.scope.Temp()
 	body = slices.Concat(l.assign(n.Get("left"), at.Use(item)), body)
-	return &ir.Each{At: at, Label: &ir.Label{}, Value: item, Natural: true, X: right, Body: body}
+	return &ir.Each{At: at, Label: &ir.Label{}, Value: item, X: right, Body: body}
 }
 
 func (l *lowerer) try(n *syntax.Node) []ir.Stmt {

@@ -55,7 +55,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 
-	deployment := plan.Compare(before.side(after), after.side(before))
+	deployment := plan.Compare(ctx, before.side(after), after.side(before))
 	project := after.project
 	project.Errors = slices.Concat(before.project.Errors, project.Errors, deployment.Errors)
 	project.Notices = slices.Concat(project.Notices, deployment.Notices, sourceNotice(before, after))

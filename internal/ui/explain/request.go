@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
-	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/ui/report"
 )
@@ -72,9 +73,9 @@ func (d describer) handlerRequest(r *Request) {
 	request := life.Requests()[slices.IndexFunc(life.Requests(), func(own *lifecycle.Request) bool { return own.Type == r.Type })]
 	var damage []*lifecycle.Call
 	if request == life.Delete {
-		damage = life.Damage()
+		damage = hazard.Damage(life)
 	}
-	r.Known, r.Partial, r.Calls = true, request.Lost && len(request.HandOffs) == 0, d.calls(request.Calls, damage)
+	r.Known, r.Partial, r.Calls = true, request.IsOpenEnded() && len(request.HandOffs) == 0, d.calls(request.Calls, damage)
 	for _, answer := range request.Answers {
 		described := d.answer(answer)
 		if request == life.Create && answer.Status == library.Failed && d.Provider.Kind.AnswersForHandler() {
@@ -102,12 +103,12 @@ func (d describer) handlerRequest(r *Request) {
 	note(isFramework && len(request.Sent) > 0, "the handler also answers by itself, so two responses race")
 	note(request.Polls, "crhelper polls, and answers from a later invocation")
 	if len(request.HandOffs) > 0 && !isFramework {
-		note(request.Lost, "hands the request to "+nameOf(request.HandOffs[0])+"; whether that answers is unknown")
+		note(request.IsOpenEnded(), "hands the request to "+nameOf(request.HandOffs[0])+"; whether that answers is unknown")
 	}
-	if sleep := d.DeleteSleep(); sleep != nil && request == life.Delete {
+	if sleep := hazard.DeleteSleep(d.Subject); sleep != nil && request == life.Delete {
 		r.Notes = append(r.Notes, "sleeps "+duration(sleep.Seconds)+" before it answers")
 	}
-	if churn := d.Churn(); churn != nil && request == life.Update {
+	if churn := hazard.ChurnOf(d.Subject); churn != nil && request == life.Update {
 		r.Churn = d.describeChurn(churn)
 	}
 }
@@ -128,7 +129,7 @@ func describeID(id lifecycle.ID) string {
 	others := id
 	others.Known, others.Sources = false, nil
 	for _, s := range id.Sources {
-		if s.Kind == eval.Property {
+		if s.Kind == origin.Property {
 			properties = addOnce(properties, s.Name)
 		} else {
 			others.Sources = append(others.Sources, s)
@@ -204,7 +205,7 @@ func describeHang(hang *lifecycle.Hang) string {
 	return "if " + lifecycle.DescribeFault(hang.Fault)
 }
 
-func (d describer) describeChurn(churn *lifecycle.Churn) string {
+func (d describer) describeChurn(churn *hazard.Churn) string {
 	text := "the id changes"
 	switch {
 	case churn.OnlyOnFailure:
@@ -221,7 +222,7 @@ func (d describer) describeChurn(churn *lifecycle.Churn) string {
 		return text + ", so Delete follows and " + churn.Damage.Message + " removes what is in use"
 	case churn.Hidden != nil:
 		return text + ", so Delete follows; what " + churn.Hidden.Message + " does is unknown"
-	case d.Life != nil && (d.Life.Delete.Lost || slices.ContainsFunc(d.Life.Delete.Calls, func(c *lifecycle.Call) bool { return !c.IsOutside() })):
+	case d.Life != nil && (d.Life.Delete.IsOpenEnded() || slices.ContainsFunc(d.Life.Delete.Calls, func(c *lifecycle.Call) bool { return !c.IsOutside() })):
 		return text + ", so Delete follows, which removes nothing in view"
 	}
 	return text + ", so Delete follows, which removes nothing that is in use"
@@ -243,7 +244,7 @@ func (d describer) sdkRequest(r *Request) {
 	if call.Service == "" || call.Action == "" {
 		made.Name, made.Kind = "an AWS API", unknown
 	} else if effect := library.EffectOf(call.Action); r.Type == "Delete" {
-		made.Destructive = effect != library.Reads && effect != library.Notifies
+		made.Destructive = effect.Changes()
 	}
 	switch {
 	case call.IDFromResponse != "":
@@ -258,7 +259,7 @@ func (d describer) sdkRequest(r *Request) {
 	answer.MoreData, answer.Location = r.Type != "Delete", made.Location
 	r.Calls = append(r.Calls, made)
 	r.Answers = append(r.Answers, answer, Answer{Status: failed, ID: "the log stream name", Data: []string{}, AfterError: true, Location: made.Location})
-	if churn := d.Churn(); churn != nil && r.Type == "Update" {
+	if churn := hazard.ChurnOf(d.Subject); churn != nil && r.Type == "Update" {
 		r.Churn = d.describeChurn(churn)
 	}
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/model"
 )
 
@@ -61,10 +62,10 @@ func (d describer) updates() Updates {
 	if d.Resource.SDKCalls != nil || d.isLibrary() {
 		return u
 	}
-	switch trigger := d.Trigger(); {
+	switch trigger := hazard.Trigger(d.Subject); {
 	case trigger != nil:
 		u.Trigger, u.OnEdit = trigger.Name, describeTrigger(trigger)
-	case d.Life != nil && d.Life.RunsOnce():
+	case d.Life != nil && hazard.RunsOnce(d.Life):
 		u.OnEdit = "an edit to the handler sends none, and Update does no work"
 	case u.MoreProperties || hasRef(d.Resource.Properties, model.Unread):
 		u.OnEdit = "whether an edit to the handler sends one is unknown"
@@ -97,21 +98,21 @@ func (d describer) wait() Wait {
 		}
 		return &seconds
 	}
-	w := Wait{ServiceTimeout: true, RunSeconds: known(d.LongestRun())}
+	w := Wait{ServiceTimeout: true, RunSeconds: known(hazard.LongestRun(d.Subject))}
 	longest, isKnown := 0, true
 	for _, timeout := range d.Resource.Timeout.Alternatives() {
 		seconds, ok := timeout.Int()
 		if timeout.Kind == model.Absent {
-			seconds, ok, w.ServiceTimeout = lifecycle.MaxServiceTimeout, true, false
+			seconds, ok, w.ServiceTimeout = aws.MaxServiceTimeout, true, false
 		}
 		longest, isKnown = max(longest, seconds), isKnown && ok
 	}
 	w.Seconds = known(longest, isKnown || !w.ServiceTimeout)
-	if _, ok := d.FunctionTimeout(); !ok {
+	if _, ok := hazard.FunctionTimeout(d.Subject); !ok {
 		w.RunSeconds = nil
 	}
 	if d.Provider.Polls {
-		w.PollSeconds = known(d.TotalTimeout())
+		w.PollSeconds = known(hazard.TotalTimeout(d.Subject))
 	}
 	return w
 }

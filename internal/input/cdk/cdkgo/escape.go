@@ -23,7 +23,7 @@ func (s *synthesis) escape(c call) {
 }
 
 func (c call) givesNothing() bool {
-	return c.Site != nil && !c.takesScope() && (c.Site.Results == 0 || c.Site.Results == 1 && c.Site.Fails)
+	return c.Syntax != nil && !c.takesScope() && (c.Syntax.Results == 0 || c.Syntax.Results == 1 && c.Syntax.Fails)
 }
 
 func (s *synthesis) expose(c call, arg datum, seen map[eval.Value]bool) {

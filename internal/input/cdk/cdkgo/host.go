@@ -1,6 +1,7 @@
 package cdkgo
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (s *synthesis) intrinsic(name ir.Intrinsic) func(*eval.Call) eval.Results {
 	switch name {
 	case golang.Written:
 		return func(c *eval.Call) eval.Results {
-			return c.Return(c.Arg(0).(*eval.Scalar).With(s.m.Origin(eval.Source{Kind: eval.Synthesis, Name: writtenHere, Span: c.Span})))
+			return c.Return(c.Arg(0).(*eval.Scalar).With(s.m.Origin(eval.Source{Kind: fromSynthesis, Name: writtenHere, Span: c.Span})))
 		}
 	case golang.Embed:
 		return func(c *eval.Call) eval.Results {
@@ -35,12 +36,17 @@ func (s *synthesis) intrinsic(name ir.Intrinsic) func(*eval.Call) eval.Results {
 		return func(c *eval.Call) eval.Results {
 			dir, _ := eval.TextOf(c.Arg(0))
 			from := s.m.Origin(eval.Source{Kind: eval.FileContent, Name: dir, Span: c.Span})
-			return c.Return(s.m.Unknown(eval.Unknown{From: from, Traits: eval.Truthy, Holds: eval.String(dir)}))
+			return c.Return(s.m.Unknown(eval.Unknown{From: from, Traits: eval.Truthy, Payload: embeddedFiles{dir}}))
 		}
 	default:
 		return nil
 	}
 }
+
+// embeddedFiles is the payload of an embed.FS.
+type embeddedFiles struct{ dir string }
+
+func (e embeddedFiles) Contents() eval.Value { return eval.String(e.dir) }
 
 // content returns the text of a file, which is unknown if it cannot be read now.
 func (s *synthesis) content(path string, span source.Span) eval.Value {
@@ -56,6 +62,10 @@ func (s *synthesis) hostCall(c call) eval.Results {
 	if c.pkg == jsiiPackage {
 		return s.jsii(c)
 	}
+	// The AWS SDKs' helpers for pointers serve as well as jsii's.
+	if strings.HasPrefix(c.pkg, "github.com/aws/aws-sdk-go") && path.Base(c.pkg) == "aws" && len(c.Args) == 1 {
+		return c.Return(c.State.Deref(c.Args[0]))
+	}
 	if result := s.environment(c); result != nil {
 		return c.Return(result)
 	}
@@ -70,9 +80,6 @@ func (s *synthesis) hostCall(c call) eval.Results {
 	}
 	callbacks := s.watch(c)
 	results := s.host.Call(c.Call)
-	for _, r := range results {
-		r.State.Marks = 0 // they say what became of a request, and would keep paths apart
-	}
 	for _, callback := range callbacks {
 		if !hasRun(s.m.Visited, funcOf(callback)) {
 			results = results.Then(func(st *eval.State, result eval.Value) eval.Results {
@@ -142,9 +149,8 @@ func (s *synthesis) environment(c call) eval.Value {
 			return succeeds(s.content(s.resolve(path), c.Span))
 		}
 	case "embed.ReadFile":
-		if files, ok := c.Self.(*eval.Unknown); ok && isKnown {
-			dir, _ := eval.TextOf(files.Holds)
-			return succeeds(s.content(paths.Abs(dir, path), c.Span))
+		if files, ok := eval.PayloadOf[embeddedFiles](c.Self); ok && isKnown {
+			return succeeds(s.content(paths.Abs(files.dir, path), c.Span))
 		}
 	case "time.Seconds", "time.Minutes", "time.Hours":
 		return goDurationMethod(c)

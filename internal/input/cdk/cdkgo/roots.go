@@ -31,7 +31,7 @@ func (a *app) evaluate(ctx context.Context) []*resource {
 			if ctx.Err() != nil || !root.declares || !isRoot(root) || hasRun(visited, a.lowered(root)) {
 				continue
 			}
-			resources, complete := a.run(root, visited)
+			resources, complete := a.run(ctx, root, visited)
 			found, cutShort = append(found, resources...), cutShort || !complete
 		}
 	}
@@ -70,7 +70,7 @@ func hasRun(visited map[ir.Stmt]struct{}, function *ir.Func) bool {
 }
 
 // run evaluates one root with unknown arguments, and reports whether it came to an end.
-func (a *app) run(root *declaration, visited map[ir.Stmt]struct{}) (found []*resource, complete bool) {
+func (a *app) run(ctx context.Context, root *declaration, visited map[ir.Stmt]struct{}) (found []*resource, complete bool) {
 	at := root.file.Span(root.decl.Name)
 	s := newSynthesis(a, root)
 	s.m.Visited = visited
@@ -80,7 +80,7 @@ func (a *app) run(root *declaration, visited map[ir.Stmt]struct{}) (found []*res
 			a.inventory.Errors = append(a.inventory.Errors, source.ErrorAt(at, fmt.Sprintf("%s could not be analysed: %v", at.Text(), problem)))
 		}
 	}()
-	err := s.m.Run(func() {
+	err := s.m.Run(ctx, func() {
 		ends := s.start(root)
 		complete = s.finish(ends)
 	})
@@ -91,7 +91,7 @@ func (a *app) run(root *declaration, visited map[ir.Stmt]struct{}) (found []*res
 			"%s is over the limit of %d steps, so its custom resources are checked only in part", at.Text(), stepsPerRoot)))
 	}
 	s.m.Steps = stepsPerRoot
-	if err := s.m.Run(func() { found = s.resources() }); err != nil {
+	if err := s.m.Run(ctx, func() { found = s.resources() }); err != nil {
 		a.inventory.Errors = append(a.inventory.Errors, source.ErrorAt(at, fmt.Sprintf("%s could not be analysed: %v", at.Text(), err)))
 	}
 	return found, complete

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -19,6 +19,8 @@ const (
 	loopTurns = 128
 )
 
+const fromSynthesis = eval.FirstHostOrigin
+
 // A synthesis is the evaluation of one root. It is the machine's library: it builds the construct
 // tree, and leaves what is not the CDK's to the library that handlers use.
 //
@@ -28,14 +30,14 @@ type synthesis struct {
 	*app
 	root *declaration
 	m    *eval.Machine
-	host *library.Library
+	host *stdlib.Library
 
 	top *construct // above every App
 	// outer stands for the scopes that the root was given, of which nothing is known.
 	outer      *construct
 	constructs []*construct // in the order of their making
 	handles    map[eval.Value]*handle
-	origins    []origin // by the Name of a Source of the kind eval.Synthesis
+	origins    []origin // by the Name of a Source of the kind fromSynthesis
 	aspects    []aspect
 	finally    []func() // what applies to a scope once all of it is there
 	exports    map[string]datum
@@ -62,9 +64,8 @@ type origin struct {
 
 func newSynthesis(a *app, root *declaration) *synthesis {
 	s := &synthesis{app: a, root: root, handles: map[eval.Value]*handle{}, exports: map[string]datum{}}
-	s.host = library.New(library.Config{Language: ir.Go, Fails: func(string) bool { return false }})
-	s.m = eval.New(eval.Config{Language: ir.Go, Library: s, Importer: a.module, Steps: stepsPerRoot, Turns: loopTurns})
-	s.host.Attach(s.m)
+	s.host = stdlib.New(golang.Language(), stdlib.Plain{}, eval.Config{Library: s, Importer: a.module, Steps: stepsPerRoot, Turns: loopTurns, IgnoreApproximations: true})
+	s.m = s.host.Machine
 	s.top = s.add(nil, &construct{})
 	s.outer = s.add(s.top, &construct{id: unknownScope, isOpaque: true, span: root.file.Span(root.decl.Name)})
 	return s
@@ -94,8 +95,8 @@ type call struct {
 
 func (c call) arg(position int) datum {
 	d := datum{c.s, c.State.Fork(), c.Arg(position), c.Span}
-	if c.Site != nil && position < len(c.Site.Args) {
-		d.span = c.Site.Args[position].Value.Pos()
+	if c.Syntax != nil && position < len(c.Syntax.Args) {
+		d.span = c.Syntax.Args[position].Value.Pos()
 	}
 	return d
 }
@@ -111,7 +112,7 @@ func (c call) args() []datum {
 // Call implements eval.Library.
 func (s *synthesis) Call(raw *eval.Call) eval.Results {
 	c := call{Call: raw, s: s, member: raw.Callee.Member}
-	if raw.Site != nil {
+	if raw.Syntax != nil {
 		c.static = s.graph.callees[raw.Span]
 	}
 	owner, _ := raw.Self.(*eval.Unknown)
@@ -169,13 +170,13 @@ func (s *synthesis) unread() *eval.Unknown { return s.m.Unread(eval.Origins{}) }
 // from returns the set of one origin.
 func (s *synthesis) from(o origin, span source.Span) eval.Origins {
 	s.origins = append(s.origins, o)
-	return s.m.Origin(eval.Source{Kind: eval.Synthesis, Name: strconv.Itoa(len(s.origins) - 1), Span: span})
+	return s.m.Origin(eval.Source{Kind: fromSynthesis, Name: strconv.Itoa(len(s.origins) - 1), Span: span})
 }
 
 // originOf is the inverse of from.
 func (s *synthesis) originOf(src eval.Source) (origin, bool) {
 	index, err := strconv.Atoi(src.Name)
-	if src.Kind != eval.Synthesis || err != nil {
+	if src.Kind != fromSynthesis || err != nil {
 		return origin{}, false
 	}
 	return s.origins[index], true

@@ -52,14 +52,14 @@ func (b *builder) convert(d datum, depth int) model.Value {
 		return b.unknown(set[0])
 	}
 	kinds := [...]model.Kind{eval.BoolKind: model.Bool, eval.NumberKind: model.Number, eval.StringKind: model.String}
-	return model.Value{Kind: kinds[scalar.Kind], Text: scalar.Show(ir.Go), Refs: b.refs(d), Span: d.span}
+	return model.Value{Kind: kinds[scalar.Kind], Text: scalar.String(), Refs: b.refs(d), Span: d.span}
 }
 
 func (b *builder) unknown(d datum) model.Value {
 	value := model.Value{Kind: model.Unknown, Refs: b.refs(d), Span: d.span}
 	if seconds, ok := d.handle().seconds(); ok {
 		// jsii sends a Duration's own fields.
-		amount := model.Value{Kind: model.Number, Text: eval.Number(seconds).Show(ir.Go), Span: d.span}
+		amount := model.Value{Kind: model.Number, Text: eval.Number(seconds).String(), Span: d.span}
 		return model.Value{Kind: model.Map, Open: true, Fields: []model.Field{{Name: "amount", Key: d.span, Value: amount}}, Span: d.span}
 	}
 	u, ok := d.one().(*eval.Unknown)
@@ -67,7 +67,7 @@ func (b *builder) unknown(d datum) model.Value {
 		value.Text = u.Text
 	}
 	// Of a JSON string, all that went into it is known.
-	if len(value.Refs) == 0 && (!ok || u.Holds == nil) {
+	if len(value.Refs) == 0 && (!ok || u.Payload == nil) {
 		value.Refs = []model.Ref{{Kind: model.Unread, Span: d.span}}
 	}
 	return value
@@ -123,7 +123,7 @@ func (b *builder) refs(d datum) []model.Ref {
 			if o.kind != model.Attribute && o.construct != nil {
 				ref.Function = b.lambdaOf(o.construct)
 			}
-		} else if src.Kind == eval.Synthesis {
+		} else if src.Kind == fromSynthesis {
 			continue
 		}
 		if !slices.Contains(refs, ref) {
@@ -142,7 +142,7 @@ func (b *builder) duration(d datum, kind model.Kind) model.Value {
 		if !ok {
 			return model.Value{Kind: model.Unknown, Refs: b.refs(d), Span: d.span}
 		}
-		choice.Items = append(choice.Items, model.Value{Kind: kind, Text: eval.Number(seconds).Show(ir.Go), Span: d.span})
+		choice.Items = append(choice.Items, model.Value{Kind: kind, Text: eval.Number(seconds).String(), Span: d.span})
 	}
 	// Each length is known, so this is the app's own choice to leave it out.
 	if len(set) < len(d.alternatives()) {

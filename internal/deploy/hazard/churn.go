@@ -1,9 +1,13 @@
-package lifecycle
+// Package hazard judges what a handler does: whether its id churns, what its Delete destroys, what
+// would run it again and how long it takes. The rules, crlint diff and crlint explain share these judgements.
+package hazard
 
 import (
 	"slices"
 
 	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -29,12 +33,12 @@ type Churn struct {
 }
 
 // IsHarmful reports whether the Delete that follows can do harm to the subject.
-func (c *Churn) IsHarmful(s *Subject) bool {
+func (c *Churn) IsHarmful(s *lifecycle.Subject) bool {
 	return (c.Damage != nil || c.Hidden != nil) && !s.Resource.RetainedOnReplace
 }
 
-// Churn returns how the id changes on Update, or nil if it is stable or out of view.
-func (s *Subject) Churn() *Churn {
+// ChurnOf returns how the id changes on Update, or nil if it is stable or out of view.
+func ChurnOf(s *lifecycle.Subject) *Churn {
 	if s.Resource.SDKCalls != nil {
 		return sdkChurn(s.Resource.SDKCalls)
 	}
@@ -43,7 +47,7 @@ func (s *Subject) Churn() *Churn {
 	}
 	var onFailure *Churn
 	for _, answer := range s.Life.Update.Answers {
-		churn := s.churnOf(answer)
+		churn := churnOfAnswer(s, answer)
 		switch {
 		case churn == nil:
 		case !churn.OnlyOnFailure:
@@ -55,15 +59,15 @@ func (s *Subject) Churn() *Churn {
 	return onFailure
 }
 
-func (s *Subject) churnOf(answer *Answer) *Churn {
+func churnOfAnswer(s *lifecycle.Subject, answer *lifecycle.Answer) *Churn {
 	life := s.Life
 	churn := &Churn{Span: answer.Span, Steps: answer.Steps, OnlyOnFailure: answer.Status == library.Failed}
-	if cause, ok := s.instability(answer.ID); ok {
-		churn.Cause = describeSource(cause)
+	if cause, ok := instability(s, answer.ID); ok {
+		churn.Cause = lifecycle.DescribeSource(cause)
 		if cause.Span.IsValid() {
 			churn.Span = cause.Span
 		}
-	} else if s.differsFromCreate(answer.ID) {
+	} else if differsFromCreate(s, answer.ID) {
 		churn.Cause, churn.Once = answer.ID.String()+", which is not what Create answers", true
 	} else {
 		return nil
@@ -72,44 +76,44 @@ func (s *Subject) churnOf(answer *Answer) *Churn {
 		return nil
 	}
 
-	damage := life.Damage()
-	byProperties := slices.IndexFunc(damage, func(call *Call) bool { return !call.ByID })
-	switch hidden := life.HiddenDelete(); {
-	case byProperties >= 0 && !churn.OnlyOnFailure && life.replacesOnChange(damage[byProperties]):
+	damage := Damage(life)
+	byProperties := slices.IndexFunc(damage, func(call *lifecycle.Call) bool { return !call.ByID })
+	switch hidden := HiddenDelete(life); {
+	case byProperties >= 0 && !churn.OnlyOnFailure && replacesOnChange(life, damage[byProperties]):
 		return nil
 	case byProperties >= 0:
-		churn.Damage = damage[byProperties].label()
+		churn.Damage = labelOf(damage[byProperties])
 	case churn.OnlyOnFailure:
 		// The id that is deleted is the new one, which names nothing.
-	case len(damage) > 0 && life.Update.names(answer.ID):
+	case len(damage) > 0 && names(life.Update, answer.ID):
 		return nil // a deliberate replacement
-	case len(damage) > 0 && slices.ContainsFunc(life.Create.Successes(), life.Create.namesWhatItMade):
-		churn.Damage = damage[0].label()
-	case hidden != nil && (!hidden.ByID || !life.Update.names(answer.ID)):
-		churn.Hidden = hidden.label()
+	case len(damage) > 0 && slices.ContainsFunc(life.Create.Successes(), func(a *lifecycle.Answer) bool { return namesWhatItMade(life.Create, a) }):
+		churn.Damage = labelOf(damage[0])
+	case hidden != nil && (!hidden.ByID || !names(life.Update, answer.ID)):
+		churn.Hidden = labelOf(hidden)
 	}
 	return churn
 }
 
 // replacesOnChange reports whether Update keeps the id unless a property that names the call's
 // target has changed. The Delete that follows has the old properties, so removes the old target.
-func (l *Lifecycle) replacesOnChange(call *Call) bool {
-	return slices.ContainsFunc(l.Update.Successes(), func(answer *Answer) bool { return answer.ID.Echoed }) &&
-		slices.ContainsFunc(l.watched, func(s eval.Source) bool { return s.Kind == eval.Property && call.Sources.HasProperty(s.Name) })
+func replacesOnChange(l *lifecycle.Lifecycle, call *lifecycle.Call) bool {
+	return slices.ContainsFunc(l.Update.Successes(), func(answer *lifecycle.Answer) bool { return answer.ID.Echoed }) &&
+		slices.ContainsFunc(l.Watched, func(s eval.Source) bool { return s.Kind == origin.Property && call.Sources.HasProperty(s.Name) })
 }
 
-func (c *Call) label() *source.Label { return &source.Label{Span: c.Span, Message: c.Name} }
+func labelOf(c *lifecycle.Call) *source.Label { return &source.Label{Span: c.Span, Message: c.Name} }
 
 // instability returns what makes an id differ from one Update to the next.
-func (s *Subject) instability(id ID) (eval.Source, bool) {
-	if cause, ok := id.Sources.Find(eval.Volatile); ok {
+func instability(s *lifecycle.Subject, id lifecycle.ID) (eval.Source, bool) {
+	if cause, ok := id.Sources.Find(origin.Volatile); ok {
 		return cause, true
 	}
 	for _, cause := range id.Sources {
 		isCause := func(field model.Field) bool {
-			return field.Name == cause.Name && s.isTrigger(field) && !isVersionOfSomething(field)
+			return field.Name == cause.Name && isTrigger(s, field) && !isVersionOfSomething(field)
 		}
-		if cause.Kind == eval.Property && !s.Life.Update.passesOn(cause.Name) && s.findProperty(isCause) != nil {
+		if cause.Kind == origin.Property && !passesOn(s.Life.Update, cause.Name) && findProperty(s, isCause) != nil {
 			return cause, true
 		}
 	}
@@ -117,16 +121,16 @@ func (s *Subject) instability(id ID) (eval.Source, bool) {
 }
 
 // differsFromCreate reports whether an id that is stable from now on cannot be the one that Create gave.
-func (s *Subject) differsFromCreate(id ID) bool {
+func differsFromCreate(s *lifecycle.Subject, id lifecycle.ID) bool {
 	created := s.Life.Create.Successes()
-	if id.Omitted || id.Sources.Has(eval.PhysicalID|eval.Unread|eval.Lookup|eval.Creation|eval.OldProperty) || len(created) == 0 {
+	if id.Omitted || id.Sources.Has(origin.PhysicalID|eval.Unread|origin.Lookup|origin.Creation|origin.OldProperty) || len(created) == 0 {
 		return false
 	}
-	return !slices.ContainsFunc(created, func(answer *Answer) bool {
+	return !slices.ContainsFunc(created, func(answer *lifecycle.Answer) bool {
 		switch first := answer.ID; {
 		case first.Known && id.Known:
 			return first.Text == id.Text
-		case first.Sources.Has(eval.Volatile), id.Sources.Has(eval.RequestType):
+		case first.Sources.Has(origin.Volatile), id.Sources.Has(origin.RequestType):
 			return false
 		default:
 			return !id.IsConstant() || first.Omitted || len(first.Sources) == 0 || first.Sources.Has(eval.Unread)
@@ -136,16 +140,16 @@ func (s *Subject) differsFromCreate(id ID) bool {
 
 // names reports whether an id names something that the request makes: it is the result of a
 // call that changes something, or what is new in it goes into one.
-func (r *Request) names(id ID) bool {
-	return id.Sources.Has(eval.Creation) || slices.ContainsFunc(r.Calls, func(call *Call) bool {
-		return call.changes() && !call.Sources.Has(eval.ResponseURL) && slices.ContainsFunc(id.Sources, func(s eval.Source) bool {
-			return s.Kind&eval.Volatile != 0 && slices.Contains(call.Sources, s)
+func names(r *lifecycle.Request, id lifecycle.ID) bool {
+	return id.Sources.Has(origin.Creation) || slices.ContainsFunc(r.Calls, func(call *lifecycle.Call) bool {
+		return call.Effect.Changes() && !call.Sources.Has(origin.ResponseURL) && slices.ContainsFunc(id.Sources, func(s eval.Source) bool {
+			return s.Kind&origin.Volatile != 0 && slices.Contains(call.Sources, s)
 		})
 	})
 }
 
-func (r *Request) namesWhatItMade(answer *Answer) bool {
-	return !answer.ID.Sources.Has(eval.Volatile) || r.names(answer.ID)
+func namesWhatItMade(r *lifecycle.Request, answer *lifecycle.Answer) bool {
+	return !answer.ID.Sources.Has(origin.Volatile) || names(r, answer.ID)
 }
 
 func sdkChurn(calls *model.SDKCalls) *Churn {
@@ -177,7 +181,7 @@ func sdkChurn(calls *model.SDKCalls) *Churn {
 	switch effect := library.EffectOf(calls.Delete.Action); {
 	case calls.Delete.Action == "":
 		churn.Hidden = &source.Label{Span: calls.Delete.Span, Message: "onDelete"}
-	case effect != library.Reads && effect != library.Notifies:
+	case effect.Changes():
 		churn.Damage = label
 	}
 	return churn

@@ -1,34 +1,35 @@
-package lifecycle
+package hazard
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/model"
 )
 
 // Trigger returns a property that changes when the handler is edited, or that is plainly
 // changed by hand to run it again. It returns nil if there is none.
-func (s *Subject) Trigger() *model.Field {
-	return s.findProperty(s.isTrigger)
+func Trigger(s *lifecycle.Subject) *model.Field {
+	return findProperty(s, func(field model.Field) bool { return isTrigger(s, field) })
 }
 
 // FalseTrigger returns a property that names the handler but stays the same when it is edited,
 // and that the handler has no other use for. It returns nil if there is none.
-func (s *Subject) FalseTrigger() (*model.Field, model.Ref) {
+func FalseTrigger(s *lifecycle.Subject) (*model.Field, model.Ref) {
 	var found model.Ref
-	field := s.findProperty(func(field model.Field) bool {
-		ref, ok := s.selfReference(field.Value)
+	field := findProperty(s, func(field model.Field) bool {
+		ref, ok := selfReference(s, field.Value)
 		found = ref
 		if s.Life == nil || s.Unseen != nil {
 			return ok && (ref.Kind == model.PinnedVersion || isTriggerName(field.Name))
 		}
-		return ok && !s.Life.Uses(field.Name)
+		return ok && !Uses(s.Life, field.Name)
 	})
 	return field, found
 }
 
-func (s *Subject) findProperty(match func(model.Field) bool) *model.Field {
+func findProperty(s *lifecycle.Subject, match func(model.Field) bool) *model.Field {
 	for _, properties := range s.Resource.Properties.Alternatives() {
 		if i := slices.IndexFunc(properties.Fields, match); i >= 0 {
 			return &properties.Fields[i]
@@ -37,7 +38,7 @@ func (s *Subject) findProperty(match func(model.Field) bool) *model.Field {
 	return nil
 }
 
-func (s *Subject) selfReference(v model.Value) (model.Ref, bool) {
+func selfReference(s *lifecycle.Subject, v model.Value) (model.Ref, bool) {
 	for _, ref := range v.AllRefs() {
 		if (ref.Kind == model.FunctionIdentity || ref.Kind == model.PinnedVersion) && ref.Function != nil && ref.Function == s.Provider.Handler {
 			return ref, true
@@ -46,14 +47,14 @@ func (s *Subject) selfReference(v model.Value) (model.Ref, bool) {
 	return model.Ref{}, false
 }
 
-func (s *Subject) isTrigger(field model.Field) bool {
+func isTrigger(s *lifecycle.Subject, field model.Field) bool {
 	if slices.ContainsFunc(field.Value.AllRefs(), followsEdits) {
 		return true
 	}
-	if _, isSelf := s.selfReference(field.Value); isSelf || field.Value.Kind == model.Absent {
+	if _, isSelf := selfReference(s, field.Value); isSelf || field.Value.Kind == model.Absent {
 		return false
 	}
-	return isTriggerName(field.Name) || slices.ContainsFunc(field.Value.Fields, s.isTrigger) ||
+	return isTriggerName(field.Name) || slices.ContainsFunc(field.Value.Fields, func(inner model.Field) bool { return isTrigger(s, inner) }) ||
 		slices.ContainsFunc(field.Value.Refs, func(ref model.Ref) bool { return ref.Kind == model.Parameter && isTriggerName(ref.Name) })
 }
 

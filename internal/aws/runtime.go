@@ -1,0 +1,56 @@
+// Package aws holds facts about the platform as data: Lambda's runtimes, limits and defaults, and
+// the CDK's names. Each fact stands here once.
+package aws
+
+import (
+	"strconv"
+	"strings"
+)
+
+// A Family is the language part of a Lambda runtime's name. It is "" if that is not known.
+type Family string
+
+// The families that crlint can evaluate. A Provided function can be in any compiled language.
+const (
+	Python   Family = "python"
+	Node     Family = "nodejs"
+	Go       Family = "go"
+	Provided Family = "provided"
+)
+
+// Node versions at which Lambda changed.
+const (
+	// NodeWithSDKv3 is the first runtime that has the AWS SDK v3 in place of v2.
+	NodeWithSDKv3 = 18
+	// NodeWithoutCallbacks is the first runtime that awaits only what the handler returns.
+	NodeWithoutCallbacks = 24
+)
+
+// A Runtime is a Lambda runtime's name, taken apart. Whatever is not known is zero.
+type Runtime struct {
+	Name         string
+	Family       Family
+	Major, Minor int
+}
+
+// ParseRuntime takes a name apart. Of one that has a gap, as "python3.${Minor}" does, only the family is known.
+func ParseRuntime(name string) Runtime {
+	known, _, hasGap := strings.Cut(name, "${")
+	runtime := Runtime{Name: known, Family: Family(known)}
+	if i := strings.IndexAny(known, "0123456789."); i >= 0 {
+		major, minor, _ := strings.Cut(known[i:], ".")
+		runtime.Family = Family(known[:i])
+		runtime.Major, _ = strconv.Atoi(major)
+		runtime.Minor, _ = strconv.Atoi(minor)
+	}
+	if hasGap {
+		return Runtime{Family: runtime.Family}
+	}
+	return runtime
+}
+
+// IsPython3 reports whether the runtime is known to be Python 3.
+func (r Runtime) IsPython3() bool { return r.Family == Python && r.Major == 3 }
+
+// RunsBinary reports whether the function's code is a compiled program.
+func (r Runtime) RunsBinary() bool { return r.Family == Go || r.Family == Provided }

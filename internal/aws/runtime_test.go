@@ -1,0 +1,18 @@
+package aws
+
+import "testing"
+
+func TestParseRuntime(t *testing.T) {
+	for name, want := range map[string]Runtime{
+		"python3.13":      {"python3.13", Python, 3, 13},
+		"nodejs22.x":      {"nodejs22.x", Node, 22, 0},
+		"provided.al2023": {"provided.al2023", Provided, 0, 0},
+		"go1.x":           {"go1.x", Go, 1, 0},
+		"python3.${}":     {Family: Python},
+		"${Runtime}":      {},
+	} {
+		if got := ParseRuntime(name); got != want {
+			t.Errorf("%s: got %+v, want %+v", name, got, want)
+		}
+	}
+}

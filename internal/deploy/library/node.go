@@ -1,0 +1,113 @@
+package library
+
+import (
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/js"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func newNode() *platform {
+	functions := table{"context.getRemainingTimeInMillis": standard(stdlib.Draws(eval.Deadline))}.
+		With("context.", "done succeed fail", endInvocation).
+		With("child_process.", "execSync execFileSync", subprocess).
+		With("child_process.", "spawnSync", uncheckedSubprocess).
+		With("child_process.", "exec execFile", deliverSubprocess)
+	return &platform{
+		language:  js.Language(),
+		functions: stdlib.JoinTables(functions, nodeHTTP()),
+		family:    nodeFamily,
+		constant:  nodeConstant,
+		invoke:    (*Library).invokeNode,
+	}
+}
+
+func nodeFamily(path string) behaviour {
+	switch module, name := stdlib.RootOf(path), stdlib.LastOf(path); {
+	case strings.HasPrefix(path, awsPrefix) && (name == "call" || name == "apply" || name == "bind"):
+		return standard(js.CallFunctionMethod)
+	case strings.HasPrefix(path, awsPrefix):
+		return awsMethod
+	case strings.HasPrefix(path, "aws-sdk"), strings.HasPrefix(path, "@aws-sdk/"), strings.HasPrefix(path, "@smithy/"):
+		return nodeSDK
+	case isNodeResponseModule(module) && name == "send":
+		return sendFromNode
+	case module == contextObject:
+		return pure
+	}
+	return nil
+}
+
+func nodeConstant(l *Library, st *eval.State, owner eval.Value, name string) eval.Value {
+	switch o, path := st.Object(owner), stdlib.PathOf(owner); {
+	case o != nil && o.Path == contextObject && l.platform.functions[contextObject+"."+name] != nil:
+		return l.MemberOf(st, owner, name)
+	case isNodeResponseModule(path) && !strings.Contains(path, "."):
+		return l.responseModuleMember(name)
+	}
+	return nil
+}
+
+// The fields of the context that hold how an invocation ended.
+const (
+	invocationResult = "%result"
+	invocationError  = "%error"
+)
+
+func (l *Library) invokeNode(c *eval.Call, handler, event eval.Value) eval.Results {
+	context := l.newContext(c.State, "logStreamName", "awsRequestId")
+	callback := &eval.Native{Call: func(c *eval.Call) eval.Results {
+		cutsShort := c.State.Field(context, "callbackWaitsForEmptyEventLoop") == eval.False
+		return finish(c.State, context, c.Arg(0), c.Arg(1), cutsShort)
+	}}
+	c.Args = []eval.Value{event, context, callback}
+	returned := l.Apply(handler, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+		if !st.IsPromise(v) && l.Version.Major < aws.NodeWithoutCallbacks {
+			// What foreign code returns may be a promise of the result.
+			if _, isUnknown := v.(*eval.Unknown); isUnknown {
+				return finish(st, context, nil, v, false)
+			}
+			return st.Gives(nil)
+		}
+		return l.WhenSettled(st, v, c.Span, func(st *eval.State, rejected bool, v eval.Value) eval.Results {
+			if rejected {
+				return finish(st, context, &eval.Exception{}, nil, true)
+			}
+			return finish(st, context, nil, v, true)
+		})
+	})
+	return l.Drain(returned, CutShort|Responded).Then(func(st *eval.State, _ eval.Value) eval.Results {
+		return l.Split(st, st.Field(context, invocationError)).Then(func(st *eval.State, err eval.Value) eval.Results {
+			if err != nil && st.Faulted() {
+				return st.Throws(err)
+			}
+			return st.Gives(l.OrNothing(st.Field(context, invocationResult)))
+		})
+	})
+}
+
+// finish notes the first outcome of a Node invocation.
+func finish(st *eval.State, context, err, result eval.Value, cutsShort bool) eval.Results {
+	if cutsShort && !st.Is(Delivered) {
+		st.Marks |= CutShort
+	}
+	ref, ok := context.(eval.Ref)
+	switch {
+	case !ok || st.Field(ref, invocationResult) != nil || st.Field(ref, invocationError) != nil:
+	case !eval.IsNothing(err):
+		st.SetField(ref, invocationError, err)
+	default:
+		st.SetField(ref, invocationResult, stdlib.FirstOf(result, eval.Undefined))
+	}
+	return st.Gives(eval.Undefined)
+}
+
+// endInvocation is context.done, context.succeed and context.fail.
+func endInvocation(_ *Library, c *eval.Call) eval.Results {
+	if c.Callee.Member == "succeed" {
+		return finish(c.State, c.Self, nil, c.Arg(0), true)
+	}
+	return finish(c.State, c.Self, c.Arg(0), c.Arg(1), true)
+}

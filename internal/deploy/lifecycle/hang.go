@@ -1,0 +1,69 @@
+package lifecycle
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/interp/eval"
+)
+
+func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
+	st := end.State
+	if st.Is(library.Responded) && !st.Is(library.CutShort) {
+		return
+	}
+	steps := st.Steps()
+	hang := &Hang{Span: r.life.Entry, Fault: st.Fault(), Steps: r.describeSteps(request, steps)}
+	switch {
+	case st.Is(library.Responded):
+		response := r.lib.Log.Responses[st.Memo]
+		hang.NotAwaited, hang.Fault, hang.Span = true, nil, response.Span
+		// The first site is the runtime's call; the second is what the handler does not wait for.
+		if len(response.Sites) > 1 {
+			hang.Span = response.Sites[1]
+		}
+	case hang.Fault != nil:
+		hang.Span, hang.Swallowed = hang.Fault.Span.Or(hang.Span), end.Exit == eval.Normal && wasCaught(steps)
+		isPlainMistake := (hang.Fault.Kind == eval.UndefinedName || hang.Fault.Kind == eval.MissingInput) && !st.Is(library.EmptyInput)
+		isUnavoidable := hang.Fault.Kind >= eval.Raised && !slices.ContainsFunc(ends, mayAnswer)
+		hang.Certain = !hang.Fault.Follows && (isPlainMistake || isUnavoidable)
+		if !isConvincing(hang, end) {
+			return
+		}
+	case st.Is(library.EmptyInput):
+		return
+	case len(steps) > 0 && steps[len(steps)-1].Kind == eval.Returned && steps[len(steps)-1].Span.File == r.life.Entry.File:
+		hang.Span = steps[len(steps)-1].Span
+	}
+	request.Hangs = append(request.Hangs, hang)
+}
+
+// mayAnswer reports whether an end shows that a fault of the program's own can be avoided.
+func mayAnswer(end eval.Result) bool {
+	st := end.State
+	mayHaveAnswered := st.Is(library.Responded|library.HandedOff) || st.IsApproximate()
+	return !st.Faulted() || mayHaveAnswered && st.Fault().Kind >= eval.Raised
+}
+
+// isConvincing leaves out faults that rest on guesses about unknown values.
+func isConvincing(hang *Hang, end eval.Result) bool {
+	switch fault := hang.Fault; {
+	case hang.Certain:
+		return true
+	case fault.Kind == eval.ForeignFailed:
+		return hang.Swallowed
+	case fault.Kind == eval.Crashed && !fault.Follows:
+		return false
+	}
+	return !end.State.Is(library.EmptyInput)
+}
+
+// wasCaught reports whether the last fault of a path was caught.
+func wasCaught(steps []eval.Step) bool {
+	for _, step := range slices.Backward(steps) {
+		if step.Kind == eval.Faulted || step.Kind == eval.Caught && step.Span.IsValid() {
+			return step.Kind == eval.Caught
+		}
+	}
+	return false
+}

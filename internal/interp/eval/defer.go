@@ -1,0 +1,45 @@
+package eval
+
+import (
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+func (m *Machine) deferCall(callee Value, c *Call) Results {
+	if u, ok := callee.(*Unknown); !ok || !m.Semantics.(TypedSemantics).OnlyTidies(u, c) {
+		c.State.deferred = &task{next: c.State.deferred, call: *c, callee: callee, depth: len(m.stack)}
+	}
+	return c.Return(nil)
+}
+
+// runDeferred makes the calls that the current function put off, last first.
+func (m *Machine) runDeferred(r Result) Results {
+	pending := r.State.deferred
+	if pending == nil || pending.depth != len(m.stack) || r.Exit == Halt {
+		return Results{r}
+	}
+	call, outer := pending.call, r.State.panicked
+	call.State = r.State
+	r.State.deferred, r.State.panicked = pending.next, nil
+	if r.Exit == Throw {
+		r.State.panicked = r.Value
+	}
+	return m.Apply(pending.callee, &call).Each(func(after Result) Results {
+		if after.Exit == Normal {
+			after.Exit, after.Value = r.Exit, r.Value
+			if r.Exit == Throw && after.State.panicked == nil {
+				after.Exit, after.Value = returned, Undefined
+			}
+		}
+		after.State.panicked = outer
+		return m.runDeferred(after)
+	})
+}
+
+func (m *Machine) recoverPanic(st *State, e *ir.Recover) Results {
+	if st.panicked == nil {
+		return st.Gives(Null)
+	}
+	st.panicked = nil
+	st.Record(Step{Kind: Caught, Span: e.Span})
+	return st.Gives(&Exception{Families: []string{}})
+}

@@ -1,0 +1,80 @@
+package golang
+
+import (
+	"math"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+// semantics is what Go does where languages differ. Undefined is the zero value of a type that is out of view.
+type semantics struct{}
+
+var _ eval.TypedSemantics = semantics{}
+
+// The compiler rules out most mistakes. Nil is not told from a zero value, so reading from it passes.
+func (semantics) Raises(eval.Mistake) []string { return nil }
+
+func (semantics) Show(s *eval.Scalar) string {
+	switch s.Kind {
+	case eval.UndefinedKind:
+		return ""
+	case eval.NullKind:
+		return "<nil>"
+	default:
+		return s.String()
+	}
+}
+
+func (semantics) Nothing() *eval.Scalar       { return eval.Undefined }
+func (semantics) HasZeroValues() bool         { return true }
+func (semantics) OrdersTextWithNumbers() bool { return true } // it would not compile, so one side is of another type than it seems
+
+func (semantics) EqualAcrossKinds(a, b *eval.Scalar, _ bool) bool {
+	return (a.Kind == eval.UndefinedKind || b.Kind == eval.UndefinedKind) && !a.IsTruthy() && !b.IsTruthy()
+}
+
+func (semantics) Operate(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
+	a, aIsNumber := at.Operand(x)
+	b, bIsNumber := at.Operand(y)
+	// Whether a division truncates depends on types that may be out of view.
+	if op == ir.Divide && aIsNumber && bIsNumber && math.Mod(a, b) != 0 {
+		return at.Gives(at.Unknown(eval.Unknown{From: at.OriginsOf(at.State, x, y), Traits: eval.NotNull}))
+	}
+	return nil
+}
+
+func (semantics) EmptyIsFalse() bool     { return true } // len is modelled as a test of truth
+func (semantics) ComparesContents() bool { return true }
+func (semantics) FieldsAreKeys() bool    { return true } // a map of a type that is out of view looks like a struct
+func (semantics) LoopsOverFields() bool  { return false }
+
+func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results { return at.Element(x, key) }
+
+func (semantics) DictLoopValue(_ eval.Site, member eval.Member) eval.Value { return member.Value }
+
+// Go has no classes, and its lowering makes none.
+
+func (semantics) ClassMember(eval.Site, *eval.Class, string) eval.Results { return nil }
+func (semantics) Instantiate(*eval.Class, *eval.Call) eval.Results        { return nil }
+func (semantics) BuiltinClasses(*eval.State, eval.Value) []string         { return nil }
+func (semantics) ErrorRoots() []string                                    { return nil }
+func (semantics) IsPlainBase(string) bool                                 { return false }
+
+func (semantics) Bind(function, self eval.Value) eval.Value {
+	return &eval.Bound{Func: function, Self: self}
+}
+
+func (semantics) BindsOnRead() bool                          { return true }
+func (semantics) HasPointers() bool                          { return true }
+func (semantics) CheckArguments(*ir.Func, *eval.Call) string { return "" }
+
+func (semantics) CallObject(_ eval.Ref, c *eval.Call) eval.Results {
+	return c.Apply(c.Unread(eval.Origins{}), c)
+}
+
+// OnlyTidies picks out the likes of Close, Unlock and cancel, which would only keep paths apart.
+func (semantics) OnlyTidies(callee *eval.Unknown, c *eval.Call) bool {
+	return len(c.Args) == 0 && callee.Member != "Send" || callee.Path == "close" || strings.HasPrefix(callee.Path, "os.Remove")
+}

@@ -1,0 +1,185 @@
+package golang
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// Language returns Go with its standard library.
+var Language = sync.OnceValue(newLanguage)
+
+func newLanguage() *stdlib.Language {
+	return &stdlib.Language{
+		Semantics: semantics{},
+		AsResult:  func(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Value { return results(l, c, v, eval.Null) },
+		Deliver:   deliver,
+		Globals:   stdlib.SetOf("cap min max copy print println close clear complex real imag"),
+		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions()),
+		StringMethods: stdlib.Table{}.
+			With("", "String Format Error Sum Sum64 Sum32 Bytes Get Encode", stdlib.Pure).
+			With("", "Close Lock Unlock RLock RUnlock Done Wait Set Add", stdlib.Ignore),
+		DictMethods: stdlib.Table{"Encode": stdlib.Pure, "Get": stdlib.GetOrDefault}.With("", "Set Add", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return l.SetMember(c.State, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)))
+		}),
+		Member: constantMember,
+		IsPure: isPure,
+		Family: func(path string) stdlib.Behaviour {
+			switch {
+			case strings.HasPrefix(path, "go.uber.org/zap"), strings.HasPrefix(path, "github.com/rs/zerolog"), strings.HasPrefix(path, "github.com/sirupsen/logrus"):
+				return stdlib.LogOrExit
+			case strings.HasPrefix(path, "math/rand"):
+				return stdlib.Draws(eval.Random)
+			}
+			return nil
+		},
+	}
+}
+
+// isPure reports whether a path is in a standard package that only computes.
+func isPure(name string) bool {
+	pkg, _, _ := strings.Cut(name, ".")
+	if pkg == "os/exec" {
+		return false
+	}
+	switch top, _, _ := strings.Cut(pkg, "/"); top {
+	case "archive", "bufio", "bytes", "cmp", "compress", "container", "context", "crypto", "embed", "encoding", "errors", "flag", "fmt",
+		"hash", "html", "io", "iter", "log", "maps", "math", "mime", "os", "path", "reflect", "regexp", "runtime", "slices", "sort",
+		"strconv", "strings", "sync", "text", "time", "unicode", "cap", "min", "max", "copy", "print", "println", "close", "clear":
+		return true
+	}
+	return pkg == "net/url" || pkg == "net/netip"
+}
+
+// Deliver turns a failure into an error result.
+func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Results) eval.Results {
+	return perform(c).Each(func(r eval.Result) eval.Results {
+		if r.Exit == eval.Throw {
+			return r.State.Gives(results(l, c.On(r.State), eval.Undefined, r.Value))
+		}
+		return r.State.Gives(results(l, c.On(r.State), r.Value, eval.Null))
+	})
+}
+
+// results shapes a value and an error as the caller expects them.
+func results(l *stdlib.Library, c *eval.Call, v, err eval.Value) eval.Value {
+	if c.Syntax == nil {
+		return v
+	}
+	all := []eval.Value{v}
+	for len(all) < c.Syntax.Results {
+		all = append(all, l.Unknown(eval.Unknown{From: l.OriginsOf(c.State, v), Traits: eval.NoError}))
+	}
+	if c.Syntax.Fails {
+		all[len(all)-1] = err
+	}
+	if len(all) == 1 {
+		return all[0]
+	}
+	return l.NewList(c.State, all...)
+}
+
+func builtinFunctions() stdlib.Table {
+	return stdlib.Table{
+		"len": stdlib.AsMethod(stdlib.Length),
+		"append": stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
+			list := l.NewList(c.State)
+			l.Extend(c.State, list, c.Self)
+			c.Self = list
+			return stdlib.AppendItems(l, c)
+		}),
+		"errors.New":      newError,
+		"fmt.Errorf":      newError,
+		"errors.Join":     joinErrors,
+		"errors.Unwrap":   stdlib.Identity,
+		"slices.Contains": stdlib.AsMethod(stdlib.Contains),
+		"maps.Keys":       stdlib.AsMethod(stdlib.Listing(stdlib.KeyOf)),
+		"maps.Values":     stdlib.AsMethod(stdlib.Listing(stdlib.ValueOf)),
+		"maps.Copy":       stdlib.AsMethod(stdlib.Extend),
+		"cmp.Or":          firstNonZero,
+		"sync.Once.Do":    func(l *stdlib.Library, c *eval.Call) eval.Results { return l.Invoke(c.State, c.Span, c.Arg(0)) },
+	}.
+		With("", "maps.Clone slices.Clone slices.Sorted slices.Collect slices.Values", stdlib.AsMethod(stdlib.ShallowCopy)).
+		With("github.com/pkg/errors.", "New Errorf", newError).
+		With("github.com/pkg/errors.", "Wrap Wrapf WithStack WithMessage WithMessagef Cause", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return c.Return(l.OrNothing(c.Arg(0)))
+		}).
+		With("errors.", "Is As", stdlib.Splitting(testError))
+}
+
+func systemFunctions() stdlib.Table {
+	return stdlib.Table{
+		"os.Getenv": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return l.Get(c, l.Environment, l.OrNothing(c.Arg(0)), func(*eval.State) eval.Value { return eval.String("") })
+		},
+		"os.LookupEnv": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			c.Args = []eval.Value{l.Environment, c.Arg(0)}
+			return stdlib.LookUp(l, c)
+		},
+		"crypto/rand.Read": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			random := l.Data(l.Origin(eval.Source{Kind: eval.Random, Name: c.Callee.Path, Span: c.Span}))
+			c.State.Store(c.Arg(0), random)
+			return stdlib.Ignore(l, c)
+		},
+		"io.Copy": writeTo,
+	}.
+		With("", "io.WriteString fmt.Fprint fmt.Fprintf fmt.Fprintln", writeTo).
+		With("", `crypto/sha256.New crypto/sha1.New crypto/sha512.New crypto/md5.New hash/fnv.New32a hash/fnv.New64a
+			hash/crc32.NewIEEE`, func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: "hash.Hash"}))
+		}).
+		With("", `hash.Hash.Write bytes.Buffer.Write bytes.Buffer.WriteString bytes.Buffer.WriteByte
+			strings.Builder.Write strings.Builder.WriteString strings.Builder.WriteByte strings.Builder.WriteRune`,
+			func(l *stdlib.Library, c *eval.Call) eval.Results {
+				c.Args = append([]eval.Value{c.Self}, c.Args...)
+				return writeTo(l, c)
+			}).
+		With("log.", "Print Printf Println", stdlib.Ignore).
+		With("fmt.", "Print Printf Println", stdlib.Ignore).
+		With("log/slog.", "Debug Info Warn Error", stdlib.Ignore).
+		With("", "os.Exit log.Fatal log.Fatalf log.Fatalln", stdlib.Exit).
+		With("log.", "Panic Panicf Panicln", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			c.Blame(c.State, c.Span, nil, c.Callee.Path+" panics")
+			return c.State.Throws(&eval.Exception{})
+		}).
+		With("time.", "Now Since", stdlib.Draws(eval.Clock)).
+		With("", "os.ReadFile os.Open io/ioutil.ReadFile io/fs.ReadFile os.Stat", stdlib.Draws(eval.FileContent)).
+		With("github.com/google/uuid.", "New NewString NewRandom NewUUID NewV7", stdlib.Draws(eval.Random)).
+		With("github.com/google/uuid.", "NewSHA1 NewMD5 Must MustParse", stdlib.Pure).
+		With("", `crypto/rand.Text crypto/rand.Int github.com/rs/xid.New github.com/segmentio/ksuid.New github.com/oklog/ulid/v2.Make
+			github.com/satori/go.uuid.NewV4 github.com/gofrs/uuid.NewV4`, stdlib.Draws(eval.Random))
+}
+
+// writeTo makes a writer, such as a hash or a buffer, depend on what is written to it.
+func writeTo(l *stdlib.Library, c *eval.Call) eval.Results {
+	switch writer := c.Arg(0).(type) {
+	case eval.Ref:
+		l.Extend(c.State, writer, l.Data(l.Inputs(c)))
+	case eval.Pointer:
+		c.State.Store(writer, l.Data(l.Inputs(c)))
+	}
+	return stdlib.Ignore(l, c)
+}
+
+func constantMember(_ *stdlib.Library, _ *eval.State, owner eval.Value, name string) eval.Value {
+	if method, ok := strings.CutPrefix(name, "Method"); ok && stdlib.PathOf(owner) == "net/http" {
+		return eval.String(strings.ToUpper(method))
+	}
+	return nil
+}
+
+func firstNonZero(l *stdlib.Library, c *eval.Call) eval.Results {
+	if len(c.Args) <= 1 {
+		return stdlib.Identity(l, c)
+	}
+	return l.Truth(c.State, c.Args[0]).Then(func(st *eval.State, isSet eval.Value) eval.Results {
+		if isSet.(*eval.Scalar).IsTruthy() {
+			return st.Gives(st.Resolve(c.Args[0]))
+		}
+		rest := c.On(st)
+		rest.Args = c.Args[1:]
+		return firstNonZero(l, rest)
+	})
+}

@@ -1,0 +1,62 @@
+package golang
+
+import (
+	"path"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func stringFunctions() stdlib.Table {
+	join := func(l *stdlib.Library, c *eval.Call) eval.Results {
+		return l.Join(c, l.New(c.State, eval.Object{Kind: eval.List, Items: c.Args, Extra: c.More}), eval.String("/")).
+			Then(func(st *eval.State, joined eval.Value) eval.Results {
+				if text, ok := eval.TextOf(joined); ok && text != "" {
+					// An empty first element is skipped; it does not make the path absolute.
+					if first, _ := eval.TextOf(c.Arg(0)); first == "" {
+						text = strings.TrimLeft(text, "/")
+					}
+					return l.Computed(c.On(st), eval.String(path.Clean(text)))
+				}
+				return st.Gives(joined)
+			})
+	}
+	t := stdlib.Table{
+		"fmt.Sprintf": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			if len(c.Args) == 0 {
+				return stdlib.PureText(l, c)
+			}
+			l.NoteUse(c.State, c.Arg(1), eval.ReadAsText, c.Span)
+			return c.Return(l.Printf(c.State, c.Args[0], c.Arguments()[1:]))
+		},
+		"fmt.Sprint": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+			return c.Return(l.Concat(c.State, c.Arguments()...))
+		},
+		"strings.ToLower":    stdlib.AsMethod(stdlib.Transform(strings.ToLower)),
+		"strings.ToUpper":    stdlib.AsMethod(stdlib.Transform(strings.ToUpper)),
+		"strings.TrimSpace":  stdlib.AsMethod(stdlib.Transform(strings.TrimSpace)),
+		"strings.TrimPrefix": stdlib.AsMethod(stdlib.TransformWith(strings.TrimPrefix)),
+		"strings.TrimSuffix": stdlib.AsMethod(stdlib.TransformWith(strings.TrimSuffix)),
+		"strings.Trim":       stdlib.AsMethod(stdlib.TransformWith(strings.Trim)),
+		"strings.HasPrefix":  stdlib.AsMethod(stdlib.TestText(strings.HasPrefix)),
+		"strings.HasSuffix":  stdlib.AsMethod(stdlib.TestText(strings.HasSuffix)),
+		"strings.Contains":   stdlib.AsMethod(stdlib.TestText(strings.Contains)),
+		"strings.EqualFold":  stdlib.AsMethod(stdlib.TestText(strings.EqualFold)),
+		"strings.Index":      stdlib.AsMethod(stdlib.FindText),
+		"strings.Split":      stdlib.AsMethod(stdlib.SplitText),
+		"strings.ReplaceAll": stdlib.AsMethod(stdlib.ReplaceText(-1)),
+		"strings.Join":       func(l *stdlib.Library, c *eval.Call) eval.Results { return l.Join(c, c.Arg(0), l.OrNothing(c.Arg(1))) },
+	}.
+		With("strconv.", "Itoa FormatBool", stdlib.Splitting(stdlib.ToText)).
+		With("strconv.", "Atoi", stdlib.Splitting(stdlib.ToNumber)).
+		With("", "strings.NewReader bytes.NewReader bytes.NewBuffer bytes.NewBufferString io.NopCloser io/ioutil.NopCloser", stdlib.Identity)
+	for _, pkg := range []string{"path.", "path/filepath."} {
+		t[pkg+"Join"] = join
+		t[pkg+"Dir"] = stdlib.AsMethod(stdlib.Transform(path.Dir))
+		t[pkg+"Base"] = stdlib.AsMethod(stdlib.Transform(path.Base))
+		t[pkg+"Clean"] = stdlib.AsMethod(stdlib.Transform(path.Clean))
+	}
+	return t.With("path/filepath.", "FromSlash ToSlash", stdlib.Identity)
+}

@@ -1,0 +1,133 @@
+package golang
+
+import (
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+// Member reads a field or method of a struct, or one that an embedded field promotes.
+func (s semantics) Member(at eval.Site, ref eval.Ref, name string) eval.Results {
+	st := at.State
+	o := st.Object(ref)
+	if v := o.Get(name); v != nil {
+		return at.Gives(at.OrElse(st, v, eval.Undefined))
+	}
+	if o.Type != nil {
+		if method := o.Type.Methods[name]; method != nil {
+			return at.EvalClosed(st, method).Then(func(st *eval.State, function eval.Value) eval.Results { return st.Gives(s.Bind(function, ref)) })
+		}
+		if embedded := promoting(o.Type, name, 0); embedded != nil && o.Get(embedded.Name) != nil {
+			return at.Cases(st, o.Get(embedded.Name), func(st *eval.State, inner eval.Value) eval.Results { return at.On(st).Member(inner, name) })
+		}
+	}
+	if v := at.Library.Member(st, ref, name); v != nil && v != eval.NoSuchMember {
+		return at.Gives(v)
+	}
+	switch {
+	case at.Called || o.Path != "" && o.Extra == nil:
+		return at.Gives(at.MemberOf(st, ref, name))
+	case o.Extra != nil:
+		return at.Gives(at.ExtraMember(st, o, name))
+	case o.Kind == eval.Dict:
+		return at.Gives(decodedField(at.Machine, st, ref, name))
+	}
+	return at.Gives(eval.Undefined)
+}
+
+// maxEmbedding bounds how deep embedded fields are searched; through pointers they can form a cycle.
+const maxEmbedding = 4
+
+// decodedField reads a field of a document that was decoded into a struct whose type is out of
+// view. A tag may have given the field any key.
+func decodedField(m *eval.Machine, st *eval.State, document eval.Ref, name string) eval.Value {
+	for _, field := range st.Object(document).Fields {
+		if strings.EqualFold(field.Name, name) {
+			return m.OrElse(st, field.Value, eval.Undefined)
+		}
+	}
+	return m.Unread(m.OriginsOf(st, document))
+}
+
+// promoting returns the embedded field that has a member, or else one that is out of view.
+func promoting(t *ir.Type, name string, depth int) *ir.Field {
+	var unseen *ir.Field
+	for i := range t.Fields {
+		field := &t.Fields[i]
+		switch {
+		case !field.Embedded || depth > maxEmbedding:
+		case field.Type.Kind != ir.StructType:
+			if unseen == nil {
+				unseen = field
+			}
+		case declares(field.Type, name):
+			return field
+		case promoting(field.Type, name, depth+1) != nil:
+			unseen = field
+		}
+	}
+	return unseen
+}
+
+func declares(t *ir.Type, name string) bool {
+	for _, field := range t.Fields {
+		if field.Name == name {
+			return true
+		}
+	}
+	return t.Methods[name] != nil
+}
+
+// implements tests a struct against the methods of an interface.
+func implements(t, required *ir.Type) eval.Verdict {
+	for name := range required.Methods {
+		switch {
+		case t.Methods[name] != nil:
+		case promoting(t, name, 0) != nil:
+			return eval.Maybe
+		default:
+			return eval.No
+		}
+	}
+	return eval.Yes
+}
+
+// anyFunction names the type that every function of the program has, and no other value.
+const anyFunction = "func"
+
+// An Asserter is an eval.Library that knows the Go types of its own values.
+type Asserter interface {
+	// HasType reports whether a value has a type, if the library knows.
+	HasType(st *eval.State, v eval.Value, t *ir.Type) (has, known bool)
+}
+
+func (semantics) HasType(at eval.Site, v eval.Value, t *ir.Type) eval.Verdict {
+	if t.Name == anyFunction {
+		return eval.VerdictOf(eval.IsFunction(v))
+	}
+	if asserter, ok := at.Library.(Asserter); ok {
+		if has, known := asserter.HasType(at.State, v, t); known {
+			return eval.VerdictOf(has)
+		}
+	}
+	o := at.State.Object(v)
+	isTyped := o != nil && o.Type != nil
+	switch s, isScalar := v.(*eval.Scalar); {
+	case eval.IsNothing(v):
+		return eval.No
+	case isTyped && o.Type.Name != "" && o.Type.Name == t.Name:
+		return eval.Yes
+	case t.Kind == ir.AnyType && t.Methods != nil && isTyped && o.Type.Kind == ir.StructType:
+		return implements(o.Type, t)
+	case t.Kind == ir.AnyType || t.Kind == ir.ExternalType:
+		return eval.Maybe
+	case eval.IsText(v):
+		return eval.VerdictOf(t.Kind == ir.StringType)
+	case isScalar:
+		return eval.VerdictOf(s.Kind == eval.BoolKind && t.Kind == ir.BoolType || s.Kind == eval.NumberKind && t.Kind == ir.NumberType)
+	case o != nil:
+		return eval.VerdictOf(o.Kind == eval.List && t.Kind == ir.ListType || o.Kind == eval.Dict && t.Kind == ir.MapType)
+	}
+	return eval.Maybe
+}

@@ -1,0 +1,169 @@
+package js
+
+import (
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func promises() stdlib.Table {
+	return stdlib.Table{
+		"Promise":            newPromise,
+		"Promise.resolve":    settled(false),
+		"Promise.reject":     settled(true),
+		"Promise.all":        awaitAll,
+		"Promise.allSettled": awaitAll,
+		"Promise.race":       awaitFirst,
+		"Promise.any":        awaitFirst,
+		"Promise.withResolvers": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			promise := l.NewPromise(c.State)
+			return c.Return(l.NewDict(c.State, eval.Field{Name: "promise", Value: promise},
+				eval.Field{Name: "resolve", Value: settler(l, promise, false)}, eval.Field{Name: "reject", Value: settler(l, promise, true)}))
+		},
+		"util.promisify": promisify,
+	}.
+		With("", "setTimeout setInterval setImmediate process.nextTick queueMicrotask timers.setTimeout", setTimer).
+		With("", "clearTimeout clearInterval", clearTimer).
+		With("", "timers/promises.setTimeout timers.promises.setTimeout", pause)
+}
+
+func promiseMethods() stdlib.Table {
+	return stdlib.Table{
+		"then":    func(l *stdlib.Library, c *eval.Call) eval.Results { return chainPromise(l, c, c.Arg(0), c.Arg(1)) },
+		"catch":   func(l *stdlib.Library, c *eval.Call) eval.Results { return chainPromise(l, c, nil, c.Arg(0)) },
+		"finally": promiseFinally,
+		"promise": stdlib.Receiver, // of an SDK v2 request
+	}
+}
+
+func settler(l *stdlib.Library, promise eval.Ref, rejects bool) eval.Value {
+	return &eval.Native{Call: func(c *eval.Call) eval.Results {
+		v := l.OrNothing(c.Arg(0))
+		if rejects && !c.State.Faulted() {
+			c.Blame(c.State, c.Span, v, "a promise is rejected")
+		}
+		return l.Settle(c.State, promise, rejects, v, c.Span)
+	}}
+}
+
+func newPromise(l *stdlib.Library, c *eval.Call) eval.Results {
+	promise := l.NewPromise(c.State)
+	return l.Invoke(c.State, c.Span, c.Arg(0), settler(l, promise, false), settler(l, promise, true)).Each(func(r eval.Result) eval.Results {
+		if r.Exit == eval.Throw {
+			return l.Settle(r.State, promise, true, r.Value, c.Span)
+		}
+		return eval.Results{r}
+	}).Giving(promise)
+}
+
+func settled(rejected bool) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		promise := l.NewPromise(c.State)
+		return l.Apply(settler(l, promise, rejected), c).Giving(promise)
+	}
+}
+
+func chainPromise(l *stdlib.Library, c *eval.Call, onFulfilled, onRejected eval.Value) eval.Results {
+	next := l.NewPromise(c.State)
+	return l.WhenSettled(c.State, c.Self, c.Span, func(st *eval.State, rejected bool, v eval.Value) eval.Results {
+		var results eval.Results
+		switch {
+		case rejected && !eval.IsNothing(onRejected):
+			results = st.Handle(c.Span, func() eval.Results { return l.Invoke(st, c.Span, onRejected, v) })
+		case rejected:
+			results = st.Throws(v)
+		case !eval.IsNothing(onFulfilled):
+			results = l.Invoke(st, c.Span, onFulfilled, v)
+		default:
+			results = st.Gives(v)
+		}
+		return l.SettleWith(results, next, c.Span)
+	}).Giving(next)
+}
+
+func promiseFinally(l *stdlib.Library, c *eval.Call) eval.Results {
+	next := l.NewPromise(c.State)
+	return l.WhenSettled(c.State, c.Self, c.Span, func(st *eval.State, rejected bool, v eval.Value) eval.Results {
+		results := l.Notify(c.On(st), c.Arg(0)).Then(l.Await).Then(func(st *eval.State, _ eval.Value) eval.Results {
+			if rejected {
+				return st.Throws(v)
+			}
+			return st.Gives(v)
+		})
+		return l.SettleWith(results, next, c.Span)
+	}).Giving(next)
+}
+
+func awaitAll(l *stdlib.Library, c *eval.Call) eval.Results {
+	return l.Async(c.State, c.Span, func(st *eval.State) eval.Results {
+		values := l.NewList(st)
+		results := st.Gives(nil)
+		for _, member := range l.Members(st, c.Arg(0)) {
+			results = l.Merge(results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+				return l.Await(st, member.Value).Each(func(r eval.Result) eval.Results {
+					switch {
+					case c.Callee.Member == "allSettled" && (r.Exit == eval.Normal || r.Exit == eval.Throw):
+						l.Extend(r.State, values, l.Data(eval.Origins{}))
+					case r.Exit != eval.Normal:
+						return eval.Results{r}
+					case member.Optional:
+						l.Extend(r.State, values, l.Data(l.OriginsOf(r.State, r.Value)))
+					default:
+						l.Append(r.State, values, r.Value)
+					}
+					return r.State.Gives(nil)
+				})
+			}))
+		}
+		return results.Giving(values)
+	})
+}
+
+// awaitFirst lets the work win a race; the other runner is nearly always a time limit.
+func awaitFirst(l *stdlib.Library, c *eval.Call) eval.Results {
+	winner := l.NewPromise(c.State)
+	results := c.Return(nil)
+	for _, member := range l.Members(c.State, c.Arg(0)) {
+		results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+			return l.Settle(st, winner, false, member.Value, c.Span)
+		})
+	}
+	return results.Giving(winner)
+}
+
+func promisify(l *stdlib.Library, c *eval.Call) eval.Results {
+	function := c.Arg(0)
+	if stdlib.PathOf(function) == "setTimeout" {
+		return c.Return(l.Symbol("timers/promises.setTimeout"))
+	}
+	return c.Return(&eval.Native{Call: func(c *eval.Call) eval.Results {
+		promise := l.NewPromise(c.State)
+		call := *c
+		call.Args = append(c.Arguments(), &eval.Native{Call: func(c *eval.Call) eval.Results {
+			if _, failed := c.Arg(0).(*eval.Exception); failed {
+				return l.Settle(c.State, promise, true, c.Arg(0), c.Span)
+			}
+			return l.Settle(c.State, promise, false, l.OrNothing(c.Arg(1)), c.Span)
+		}})
+		return l.Apply(function, &call).Giving(promise)
+	}})
+}
+
+// Deliver hands an outcome to the callback, if the call has one, and else gives a promise.
+func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Results) eval.Results {
+	if callback := c.Arg(len(c.Args) - 1); eval.IsFunction(callback) {
+		return callBack(l, c, callback, perform)
+	}
+	return l.Async(c.State, c.Span, func(st *eval.State) eval.Results { return perform(c.On(st)) })
+}
+
+// callBack passes an outcome to a Node-style callback.
+func callBack(l *stdlib.Library, c *eval.Call, callback eval.Value, perform func(*eval.Call) eval.Results) eval.Results {
+	return l.Later(c.State, func() eval.Results {
+		return perform(c).Each(func(r eval.Result) eval.Results {
+			if r.Exit == eval.Throw {
+				return l.Invoke(r.State, c.Span, callback, r.Value)
+			}
+			return l.Invoke(r.State, c.Span, callback, eval.Null, r.Value, l.Data(eval.Origins{}))
+		})
+	}).Giving(l.Data(eval.Origins{}))
+}

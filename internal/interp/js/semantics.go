@@ -1,0 +1,109 @@
+package js
+
+import (
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+// semantics is what JavaScript does where languages differ.
+type semantics struct{}
+
+func (semantics) Raises(mistake eval.Mistake) []string {
+	switch mistake {
+	case eval.CallOfNothing, eval.MemberOfNothing:
+		return []string{"TypeError"}
+	case eval.UndeclaredName:
+		return []string{"ReferenceError"}
+	case eval.MissingModule:
+		return []string{"Error"}
+	default:
+		return nil
+	}
+}
+
+func (semantics) Show(s *eval.Scalar) string  { return s.String() }
+func (semantics) Nothing() *eval.Scalar       { return eval.Undefined }
+func (semantics) HasZeroValues() bool         { return false }
+func (semantics) OrdersTextWithNumbers() bool { return true }
+
+func (semantics) EqualAcrossKinds(a, b *eval.Scalar, loose bool) bool {
+	if !loose || a.IsNull() || b.IsNull() {
+		return loose && a.IsNull() && b.IsNull()
+	}
+	x, xIsNumber := a.AsNumber()
+	y, yIsNumber := b.AsNumber()
+	return xIsNumber && yIsNumber && x == y
+}
+
+func (semantics) Operate(eval.Site, ir.Op, eval.Value, eval.Value) eval.Results { return nil }
+
+func (semantics) EmptyIsFalse() bool     { return false }
+func (semantics) ComparesContents() bool { return false }
+func (semantics) FieldsAreKeys() bool    { return true }
+func (semantics) LoopsOverFields() bool  { return true }
+
+// Item reads x["name"] just as x.name.
+func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
+	name, isKnown := at.KeyName(key)
+	if _, isPosition := eval.NumberOf(key); isKnown && !isPosition {
+		return at.Member(x, name)
+	}
+	return at.Element(x, key)
+}
+
+// DictLoopValue stands for an entry of a Map, which is the only dict that for-of accepts.
+func (semantics) DictLoopValue(at eval.Site, member eval.Member) eval.Value {
+	return at.Data(at.OriginsOf(at.State, member.Key, member.Value))
+}
+
+func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results {
+	return at.Property(owner, name)
+}
+
+func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.Results {
+	if name == "prototype" {
+		return at.Gives(class.Members)
+	}
+	return at.StaticMember(class, name)
+}
+
+func (semantics) Instantiate(class *eval.Class, c *eval.Call) eval.Results {
+	return c.Construct(class, c, "constructor", nil)
+}
+
+func (semantics) Bind(function, self eval.Value) eval.Value {
+	return &eval.Bound{Func: function, Self: self}
+}
+
+func (semantics) BindsOnRead() bool { return false }
+
+func (s semantics) BuiltinClasses(st *eval.State, v eval.Value) []string {
+	if _, isException := v.(*eval.Exception); isException {
+		return s.ErrorRoots()
+	}
+	switch o := st.Object(v); {
+	case o == nil:
+		return nil
+	case o.Kind == eval.List:
+		return []string{"Array", "Object"}
+	case o.Kind == eval.Promise:
+		return []string{"Promise", "Object"}
+	}
+	return []string{"Object"}
+}
+
+func (semantics) ErrorRoots() []string { return []string{"Error"} }
+
+func (semantics) IsPlainBase(name string) bool {
+	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")
+}
+
+func (semantics) HasPointers() bool                          { return false }
+func (semantics) CheckArguments(*ir.Func, *eval.Call) string { return "" }
+
+// CallObject is reached by a library's function that was wrapped in an object, as bundlers do.
+func (semantics) CallObject(_ eval.Ref, c *eval.Call) eval.Results {
+	return c.Apply(c.Unread(eval.Origins{}), c)
+}

@@ -1,0 +1,34 @@
+package js
+
+import (
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func setTimer(l *stdlib.Library, c *eval.Call) eval.Results {
+	call := eval.Call{Machine: l.Machine, Span: c.Span}
+	if first := 2; len(c.Args) > first {
+		call.Args = c.Args[first:]
+	}
+	if c.Callee.Path == "setInterval" {
+		l.Approximate(c.State, c.Span, "a repeating timer is followed for one turn")
+	}
+	c.State.SetTimer(c.Arg(0), call, l.OriginsOf(c.State, c.Arg(1)).Has(eval.Deadline))
+	site := l.Origin(eval.Source{Kind: eval.Timer, Name: "timer", Span: c.Span})
+	return c.Return(l.Unknown(eval.Unknown{From: site, Traits: eval.Truthy}))
+}
+
+func clearTimer(l *stdlib.Library, c *eval.Call) eval.Results {
+	for _, s := range l.Sources(l.Inputs(c)) {
+		if s.Kind == eval.Timer {
+			c.State.ClearTimer(s.Span)
+		}
+	}
+	return c.Return(eval.Undefined)
+}
+
+func pause(l *stdlib.Library, c *eval.Call) eval.Results {
+	promise := l.NewPromise(c.State)
+	c.State.SetTimer(settler(l, promise, false), eval.Call{Machine: l.Machine, Span: c.Span}, false)
+	return c.Return(promise)
+}

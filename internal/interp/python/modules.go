@@ -1,0 +1,105 @@
+package python
+
+import (
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func moduleFunctions() stdlib.Table {
+	return stdlib.Table{
+		"json.dumps":        dumpJSON,
+		"json.loads":        stdlib.Splitting(stdlib.DecodeJSON),
+		"copy.copy":         stdlib.AsMethod(stdlib.ShallowCopy),
+		"copy.deepcopy":     stdlib.DeepCopy,
+		"functools.wraps":   stdlib.DecoratorFactory,
+		"functools.partial": partial,
+		"asyncio.run":       stdlib.Identity,
+		"os._exit":          stdlib.Exit,
+		"typing.cast":       func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(l.OrNothing(c.Arg(1))) },
+		"os.getenv": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			c.Self = l.Environment
+			return stdlib.GetOrDefault(l, c)
+		},
+		"contextlib.suppress": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return c.Return(l.Unknown(eval.Unknown{Path: "contextlib.suppress()", Payload: suppressed{l.NewList(c.State, c.Args...)}}))
+		},
+		"contextlib.contextmanager": func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(l.Symbol("contextmanager")) },
+		"traceback.print_last": func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			return c.State.Crash(eval.Crashed, c.Span, "traceback.print_last fails outside an interactive session", "ValueError")
+		},
+		"re.match":     matchPattern("^(?:", ")"),
+		"re.search":    matchPattern("", ""),
+		"re.fullmatch": matchPattern("^(?:", ")$"),
+
+		"collections.OrderedDict": newDict,
+		"dataclasses.asdict":      stdlib.AsMethod(fieldsAsDict),
+		"threading.Thread":        newThread,
+		"thread.start":            startThread,
+		"executor.submit":         submitWork,
+		"executor.map":            mapItems,
+		"dataclasses.field": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			if factory := c.Arg(-1, "default_factory"); factory != nil {
+				return l.Invoke(c.State, c.Span, factory)
+			}
+			return c.Return(stdlib.FirstOf(c.Arg(-1, "default"), l.Data(eval.Origins{})))
+		},
+		"future.result": futureResult,
+	}.
+		// A timer or an alarm is a last resort. It does not fire once the program has done its work.
+		With("", "threading.Timer signal.signal thread.join executor.shutdown asyncio.sleep socket.setdefaulttimeout", stdlib.Ignore).
+		With("", "concurrent.futures.as_completed concurrent.futures.wait", stdlib.Identity).
+		With("", "concurrent.futures.ThreadPoolExecutor", stdlib.Gives("executor")).
+		With("itertools.", "count cycle", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy | eval.Endless}))
+		}).
+		With("logging.", "debug info warning warn error exception critical log", stdlib.Ignore).
+		With("", "dataclasses.dataclass functools.lru_cache functools.cache abc.abstractmethod typing.final typing.override enum.unique", stdlib.Decorator).
+		With("", `time.time time.time_ns time.monotonic time.perf_counter time.ctime datetime.datetime.now
+			datetime.datetime.utcnow datetime.datetime.today datetime.date.today`, stdlib.Draws(eval.Clock)).
+		With("time.", "gmtime localtime", clockUnlessGiven(0)).
+		With("time.", "strftime", clockUnlessGiven(1)).
+		With("", "uuid.uuid1 uuid.uuid4 uuid.uuid7 os.urandom", stdlib.Draws(eval.Random))
+}
+
+// clockUnlessGiven is a function that uses the present time unless it is given one.
+func clockUnlessGiven(position int) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		if c.Arg(position) != nil {
+			return stdlib.Pure(l, c)
+		}
+		return stdlib.Draws(eval.Clock)(l, c)
+	}
+}
+
+func matchPattern(prefix, suffix string) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		if len(c.Arguments()) != 2 {
+			return stdlib.Pure(l, c)
+		}
+		return l.Matches(c, c.Arg(0), c.Arg(1), prefix, suffix)
+	}
+}
+
+func fieldsAsDict(l *stdlib.Library, c *eval.Call) eval.Results {
+	dict := l.FromEntries(c.State, c.Self)
+	// Fields that keep their default are on the class.
+	l.Extend(c.State, dict, l.Unread(eval.Origins{}))
+	return c.Return(dict)
+}
+
+func partial(l *stdlib.Library, first *eval.Call) eval.Results {
+	if len(first.Args) == 0 {
+		return stdlib.Foreign(l, first)
+	}
+	return first.Return(&eval.Native{Call: func(c *eval.Call) eval.Results {
+		call := *c
+		call.Named = append(call.Named[:len(call.Named):len(call.Named)], first.Named...)
+		return l.Apply(&eval.Bound{Func: first.Args[0], Args: first.Args[1:]}, &call)
+	}})
+}
+
+func mapItems(l *stdlib.Library, c *eval.Call) eval.Results {
+	return l.MapMembers(c, c.Arg(1), func(st *eval.State, member eval.Member) eval.Results {
+		return l.Invoke(st, c.Span, c.Arg(0), member.Value)
+	})
+}

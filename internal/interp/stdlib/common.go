@@ -1,0 +1,137 @@
+package stdlib
+
+import (
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+// Inputs returns the origins of a call's receiver and arguments.
+func (l *Library) Inputs(c *eval.Call) eval.Origins {
+	return l.OriginsOf(c.State, c.Arguments()...).Union(l.OriginsOf(c.State, c.Self))
+}
+
+// Pure computes something from its inputs.
+func Pure(l *Library, c *eval.Call) eval.Results {
+	from := l.Inputs(c)
+	for _, arg := range c.Args {
+		l.NoteUse(c.State, arg, eval.ReadAsText, c.Span)
+		if _, ok := arg.(eval.Pointer); ok {
+			c.State.Store(arg, l.Data(from))
+		}
+	}
+	return c.Return(l.AsResult(c, l.Data(from)))
+}
+
+// PureText computes a string from its inputs.
+func PureText(l *Library, c *eval.Call) eval.Results {
+	traits := eval.IsString
+	if u, ok := c.Self.(*eval.Unknown); ok && u.Path == "" {
+		traits |= u.Traits & eval.Truthy
+	}
+	return c.Return(l.AsResult(c, l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: traits})))
+}
+
+// Ignore has no effect that matters, as with logging.
+func Ignore(l *Library, c *eval.Call) eval.Results {
+	return c.Return(l.AsResult(c, l.Data(eval.Origins{})))
+}
+
+// Identity gives its first argument.
+func Identity(l *Library, c *eval.Call) eval.Results {
+	if len(c.Args) == 0 {
+		return Pure(l, c)
+	}
+	return c.Return(l.AsResult(c, c.State.Deref(c.Args[0])))
+}
+
+// Receiver gives the value that it was called on.
+func Receiver(l *Library, c *eval.Call) eval.Results { return c.Return(l.AsResult(c, c.Self)) }
+
+// Decorator leaves a function as it is, whether it is used with arguments or without.
+func Decorator(l *Library, c *eval.Call) eval.Results {
+	if _, isClass := c.Arg(0).(*eval.Class); isClass || eval.IsFunction(c.Arg(0)) {
+		return Identity(l, c)
+	}
+	return DecoratorFactory(l, c)
+}
+
+// DecoratorFactory gives a decorator that leaves a function as it is.
+func DecoratorFactory(l *Library, c *eval.Call) eval.Results {
+	return c.Return(&eval.Native{Call: func(c *eval.Call) eval.Results { return Identity(l, c) }})
+}
+
+// Gives returns a behaviour whose result is a library value.
+func Gives(path string) Behaviour {
+	return func(l *Library, c *eval.Call) eval.Results {
+		return c.Return(l.AsResult(c, l.Unknown(eval.Unknown{Path: path, Traits: eval.Truthy, From: l.Inputs(c)})))
+	}
+}
+
+// Draws returns a behaviour whose result is a new value of some origin.
+func Draws(kind eval.OriginKind) Behaviour {
+	return func(l *Library, c *eval.Call) eval.Results {
+		from := l.Origin(eval.Source{Kind: kind, Name: c.Callee.Path, Span: c.Span})
+		return c.Return(l.AsResult(c, l.Unknown(eval.Unknown{From: from.Union(l.Inputs(c)), Traits: eval.Truthy})))
+	}
+}
+
+// Exit ends the process.
+func Exit(_ *Library, c *eval.Call) eval.Results {
+	c.Blame(c.State, c.Span, nil, c.Callee.Path+" ends the process")
+	return c.State.Halts()
+}
+
+// Splitting returns a behaviour that sees one value at a time for its first argument.
+func Splitting[L any](b func(L, *eval.Call) eval.Results) func(L, *eval.Call) eval.Results {
+	return func(l L, c *eval.Call) eval.Results {
+		if len(c.Args) == 0 {
+			return b(l, c)
+		}
+		return c.Cases(c.State, c.Args[0], func(st *eval.State, first eval.Value) eval.Results {
+			call := c.On(st)
+			call.Args = append([]eval.Value{first}, c.Args[1:]...)
+			return b(l, call)
+		})
+	}
+}
+
+// AsMethod turns a function into a method of its first argument, such as Go's strings.ToLower.
+func AsMethod(method Behaviour) Behaviour {
+	return Splitting(func(l *Library, c *eval.Call) eval.Results {
+		if len(c.Args) == 0 {
+			return Pure(l, c)
+		}
+		call := *c
+		call.Self, call.Args = c.State.Deref(c.Args[0]), c.Args[1:]
+		return method(l, &call)
+	})
+}
+
+// Intrinsics returns the operations that every lowering may use.
+func Intrinsics() Table {
+	return Table{
+		string(ir.Append): AsMethod(AppendItems),
+		string(ir.Slice):  AsMethod(Slice),
+		string(ir.Remove): AsMethod(RemoveKey),
+		string(ir.Has):    Splitting(LookUp),
+		string(ir.Bind): func(_ *Library, c *eval.Call) eval.Results {
+			return c.Return(&eval.Bound{Func: c.Arg(0), Self: c.Arg(1)})
+		},
+	}
+}
+
+// ToBool is bool(x) and its like.
+func ToBool(l *Library, c *eval.Call) eval.Results {
+	l.NoteUse(c.State, c.Arg(0), eval.TestedAsTruth, c.Span)
+	return l.Truth(c.State, c.Arg(0))
+}
+
+// FirstOf returns the first value that is neither absent nor null, or else nil.
+func FirstOf(values ...eval.Value) eval.Value {
+	for _, v := range values {
+		if !eval.IsNothing(v) {
+			return v
+		}
+	}
+	return nil
+}
