@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/atomicfile"
 	"github.com/crlint/crlint/internal/source/paths"
@@ -25,6 +24,7 @@ const maxSize = 256 << 20
 
 type document struct {
 	Version  int     `json:"version"`
+	Revision int     `json:"revision"`
 	Findings []entry `json:"findings"`
 }
 
@@ -37,6 +37,7 @@ type entry struct {
 type Baseline struct {
 	base     string
 	accepted map[Identity][]diag.Severity // one for each occurrence, mildest first
+	revision int
 }
 
 // base returns what the paths in a baseline are relative to: its own directory, so that it works
@@ -51,7 +52,7 @@ func base(path, root string) string {
 // Write records findings in the file at path. Root is the project that they were found in. Of the
 // entries that the file has now, it keeps those that the gaps may hide, and returns their number.
 func Write(path, root string, findings []diag.Finding, gaps Gaps) (kept int, err error) {
-	doc, dir := document{Version, []entry{}}, base(path, root)
+	doc, dir := document{Version, revision, []entry{}}, base(path, root)
 	for _, finding := range findings {
 		for _, id := range Identify(finding, dir) {
 			doc.Findings = append(doc.Findings, entry{id, finding.Severity.String()})
@@ -109,7 +110,7 @@ func Read(store *source.Store, path, root string) (*Baseline, error) {
 	if err != nil || doc.Version < 1 {
 		return fail(1, foreign)
 	}
-	b := &Baseline{base(path, root), map[Identity][]diag.Severity{}}
+	b := &Baseline{base(path, root), map[Identity][]diag.Severity{}, doc.Revision}
 	for _, e := range doc.Findings {
 		severity, err := diag.ParseSeverity(e.Severity)
 		if err != nil || e.Code == "" {
@@ -119,39 +120,4 @@ func Read(store *source.Store, path, root string) (*Baseline, error) {
 		slices.Sort(b.accepted[e.Identity])
 	}
 	return b, nil
-}
-
-// Filter returns the findings that are new, each with only the resources that it is new on.
-// A finding that has become more severe is new, and so is one more occurrence of an old one.
-func (b *Baseline) Filter(findings []diag.Finding) []diag.Finding {
-	left := map[Identity][]diag.Severity{}
-	take := func(id Identity, severity diag.Severity) bool {
-		if _, ok := left[id]; !ok {
-			left[id] = slices.Clone(b.accepted[id])
-		}
-		i := slices.IndexFunc(left[id], func(accepted diag.Severity) bool { return accepted >= severity })
-		if i >= 0 {
-			left[id] = slices.Delete(left[id], i, i+1)
-		}
-		return i >= 0
-	}
-	var fresh []diag.Finding
-	for _, finding := range findings {
-		var resources []*model.Resource
-		isNew := false
-		for i, id := range Identify(finding, b.base) {
-			if take(id, finding.Severity) {
-				continue
-			}
-			isNew = true
-			if len(finding.Resources) > 0 {
-				resources = append(resources, finding.Resources[i])
-			}
-		}
-		if isNew {
-			finding.Resources = resources
-			fresh = append(fresh, finding)
-		}
-	}
-	return fresh
 }
