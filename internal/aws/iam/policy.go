@@ -1,0 +1,63 @@
+package iam
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws/table"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+//go:embed policies.zip
+var policiesContent string
+
+var policies = table.Open(policiesContent)
+
+// The managed policies that SAM and the CDK give the roles that they make.
+const (
+	BasicExecution = "AWSLambdaBasicExecutionRole"
+	VPCExecution   = "AWSLambdaVPCAccessExecutionRole"
+	Tracing        = "AWSXrayWriteOnlyAccess"
+)
+
+// ManagedName returns the name in the ARN of a policy that AWS manages, or false for any other text.
+func ManagedName(arn string) (string, bool) {
+	_, path, ok := strings.Cut(arn, ":iam::aws:policy/")
+	return path[strings.LastIndexByte(path, '/')+1:], ok
+}
+
+// Managed returns a policy that AWS manages, placed at a span. It reports false for a name that the table lacks.
+func Managed(name string, at source.Span) (model.Policy, bool) {
+	return load("managed"+strconv.Itoa(len(name)), strings.ToLower(name), name, at)
+}
+
+// SAMTemplate returns one of SAM's policy templates, with a gap for each of its parameters: ${BucketName}.
+func SAMTemplate(name string, at source.Span) (model.Policy, bool) {
+	return load("templates", name, name, at)
+}
+
+// SAMConnector returns what a connector lets a function do, with "Read" or "Write" access, to a
+// resource of a type. The gaps ${Destination.Arn} and ${Destination.Name} stand for that resource.
+func SAMConnector(resourceType, access string, at source.Span) (model.Policy, bool) {
+	return load("connectors", resourceType+" "+access, "", at)
+}
+
+func load(tableName, key, name string, at source.Span) (model.Policy, bool) {
+	rows, ok := table.Get[[]struct {
+		Deny, NotAction, NotResource, HasCondition bool
+		Actions, Resources                         []string
+	}](policies.Table(tableName), key)
+	policy := model.Policy{Name: name, Span: at}
+	for _, row := range rows {
+		statement := model.Statement{
+			Deny: row.Deny, Actions: row.Actions, NotAction: row.NotAction, NotResource: row.NotResource, HasCondition: row.HasCondition, Span: at,
+		}
+		for _, resource := range row.Resources {
+			statement.Resources = append(statement.Resources, model.ARN{Text: resource})
+		}
+		policy.Statements = append(policy.Statements, statement)
+	}
+	return policy, ok
+}
