@@ -94,8 +94,8 @@ func regional(service string) string {
 
 // declaredARNs holds the ARNs, or parts of one, that Ref and GetAtt give for common types; % stands for the resource's name.
 var declaredARNs = map[string]string{
-	"AWS::S3::Bucket.": "%",
-"AWS::S3::Bucket.Arn":                  arnStart + "s3:::%",
+	"AWS::S3::Bucket.":                     "%",
+	"AWS::S3::Bucket.Arn":                  arnStart + "s3:::%",
 	"AWS::IAM::Role.Arn":                   arnStart + "iam::${AWS::AccountId}:role/%",
 	"AWS::IAM::User.Arn":                   arnStart + "iam::${AWS::AccountId}:user/%",
 	"AWS::CodeBuild::Project.Arn":          regional("codebuild") + "project/%",

@@ -45,7 +45,9 @@ func InvokePermissions(operation *api.Operation, arguments model.Value, permissi
 		})
 		// A function that several buckets invoke has a permission for each.
 		own := s3Target(arguments, false).Text
-		isOwn := func(p model.InvokePermission) bool { return own != "" && strings.HasSuffix(p.Source, strings.TrimPrefix(own, arnStart)) }
+		isOwn := func(p model.InvokePermission) bool {
+			return own != "" && strings.HasSuffix(p.Source, strings.TrimPrefix(own, arnStart))
+		}
 		if slices.ContainsFunc(fitting, isOwn) {
 			fitting = slices.DeleteFunc(fitting, func(p model.InvokePermission) bool {
 				return !isOwn(p) && p.Source != "" && !strings.Contains(p.Source, "*")

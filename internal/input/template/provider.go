@@ -59,6 +59,7 @@ func (r *Resource) served(provider model.Provider, e end, responder *Resource) [
 	provider.Chain = trail{chain: e.chain}.hop(e.resource.Span, "function %s", e.resource.ID).chain
 	provider.Library = provider.Kind == model.SDKCaller
 	provider.Subnets = r.subnets(responder)
+	provider.Role = r.roleOf(e.resource)
 	var providers []*model.Provider
 	for _, function := range e.resource.Functions() {
 		variant := provider
@@ -74,7 +75,7 @@ func (r *Resource) behindFramework(framework *Resource, tr trail) []*model.Provi
 	if isComplete := framework.variable("USER_IS_COMPLETE_FUNCTION_ARN"); isComplete != nil {
 		provider.Polls, provider.TotalTimeout = true, framework.totalTimeout()
 		if ends := distinct(s.follow(isComplete, trail{})); len(ends) == 1 && ends[0].resource != nil && ends[0].resource.isFunction() {
-			provider.IsComplete = ends[0].resource.Functions()[0]
+			provider.IsComplete, provider.IsCompleteRole = ends[0].resource.Functions()[0], r.roleOf(ends[0].resource)
 		}
 	}
 	var providers []*model.Provider

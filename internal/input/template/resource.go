@@ -43,6 +43,9 @@ func (r *Resource) model() *model.Resource {
 		Properties: withoutProtocolKeys(properties),
 		Reads:      t.readsOf(r),
 
+		EncryptedSecrets:  t.policyIndex().secrets,
+		InvokePermissions: r.invokePermissions(),
+
 		RetainedOnReplace: isRetained(r.Attribute("UpdateReplacePolicy")),
 		RetainedOnDelete:  isRetained(r.Attribute("DeletionPolicy")),
 		Suppressions:      append(suppressions(r.node), t.suppressions...),

@@ -38,6 +38,7 @@ type Template struct {
 	reads        map[*Resource][]model.Read
 	named        map[string][]*Resource // functions and topics by their physical names
 	users        map[*Resource][]*Resource
+	policies     *policyIndex
 	suppressions []*model.Suppression
 }
 
