@@ -2,6 +2,9 @@ module github.com/crlint/crlint
 
 go 1.26.0
 
+// Some npm packages hold Go source.
+ignore node_modules
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/awslabs/goformation/v7 v7.14.9
