@@ -42,13 +42,48 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Download crlint
+      id: download
+      shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        REF: ${{ github.action_ref }}
+      run: |
+        case $RUNNER_OS/$RUNNER_ARCH in
+          Linux/X64) platform=linux_amd64 ;;
+          Linux/ARM64) platform=linux_arm64 ;;
+          macOS/X64) platform=darwin_amd64 ;;
+          macOS/ARM64) platform=darwin_arm64 ;;
+          Windows/X64) platform=windows_amd64 ;;
+          *) exit 0 ;;
+        esac
+        if [[ ! $REF =~ ^v[0-9][0-9A-Za-z.-]*$ ]]; then exit 0; fi
+        archive=crlint_${REF}_$platform.tar.gz
+        mkdir -p "$RUNNER_TEMP/crlint-bin"
+        cd "$RUNNER_TEMP/crlint-bin"
+        for file in checksums.txt "$archive"; do
+          if ! curl --fail --silent --show-error --location --retry 3 --output "$file" "$GITHUB_SERVER_URL/$REPOSITORY/releases/download/$REF/$file"; then
+            echo "There is no released binary of $REF for $platform, so crlint is built from source."
+            exit 0
+          fi
+        done
+        if command -v sha256sum >/dev/null; then sum=$(sha256sum <"$archive"); else sum=$(shasum -a 256 <"$archive"); fi
+        if ! grep -qxF "${sum%% *}  $archive" checksums.txt; then
+          echo "::error::$archive does not match the checksums of the release"
+          exit 1
+        fi
+        tar -xzf "$archive"
+        echo "found=true" >>"$GITHUB_OUTPUT"
+
     - name: Set up Go
+      if: steps.download.outputs.found != 'true'
       uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
 
     - name: Build crlint
+      if: steps.download.outputs.found != 'true'
       shell: bash
       env:
         CGO_ENABLED: "1"

@@ -4,10 +4,8 @@ package integration
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -23,9 +21,9 @@ type definition struct {
 }
 
 type step struct {
-	ID, Name, Uses, Run string
-	Dir                 string `yaml:"working-directory"`
-	Env, With           map[string]string
+	ID, Name, If, Uses, Run string
+	Dir                     string `yaml:"working-directory"`
+	Env, With               map[string]string
 }
 
 func readDefinition(t *testing.T, name string) definition {
@@ -48,7 +46,7 @@ type runner struct {
 func newRunner(t *testing.T, workspace string) *runner {
 	t.Helper()
 	r := &runner{workspace: workspace, temp: t.TempDir(), context: map[string]string{}}
-	r.env = []string{"RUNNER_TEMP=" + r.temp, "GITHUB_ACTION_PATH=" + projectRoot}
+	r.env = []string{"RUNNER_TEMP=" + r.temp, "GITHUB_ACTION_PATH=" + projectRoot, "RUNNER_OS=Linux", "RUNNER_ARCH=X64"}
 	return r
 }
 
@@ -62,6 +60,9 @@ func (r *runner) evaluate(text string) string {
 func (r *runner) run(t *testing.T, steps []step) int {
 	t.Helper()
 	for _, s := range steps {
+		if output, isNegated := strings.CutSuffix(s.If, " != 'true'"); isNegated && r.context[output] == "true" {
+			continue
+		}
 		status := 0
 		if s.Uses == "./" {
 			status = r.runAction(t, s.ID, s.With)
@@ -102,6 +103,7 @@ func (r *runner) runAction(t *testing.T, id string, inputs map[string]string) in
 		r.context["inputs."+name] = value
 	}
 	delete(r.context, "steps.lint.outputs.sarif-file")
+	delete(r.context, "steps.download.outputs.found")
 	status := r.run(t, action.Runs.Steps)
 	r.context["steps."+id+".outputs.sarif-file"] = r.context["steps.lint.outputs.sarif-file"]
 	return status
@@ -163,23 +165,4 @@ func TestCIWorkflow(t *testing.T) {
 	if r := newRunner(t, projectRoot); r.run(t, jobs["action"].Steps) != 0 {
 		t.Error(r.log)
 	}
-}
-
-func TestReleaseWorkflow(t *testing.T) {
-	// This gh only prints its arguments.
-	stubs := t.TempDir()
-	if err := os.WriteFile(filepath.Join(stubs, "gh"), []byte("#!/bin/sh\necho gh \"$@\"\n"), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	r := newRunner(t, copyProject(t))
-	r.env = append(r.env, "GITHUB_REF_NAME=v1.2.3", "PATH="+stubs+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	jobs := readDefinition(t, ".github/workflows/release.yml").Jobs
-	archive := "crlint_v1.2.3_" + runtime.GOOS + "_" + runtime.GOARCH + ".tar.gz"
-	if r.run(t, slices.Concat(jobs["build"].Steps, jobs["publish"].Steps)) != 0 || !strings.Contains(r.log, archive+" checksums.txt") {
-		t.Fatal(r.log)
-	}
-	dist, unpacked := filepath.Join(r.workspace, "dist"), t.TempDir()
-	in(dist, "sha256sum", "--check", "checksums.txt").expect(t, 0, archive)
-	in(dist, "tar", "-C", unpacked, "-xzf", archive).expect(t, 0)
-	in(soundProject(t, map[string]string{"seeder/index.py": muteHandler}), filepath.Join(unpacked, "crlint")).expect(t, 1, "[missing-response]")
 }

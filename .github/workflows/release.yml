@@ -12,13 +12,9 @@ defaults:
     shell: bash
 
 jobs:
-  # The parsers need cgo, so each binary is built on its own system and not cross-compiled.
   build:
-    strategy:
-      matrix:
-        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
-    runs-on: ${{ matrix.runner }}
-    timeout-minutes: 20
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
         with:
@@ -27,31 +23,57 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
-      - name: Build
-        env:
-          CGO_ENABLED: "1"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: release
+          create-args: zig=0.15 nodejs=22
+          condarc: "channels: [conda-forge]"
+          init-shell: none
+      - name: Build the packages
+        run: micromamba run --name release packaging/build --all --version "$GITHUB_REF_NAME" dist
+      - name: Build the VS Code extension
+        working-directory: editors/vscode
         run: |
-          ldflags="-s -w -X github.com/crlint/crlint/internal/ui/cli.version=$GITHUB_REF_NAME"
-          if [[ $(go env GOOS) != darwin ]]; then ldflags+=" -linkmode external -extldflags -static"; fi
-          go build -trimpath -tags netgo,osusergo -ldflags "$ldflags" -o dist/package/ ./cmd/crlint
-      - name: Try the binary
-        run: |
-          dist/package/crlint --version | grep -F "$GITHUB_REF_NAME"
-          status=0
-          dist/package/crlint examples || status=$?
-          [[ $status == 1 ]]
-      - name: Archive
-        run: |
-          cp README.md rules.md dist/package/
-          tar -C dist/package -czf "dist/crlint_${GITHUB_REF_NAME}_$(go env GOOS)_$(go env GOARCH).tar.gz" .
+          micromamba run --name release npm ci --ignore-scripts --no-audit --no-fund
+          version=${GITHUB_REF_NAME#v} # an extension's version has only the three numbers
+          micromamba run --name release npm run package -- "${version%%-*}" --no-update-package-json --out "../../dist/crlint-$version.vsix"
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.runner }}
-          path: dist/*.tar.gz
+          name: packages
+          path: dist
           if-no-files-found: error
 
-  publish:
+  # The binaries are cross-compiled, so each is installed and run on its own system before any is published.
+  try:
     needs: build
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v5
+        with:
+          name: packages
+          path: dist
+      - name: Install the packages and lint the examples
+        run: |
+          platform=$(node -p 'process.platform + "-" + process.arch')
+          version=${GITHUB_REF_NAME#v}
+          npm install --offline --no-audit --prefix from-npm "./dist/crlint-$version.tgz" "./dist/crlint-$platform-$version.tgz"
+          python3 -m pip install --no-index --pre --find-links dist --target from-pip crlint
+          for crlint in from-npm/node_modules/.bin/crlint from-pip/bin/crlint; do
+            "$crlint" --version | grep -F "$GITHUB_REF_NAME"
+            status=0
+            "$crlint" examples || status=$?
+            if [[ $status != 1 ]]; then exit 1; fi
+          done
+
+  publish:
+    needs: try
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
@@ -59,13 +81,13 @@ jobs:
     steps:
       - uses: actions/download-artifact@v5
         with:
+          name: packages
           path: dist
-          merge-multiple: true
       - name: Publish
         working-directory: dist
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum crlint_*.tar.gz >checksums.txt
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes crlint_*.tar.gz checksums.txt
+          sha256sum crlint* >checksums.txt
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes crlint* checksums.txt
