@@ -94,3 +94,14 @@ func TestEveryRowDecodes(t *testing.T) {
 		}
 	}
 }
+
+func TestNear(t *testing.T) {
+	for written, want := range map[string]string{
+		"getParamter": "get_parameter", "GetParameter": "get_parameter", "put_parameter_value": "put_parameter",
+		"get_parameters_path": "get_parameters_by_path", "fetch_setting": "",
+	} {
+		if got := Near(written, Find("ssm").Methods()); got != want {
+			t.Errorf("Near(%q) = %q, want %q", written, got, want)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package api
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/crlint/crlint/internal/model"
+)
+
+// A Validator says who checks the arguments of a call.
+type Validator int
+
+// The validators.
+const (
+	// ByService is for the SDKs that drop the keys that they do not know, and send the rest as they are.
+	ByService Validator = iota
+	// ByBotocore is for boto3, which checks names and types before it sends anything.
+	ByBotocore
+)
+
+// A ProblemKind says what is wrong with a parameter.
+type ProblemKind int
+
+// The kinds of problem.
+const (
+	MissingParameter ProblemKind = iota + 1
+	UnknownParameter
+	StringForNumber
+	StringForBoolean
+)
+
+// A Problem is a reason for which a call is certain to be refused.
+type Problem struct {
+	Kind ProblemKind
+	Path string // "Tags[0].Key"
+	// Near is the parameter that an unknown one was meant to be, or the key that was written for a missing one.
+	Near string
+}
+
+// botocoreAliases maps the names under which boto3 also takes a parameter to the API's own.
+var botocoreAliases = map[string]map[string]string{
+	"ec2":               {"Filters": "Filter"},
+	"logs":              {"fromTime": "from"},
+	"cloudsearchdomain": {"returnFields": "return"},
+}
+
+// lenientWithin lists the services that accept structures without members that they call required.
+var lenientWithin = []string{"cloudfront", "route53", "s3", "s3control"}
+
+// Check returns what is certain to be wrong with the arguments of a call.
+func (o *Operation) Check(arguments model.Value, by Validator) []Problem {
+	if arguments.Kind == model.Absent {
+		arguments.Kind = model.Map
+	}
+	return checker{o.Service.Name, by}.value(arguments, o.Input, "")
+}
+
+type checker struct {
+	service string
+	by      Validator
+}
+
+func (c checker) value(value model.Value, shape Shape, path string) []Problem {
+	var problems []Problem
+	isString := value.Kind == model.String || value.Kind == model.Unknown && value.Text != ""
+	switch kind := shape.Kind(); {
+	case value.Kind == model.Choice:
+		return c.choice(value, shape, path)
+	case isString && c.by == ByBotocore && (kind == Integer || kind == Float):
+		return []Problem{{Kind: StringForNumber, Path: path}}
+	case isString && c.by == ByBotocore && kind == Boolean:
+		return []Problem{{Kind: StringForBoolean, Path: path}}
+	case kind == Structure && value.Kind == model.Map:
+		return c.structure(value, shape, path)
+	case kind == List && value.Kind == model.List:
+		for i, item := range value.Items {
+			problems = append(problems, c.value(item, shape.Element(), path+"["+strconv.Itoa(i)+"]")...)
+		}
+	case kind == Map && value.Kind == model.Map:
+		for _, field := range value.Fields {
+			problems = append(problems, c.value(field.Value, shape.Element(), join(path, field.Name))...)
+		}
+	}
+	return problems
+}
+
+// choice returns the problems that every alternative has. Which of them reach the call is not known.
+func (c checker) choice(value model.Value, shape Shape, path string) []Problem {
+	var shared []Problem
+	for i, item := range value.Items {
+		own := c.value(item, shape, path)
+		if i == 0 {
+			shared = own
+		}
+		shared = slices.DeleteFunc(shared, func(problem Problem) bool { return !slices.Contains(own, problem) })
+	}
+	return shared
+}
+
+func (c checker) structure(value model.Value, shape Shape, path string) []Problem {
+	var problems []Problem
+	var given, strays, others []string
+	for _, field := range value.Fields {
+		member, ok := shape.Member(field.Name)
+		if alias := botocoreAliases[c.service][field.Name]; !ok && c.by == ByBotocore && path == "" {
+			member, ok = shape.Member(alias)
+		}
+		switch {
+		case field.Value.Kind == model.Absent:
+		case ok:
+			given = append(given, member.Name)
+			problems = append(problems, c.value(field.Value, member.Shape, join(path, field.Name))...)
+		case !slices.ContainsFunc(field.Value.Alternatives(), func(v model.Value) bool { return v.Kind == model.Absent }):
+			strays = append(strays, field.Name)
+		}
+	}
+	for _, member := range shape.Members() {
+		if !slices.Contains(given, member.Name) {
+			others = append(others, member.Name)
+		}
+	}
+	if c.by == ByBotocore {
+		for _, name := range strays {
+			problems = append(problems, Problem{UnknownParameter, join(path, name), Near(name, others)})
+		}
+	}
+	for _, member := range shape.Members() {
+		if !value.Open && !slices.Contains(given, member.Name) && c.requires(member, path) {
+			problems = append(problems, Problem{MissingParameter, join(path, member.Name), Near(member.Name, strays)})
+		}
+	}
+	return problems
+}
+
+func (c checker) requires(member Member, path string) bool {
+	switch kind := member.Kind(); {
+	case !member.Required, c.service == "glacier" && member.Name == "accountId": // every SDK fills that in
+		return false
+	case c.by == ByBotocore:
+		return true
+	case kind == Integer || kind == Float || kind == Boolean: // a service may take the zero for it
+		return false
+	}
+	return path == "" || !slices.Contains(lenientWithin, c.service)
+}
+
+func join(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}
