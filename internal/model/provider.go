@@ -61,6 +61,7 @@ type Subnet struct {
 	Name      string
 	Span      source.Span
 	ReachesS3 bool
+	Offline   bool // it certainly has no route to the internet, though it may have an endpoint for S3
 	// Unordered names the parts of the route that the resource does not depend on.
 	Unordered []string
 }

@@ -103,8 +103,14 @@ type Read struct {
 	Span      source.Span
 }
 
-// SDKCalls are the calls of an AwsCustomResource as deployed; nil is no call.
-type SDKCalls struct{ Create, Update, Delete *SDKCall }
+// SDKCalls are the calls of an AwsCustomResource as deployed.
+type SDKCalls struct {
+	// Nil is no call. Create is the onUpdate call where there is no onCreate. A call that may or
+	// may not be given is not nil, and has an unknown Service and Action.
+	Create, Update, Delete *SDKCall
+	// InstallsLatest is installLatestAwsSdk, after the feature flag and the default are applied.
+	InstallsLatest Value
+}
 
 // An SDKCall is one API call of an AwsCustomResource.
 type SDKCall struct {
@@ -113,6 +119,8 @@ type SDKCall struct {
 	ID              Value  // PhysicalResourceId.of
 	IDFromResponse  string // PhysicalResourceId.fromResponse
 	UsesID          bool   // a parameter is a PhysicalResourceIdReference
+	OutputPaths     Value  // outputPaths, a List of prefixes; Absent keeps the whole response
+	IgnoredErrors   Value  // ignoreErrorCodesMatching
 	Span            source.Span
 }
 

@@ -70,6 +70,7 @@ type Ref struct {
 	Name      string    // of the parameter, resource or export
 	Attribute string    // of a GetAtt; "" for a Ref
 	Function  *Function // for FunctionIdentity, CurrentVersion and PinnedVersion
+	NoEcho    bool      // the Parameter is declared with NoEcho, so holds a secret
 	Span      source.Span
 }
 

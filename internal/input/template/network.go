@@ -47,6 +47,7 @@ func (r *Resource) subnets(responder *Resource) []model.Subnet {
 			continue
 		}
 		result := model.Subnet{Name: subnet.ID, Span: subnet.Span, ReachesS3: len(ways) > 0}
+		result.Offline = complete && !slices.ContainsFunc(ways, func(w way) bool { return w[0].Type == typeRoute })
 		// Between stacks, the order follows from how the token is passed.
 		if complete && subnet.template == r.template {
 			result.Unordered = r.unordered(ways)

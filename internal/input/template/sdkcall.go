@@ -18,7 +18,10 @@ func (r *Resource) callsSDK() bool {
 
 func (r *Resource) sdkCalls() *model.SDKCalls {
 	s := r.scope()
-	return &model.SDKCalls{Create: s.sdkCall(r.property("Create")), Update: s.sdkCall(r.property("Update")), Delete: s.sdkCall(r.property("Delete"))}
+	return &model.SDKCalls{
+		Create: s.sdkCall(r.property("Create")), Update: s.sdkCall(r.property("Update")), Delete: s.sdkCall(r.property("Delete")),
+		InstallsLatest: s.value(r.property("InstallLatestAwsSdk")),
+	}
 }
 
 func (s scope) sdkCall(node *tree.Node) *model.SDKCall {
@@ -38,7 +41,10 @@ func (s scope) sdkCall(node *tree.Node) *model.SDKCall {
 	call := &model.SDKCall{
 		Service: known(value.Get("service")), Action: known(value.Get("action")), Parameters: value.Get("parameters"),
 		ID: value.Get("physicalResourceId").Get("id"), IDFromResponse: known(value.Get("physicalResourceId").Get("responsePath")),
-		Span: node.Span,
+		OutputPaths: value.Get("outputPaths"), IgnoredErrors: value.Get("ignoreErrorCodesMatching"), Span: node.Span,
+	}
+	if single := value.Get("outputPath"); single.Kind != model.Absent { // the spelling of CDK v1
+		call.OutputPaths = model.Value{Kind: model.List, Items: []model.Value{single}, Span: single.Span}
 	}
 	for parameter := range call.Parameters.All() {
 		call.UsesID = call.UsesID || strings.Contains(parameter.Text, aws.PhysicalIDReference)
