@@ -47,7 +47,12 @@ const (
 	Template Notation = iota // YAML or JSON
 	Assembly                 // synthesized by a CDK app in any language
 	GoSource
+	NodeSource // TypeScript or JavaScript
+	PythonSource
 )
+
+// IsSource reports whether the resources were read from the source of a CDK app.
+func (n Notation) IsSource() bool { return n >= GoSource }
 
 // A Stack is one template, or one CDK stack.
 type Stack struct {

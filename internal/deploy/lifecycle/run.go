@@ -62,7 +62,7 @@ func (r *run) evaluate(ctx context.Context) error {
 	}
 	config.Importer = code
 	if r.lib = library.New(config); len(function.Code.Substitutions) > 0 {
-		r.lib.Literal = r.placeholder
+		r.lib.Literal = func(s *ir.String) eval.Value { return r.placeholder(s.Value) }
 	}
 
 	var err error

@@ -58,7 +58,7 @@ func newSide(input Side) *side {
 		resource := subject.Resource
 		if subjects[resource] == nil {
 			byStack[resource.Stack] = append(byStack[resource.Stack], resource)
-			if resource.Stack.Notation == model.GoSource {
+			if resource.Stack.Notation.IsSource() {
 				inSource = append(inSource, resource)
 			}
 		}

@@ -19,10 +19,7 @@ func (m *Machine) Approximate(st *State, span source.Span, reason string) {
 	if m.IgnoreApproximations {
 		return
 	}
-	if !span.IsValid() && m.running != nil {
-		span = m.running.Pos()
-	}
-	st.approximations = withApproximations(st.approximations, Approximation{span, reason})
+	st.approximations = withApproximations(st.approximations, Approximation{span.Or(m.Running()), reason})
 }
 
 // Approximations returns those of the path, or of any path that was merged into it.

@@ -23,7 +23,7 @@ func (m *Machine) plain(st *State, sc *scope, e ir.Expr) Value {
 	switch e := e.(type) {
 	case *ir.String:
 		if m.Literal != nil {
-			if v := m.Literal(e.Value); v != nil {
+			if v := m.Literal(e); v != nil {
 				return v
 			}
 		}
@@ -73,7 +73,7 @@ func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
 		return m.evalList(st, sc, e)
 	case *ir.Record:
 		return m.evalEntries(st, sc, e.Entries, func(st *State, o Object) Results {
-			if o.Type, o.Span = e.Type, e.Span; e.Type != nil && e.Type.Kind != ir.MapType {
+			if o.Type, o.Span, o.Literal = e.Type, e.Span, e; e.Type != nil && e.Type.Kind != ir.MapType {
 				o.Kind = Instance
 			}
 			return st.Gives(m.New(st, o))

@@ -104,6 +104,9 @@ func (m *Machine) anyMember(st *State, o *Object, key Value) Value {
 func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 	return m.Cases(st, x, func(st *State, x Value) Results {
 		name, isKnown := m.KeyName(st.Resolve(key))
+		if library, ok := m.Library.(ObjectLibrary); ok && isKnown {
+			library.SetMember(st, x, name, v)
+		}
 		switch x := st.Deref(x).(type) {
 		case Ref:
 			m.Spend(len(st.Object(x).Fields) / 16)

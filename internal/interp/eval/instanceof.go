@@ -49,6 +49,11 @@ func (m *Machine) InstanceOf(st *State, v, class Value) Results {
 }
 
 func (m *Machine) isInstance(st *State, v, class Value) Verdict {
+	if library, ok := m.Library.(ObjectLibrary); ok {
+		if is, known := library.IsInstance(st, v, class); known {
+			return VerdictOf(is)
+		}
+	}
 	o := st.Object(v)
 	_, isScalar := v.(*Scalar)
 	switch e, isException := v.(*Exception); {

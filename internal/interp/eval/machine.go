@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // A Library gives meaning to everything that the program does not define.
@@ -16,6 +17,14 @@ type Library interface {
 	Member(st *State, owner Value, name string) Value
 	// Call performs a call of anything that is not the program's own code.
 	Call(c *Call) Results
+}
+
+// An ObjectLibrary is a Library whose values have classes, and members that can be set.
+type ObjectLibrary interface {
+	// IsInstance reports whether a value is an instance of a class, if the library knows.
+	IsInstance(st *State, v, class Value) (is, known bool)
+	// SetMember hears each assignment to a member of an object or a library value.
+	SetMember(st *State, owner Value, name string, v Value)
 }
 
 // A Config sets up a Machine.
@@ -40,7 +49,7 @@ type Config struct {
 	Steps int // the budget; 0 is a default that suits a small program
 	Turns int // how often a loop over known values runs; 0 likewise
 	// Literal, if set, may replace a string literal. It returns nil to keep it.
-	Literal func(text string) Value
+	Literal func(*ir.String) Value
 }
 
 // A Machine evaluates one program. It is not safe for concurrent use.
@@ -121,6 +130,14 @@ func (m *Machine) Spend(steps int) {
 	if isCheckDue && m.ctx != nil && m.ctx.Err() != nil {
 		panic(abort{m.ctx.Err()})
 	}
+}
+
+// Running returns the place of the innermost statement that is being run.
+func (m *Machine) Running() source.Span {
+	if m.running == nil {
+		return source.Span{}
+	}
+	return m.running.Pos()
 }
 
 // Guarded reports whether an exception thrown now would meet a catch clause.

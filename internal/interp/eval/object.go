@@ -32,6 +32,7 @@ type Object struct {
 	// Supplied marks an input from the host: a missing key is the omission of Config.Supplier.
 	Supplied bool
 	Span     source.Span // of the literal that made it
+	Literal  *ir.Record  // that literal, if it is one of a dict or struct
 }
 
 // A Field is a named member of an Object, or a named argument.

@@ -17,6 +17,10 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 		return l.name(at, l.Text(n))
 	case "this":
 		return l.this(at)
+	case "meta_property":
+		if l.Text(n) == ImportMeta {
+			return &ir.Builtin{At: at, Name: ImportMeta}
+		}
 	case "super":
 		return l.super(at)
 	case "string", "template_string":
@@ -54,6 +58,9 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 	}
 	return l.operation(n)
 }
+
+// ImportMeta is the predefined name that import.meta is lowered to.
+const ImportMeta = "import.meta"
 
 func (l *lowerer) name(at ir.At, name string) ir.Expr {
 	if v := l.scope.Lookup(name); v != nil {

@@ -33,7 +33,7 @@ func newLanguage() *stdlib.Language {
 	pureModules := stdlib.SetOf("assert buffer fs fs/promises os path punycode querystring string_decoder url util zlib http https uuid lodash")
 	builtins := stdlib.SetOf(`global globalThis eval require Function Proxy Reflect Request Response ReadableStream WritableStream
 		TransformStream EventTarget Event WebAssembly WeakRef navigator clearImmediate arguments SharedArrayBuffer Atomics
-		BigInt64Array BigUint64Array Uint8ClampedArray DOMException File WebSocket Iterator fetch`)
+		BigInt64Array BigUint64Array Uint8ClampedArray DOMException File WebSocket Iterator fetch ` + ImportMeta)
 	for name := range computing {
 		builtins[name] = true
 	}
