@@ -51,6 +51,9 @@ func checkMissingResponse(p *pass) {
 	case silent.Fault != nil:
 		finding.Message = silent.Fault.What + ", so " + who + " gets no response to " + list(silent.types) + " and the stack waits until it times out"
 		finding.Help, finding.Steps = "Pass the handler's event and context as the first two arguments.", silent.Steps
+		if slices.ContainsFunc(requests, func(r *lifecycle.Request) bool { return r.Polls && slices.Contains(r.Hangs, silent.Hang) }) {
+			finding.Help = "Return True, or the physical id, from the poll function once the work is done."
+		}
 	case !slices.ContainsFunc(requests, func(r *lifecycle.Request) bool { return len(r.Sent) > 0 || r.IsOpenEnded() }):
 		finding.Span, finding.Related = p.Life.Entry, nil
 		finding.Message = "the handler of " + who + " never responds" + thenWaits

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -65,10 +66,15 @@ func runCrhelper(l *Library, c *eval.Call) eval.Results {
 		return l.answerFromCrhelper(c, "FAILED", nil)
 	}
 	results := l.callRegistered(c, st.Field(self, "%"+requestType))
+	var endless eval.Results
 	if poll := st.Field(self, "%poll_"+requestType); poll != nil {
-		results = results.Then(func(st *eval.State, id eval.Value) eval.Results { return l.pollCrhelper(c.On(st), poll, id) })
+		results = results.Then(func(st *eval.State, id eval.Value) eval.Results {
+			ends, unanswered := l.pollCrhelper(c.On(st), poll, id)
+			endless = append(endless, unanswered...)
+			return ends
+		})
 	}
-	return l.Merge(results).Each(func(r eval.Result) eval.Results {
+	return append(endless, l.Merge(results).Each(func(r eval.Result) eval.Results {
 		switch r.Exit {
 		case eval.Normal:
 			return l.answerFromCrhelper(c.On(r.State), "SUCCESS", r.Value)
@@ -77,7 +83,7 @@ func runCrhelper(l *Library, c *eval.Call) eval.Results {
 		default:
 			return eval.Results{r}
 		}
-	})
+	})...)
 }
 
 func (l *Library) callRegistered(c *eval.Call, function eval.Value) eval.Results {
@@ -88,17 +94,48 @@ func (l *Library) callRegistered(c *eval.Call, function eval.Value) eval.Results
 }
 
 // pollCrhelper follows the polls to the one that returns something, as the others only repeat.
-func (l *Library) pollCrhelper(c *eval.Call, poll, id eval.Value) eval.Results {
+// If none can, it also gives the paths that poll for ever.
+func (l *Library) pollCrhelper(c *eval.Call, poll, id eval.Value) (ends, endless eval.Results) {
 	l.Log.Polls = true
 	data := c.State.Field(c.Self, "Data")
 	l.SetMember(c.State, data, eval.String("PhysicalResourceId"), id)
 	l.SetMember(c.State, c.Arg(0, "event"), eval.String("CrHelperData"), data)
-	return l.callRegistered(c, poll).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
-		if s, ok := v.(*eval.Scalar); ok && !s.IsTruthy() {
-			return nil
+	later := c.On(c.State.Fork())
+	if ends, _ = l.pollOnce(c, poll); hasNormal(ends) {
+		return ends, nil
+	}
+	// Polls pass Data on, so a later one may find anything there, such as a count of tries.
+	l.SetMember(later.State, c.Self, eval.String("Data"), l.Data(eval.Origins{}))
+	l.SetMember(later.State, c.Arg(0, "event"), eval.String("CrHelperData"), l.Data(eval.Origins{}))
+	if ends, endless = l.pollOnce(later, poll); hasNormal(ends) {
+		return ends, nil
+	}
+	for _, r := range endless {
+		at := c.Span
+		if function, ok := poll.(*eval.Closure); ok {
+			at = function.Func.Span
 		}
-		return st.Gives(v)
+		r.State.Fail(eval.Fault{Kind: eval.MisusedLibrary, Span: at, What: "the poll function never returns a value, which crhelper waits for"})
+	}
+	return ends, endless
+}
+
+// pollOnce parts the paths on which a poll ends the request from those on which crhelper polls again.
+func (l *Library) pollOnce(c *eval.Call, poll eval.Value) (ends, again eval.Results) {
+	ends = l.callRegistered(c, poll).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+		if s, ok := v.(*eval.Scalar); !ok || s.IsTruthy() {
+			return st.Gives(v)
+		}
+		if !st.Faulted() {
+			again = append(again, st.Gives(eval.Null)...)
+		}
+		return nil
 	})
+	return ends, again
+}
+
+func hasNormal(results eval.Results) bool {
+	return slices.ContainsFunc(results, func(r eval.Result) bool { return r.Exit == eval.Normal })
 }
 
 func (l *Library) answerFromCrhelper(c *eval.Call, status string, id eval.Value) eval.Results {

@@ -24,6 +24,9 @@ func (l *Library) method(c *eval.Call) behaviour {
 		}
 		return nil
 	}
+	if editsInPlace(name) {
+		l.noteEdit(c.State, c.Callee.From, append([]eval.Value{eval.String(name)}, c.Arguments()...)...)
+	}
 	// What an AWS call returned, and can be removed, is an item of a boto3 collection.
 	isRemovedItem := c.Callee.From.Has(origin.Lookup|origin.Creation) && EffectOf(name) == Removes && name != "close"
 	if isRemovedItem && l.StandardMethod(c) == nil && !l.HandsOver(l.Reach(c.State, c.Arguments()...)) {

@@ -147,11 +147,14 @@ func isGoError(st *eval.State, v eval.Value) bool {
 
 func runWrapped(l *Library, c *eval.Call) eval.Results {
 	event := c.Arg(1)
-	fallback := l.logStream()
-	if !semver.IsValid(l.Function.LambdaGo) || semver.Compare(l.Function.LambdaGo, lambdaGoKeepsID) >= 0 {
-		fallback = stdlib.FirstOf(c.State.Field(event, "PhysicalResourceID"), c.State.Field(event, "RequestID"))
-	}
+	keepsID := !semver.IsValid(l.Function.LambdaGo) || semver.Compare(l.Function.LambdaGo, lambdaGoKeepsID) >= 0
 	answer := func(st *eval.State, status string, id, data eval.Value) eval.Results {
+		var fallback eval.Value // an old version leaves the id of a failure empty
+		if keepsID {
+			fallback = stdlib.FirstOf(st.Field(event, "PhysicalResourceID"), st.Field(event, "RequestID"))
+		} else if status != "FAILED" {
+			fallback = l.logStream()
+		}
 		return l.respond(c.On(st), reply{wrapped, eval.String(status), id, data, fallback}).Then(func(st *eval.State, _ eval.Value) eval.Results {
 			return st.Gives(l.NewList(st, eval.String(""), eval.Null))
 		})

@@ -21,6 +21,8 @@ type Log struct {
 	Polls bool
 	// ComparedWithOld holds the origins of what was compared with one of the old properties.
 	ComparedWithOld eval.Origins
+
+	edits []edit
 }
 
 // A Sleep is a pause of Seconds, taken when the function's timeout is over IfTimeoutOver.

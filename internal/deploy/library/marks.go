@@ -68,6 +68,10 @@ func testsStatus(assumed eval.Assumption) bool {
 
 func (observer) Escaped(st *eval.State) { st.Marks |= HandedOff }
 
+func (o observer) Edited(st *eval.State, data *eval.Unknown, key, value eval.Value) {
+	o.l.noteEdit(st, data.From, key, value)
+}
+
 // Paused counts a pause after a PUT as waiting for it. That is crude, but it works.
 func (observer) Paused(st *eval.State) {
 	if st.Is(Responded) {

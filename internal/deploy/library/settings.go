@@ -9,8 +9,27 @@ import (
 	"github.com/crlint/crlint/internal/interp/eval"
 )
 
-// editedAt tells apart calls that write back a setting that was read. How the program edits
-// unknown data is not followed, so the way to the call stands for the edit.
+// An edit is a change that the program makes in place to what it has looked up.
+type edit struct {
+	lookups     eval.Origins
+	description string
+}
+
+func editsInPlace(method string) bool {
+	return slices.Contains([]string{"append", "extend", "insert", "remove", "pop", "clear", "update", "push", "unshift", "shift", "splice"}, method)
+}
+
+func (l *Library) noteEdit(st *eval.State, from eval.Origins, how ...eval.Value) {
+	if !from.Has(origin.Lookup) {
+		return
+	}
+	if e := (edit{l.Only(from, origin.Lookup), l.describe(st, how...)}); !slices.Contains(l.Log.edits, e) {
+		l.Log.edits = append(l.Log.edits, e)
+	}
+}
+
+// editedAt tells apart calls that write back a setting that was read. Unknown data does not keep its
+// edits, so the way to the call and the edits that the request has made so far stand for them.
 func (l *Library) editedAt(c *eval.Call, from eval.Origins) string {
 	if !from.Has(origin.Lookup) {
 		return ""
@@ -18,6 +37,11 @@ func (l *Library) editedAt(c *eval.Call, from eval.Origins) string {
 	var way strings.Builder
 	for _, site := range append(l.CallSites(), c.Span) {
 		way.WriteString("@" + strconv.Itoa(site.Start))
+	}
+	for _, e := range l.Log.edits {
+		if from.Union(e.lookups) == from {
+			way.WriteString("+" + e.description)
+		}
 	}
 	return way.String()
 }

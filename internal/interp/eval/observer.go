@@ -16,6 +16,8 @@ type Observer interface {
 	Assumed(st *State, assumption Assumption) Notes
 	// Escaped hears that a function, or a value of a Tracked origin, was stored where it is out of view.
 	Escaped(st *State)
+	// Edited hears that a member of unknown data is set. The data does not keep the value.
+	Edited(st *State, data *Unknown, key, value Value)
 	// Paused hears that time has passed, because a timer fires.
 	Paused(st *State)
 }
@@ -29,7 +31,7 @@ type Use uint8
 
 // The uses.
 const (
-	ReadAsText         Use = iota // parsed, printed or compared with a string
+	ReadAsText         Use = iota // parsed, checked for its type or compared with a string
 	TestedAsTruth                 // as a condition
 	ComparedWithNative            // with a boolean or a number
 	AssertedAsNative              // required to be a boolean or a number

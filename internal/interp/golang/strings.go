@@ -27,11 +27,18 @@ func stringFunctions() stdlib.Table {
 			if len(c.Args) == 0 {
 				return stdlib.PureText(l, c)
 			}
-			l.NoteUse(c.State, c.Arg(1), eval.ReadAsText, c.Span)
+			if _, isChoice := c.Arg(1).(*eval.OneOf); isChoice {
+				l.NoteUse(c.State, c.Arg(1), eval.ReadAsText, c.Span) // the result does not keep its tags
+			}
+			if format, _ := eval.TextOf(c.Args[0]); len(c.Args) == 2 && (format == "%v" || format == "%s") && eval.IsText(c.Args[1]) {
+				return c.Return(c.Args[1])
+			}
 			return c.Return(l.Printf(c.State, c.Args[0], c.Arguments()[1:]))
 		},
 		"fmt.Sprint": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+			if len(c.Args) == 1 {
+				return stdlib.Splitting(stdlib.ToText)(l, c)
+			}
 			return c.Return(l.Concat(c.State, c.Arguments()...))
 		},
 		"strings.ToLower":    stdlib.AsMethod(stdlib.Transform(strings.ToLower)),

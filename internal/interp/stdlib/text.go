@@ -117,9 +117,12 @@ func (l *Library) Join(c *eval.Call, list, separator eval.Value) eval.Results {
 
 // ToText is str(x) and its like.
 func ToText(l *Library, c *eval.Call) eval.Results {
-	l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
 	if len(c.Args) == 0 {
 		return c.Return(eval.String(""))
+	}
+	// A string stays what it is, tag and all: this neither parses it nor checks its type.
+	if s, ok := c.Args[0].(*eval.Scalar); ok && s.Kind == eval.StringKind {
+		return c.Return(s)
 	}
 	return c.Return(l.Concat(c.State, c.Args[0]))
 }
