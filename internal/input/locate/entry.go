@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/input/naming"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -65,7 +66,7 @@ type entryPoint struct {
 
 func entryPointOf(fn *model.Function) entryPoint {
 	if fn.Handler.Kind != model.String {
-		return entryPoint{language: languageOf(fn.Runtime)}
+		return newEntryPoint(languageOf(fn.Runtime), fn.DefaultHandler)
 	}
 	return newEntryPoint(languageOf(fn.Runtime), fn.Handler.Text)
 }
@@ -86,15 +87,39 @@ func newEntryPoint(language language, setting string) entryPoint {
 
 // fileIn returns the file that Lambda would load from a package, or its TypeScript source, or "".
 func (e entryPoint) fileIn(store *source.Store, dir string) string {
-	base := filepath.Join(dir, filepath.FromSlash(e.module))
-	for _, extension := range e.language.extensions() {
-		for _, file := range []string{base, filepath.Join(base, "__init__"), filepath.Join(base, "index")} {
-			if e.module != "" && store.IsFile(file+extension) {
-				return file + extension
-			}
+	return firstFile(store, dir, e.fileNames())
+}
+
+// sourceIn is fileIn for a project that is compiled, whose TypeScript comes before any output beside it.
+func (e entryPoint) sourceIn(store *source.Store, dir string) string {
+	names := e.fileNames()
+	slices.Reverse(names)
+	return firstFile(store, dir, names)
+}
+
+func firstFile(store *source.Store, dir string, names []string) string {
+	for _, name := range names {
+		if file := filepath.Join(dir, filepath.FromSlash(name)); store.IsFile(file) {
+			return file
 		}
 	}
 	return ""
+}
+
+// fileNames returns the names that the entry file may have in a package, in the order that Lambda tries them.
+func (e entryPoint) fileNames() []string {
+	if e.module == "" {
+		return nil
+	}
+	var names []string
+	for _, extension := range e.language.extensions() {
+		inPackage := "/index"
+		if extension == ".py" {
+			inPackage = "/__init__"
+		}
+		names = append(names, e.module+extension, e.module+inPackage+extension)
+	}
+	return names
 }
 
 // names reports whether the Handler setting could stand for a file. A build may move a Node
@@ -119,8 +144,11 @@ func (e entryPoint) codeFor(file string) model.Code {
 	return model.Code{Dir: root, Entry: file}
 }
 
-// isGeneric reports whether the Handler setting is one that unrelated functions share.
-func (e entryPoint) isGeneric() bool { return len(distinctiveWords(e.module)) == 0 }
+// isGeneric reports whether the Handler setting is one that unrelated functions share. It takes
+// two words of the function's name to tell it from theirs.
+func (e entryPoint) isGeneric() bool {
+	return len(naming.Distinctive(e.module)) == 0 && len(naming.Distinctive(e.function)) < 2
+}
 
 // conventionalEntry stands in for a Handler setting that is not known, when the user has named the
 // file and it defines just one function with a name that handlers are given.
@@ -133,7 +161,7 @@ func conventionalEntry(store *source.Store, path string) (entryPoint, bool) {
 	for line := range strings.Lines(file.Content) {
 		for _, keyword := range []string{"def ", "exports.", "module.exports.", "export const ", "export function ", "export async function "} {
 			if rest, ok := strings.CutPrefix(line, keyword); ok {
-				defined[strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, isWordRune))] = true
+				defined[strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, naming.IsWordRune))] = true
 			}
 		}
 	}

@@ -1,8 +1,6 @@
 package locate
 
 import (
-	"encoding/json"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -145,58 +143,20 @@ func (g *goFinder) fromRecipes(asset localAsset) []string {
 		root = asset.appRoot
 	}
 	if g.builds[root] == nil {
-		g.builds[root] = g.followRecipes(root)
+		g.builds[root] = g.followRecipes(g.recipesAround(root))
 	}
 	return mainsAt(g.builds[root].Outputs, asset.path, asset.handler)
 }
 
-func (g *goFinder) followRecipes(root string) *recipe.Build {
+// recipesAround lists the files below a directory, and those that lie above it in the repository.
+func (g *goFinder) recipesAround(root string) []string {
 	files := walk(g.store, root)
 	top := paths.Repository(root)
 	for dir := root; top != "" && dir != top; {
 		dir = filepath.Dir(dir)
 		files = append(files, slices.Concat(filesIn(g.store, dir), filesIn(g.store, filepath.Join(dir, "scripts")))...)
 	}
-	build := g.newBuild()
-	for _, path := range files {
-		switch name := filepath.Base(path); {
-		case strings.HasSuffix(name, ".go"):
-			build.Generate(path)
-		case name == "cdk.json" || name == "package.json":
-			for _, command := range g.manifestCommands(path) {
-				build.Commands(filepath.Dir(path), []string{"sh", "-c", command})
-			}
-		}
-	}
-	// A recipe that another one runs has been followed with its real arguments.
-	for _, path := range files {
-		if slices.Contains(recipe.MakefileNames, filepath.Base(path)) && !build.Invoked(path) {
-			build.Makefile(path)
-		}
-	}
-	for _, path := range files {
-		if strings.HasSuffix(path, ".sh") && !build.Invoked(path) {
-			// A script is run where it lies, or from above as scripts/build.sh is.
-			before := len(build.Outputs)
-			if build.Script(path, filepath.Dir(path)); len(build.Outputs) == before {
-				build.Script(path, filepath.Dir(filepath.Dir(path)))
-			}
-		}
-	}
-	return build
-}
-
-// manifestCommands returns the commands in a cdk.json or a package.json.
-func (g *goFinder) manifestCommands(path string) []string {
-	var manifest struct {
-		App, Build string
-		Scripts    map[string]string
-	}
-	if file, err := g.store.Read(path, source.MaxHandlerSize); err == nil {
-		// A field of another type leaves the others decoded.
-		_ = json.Unmarshal([]byte(file.Content), &manifest)
-	}
-	return append(slices.Sorted(maps.Values(manifest.Scripts)), manifest.Build, manifest.App)
+	return files
 }
 
 // mainsAt returns the main packages of what Lambda would run from an asset.

@@ -12,15 +12,9 @@ import (
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
-// A candidate is source in the repository that speaks the custom resource protocol.
-type candidate struct {
-	path string // a file, or the directory of a Go main package
-	text string
-}
-
 // A guess is a candidate for one function.
 type guess struct {
-	candidate
+	*candidate
 	named  bool // the Handler setting names it
 	points int
 }
@@ -28,69 +22,108 @@ type guess struct {
 // A search matches hidden functions with candidates.
 type search struct {
 	*locator
-	read     map[string]*candidate // nil for a path that is none
-	deployed map[string][]*use     // the functions known to deploy each path
+	deployed map[string][]*use // the functions known to deploy each path
 }
 
-func (l *locator) listSources() []string {
-	var files []string
-	if l.options.Files != nil {
-		files = slices.Clone(l.options.Files())
-	} else if l.options.Root != "" {
-		files = walk(l.store, l.options.Root)
-	}
-	files = slices.DeleteFunc(files, func(file string) bool {
-		declaresTypes := strings.Contains(filepath.Base(file), ".d.")
-		return !IsSource(file) || paths.IsTest(file) || declaresTypes ||
-			slices.ContainsFunc(strings.Split(paths.Rel(l.options.Root, filepath.Dir(file)), "/"), func(dir string) bool {
-				return strings.Trim(dir, ".") != "" && holdsCopies(dir)
-			})
-	})
-	slices.Sort(files)
-	return files
-}
-
-// infer gives each hidden function the one candidate that the evidence points to, or a remedy.
+// infer gives each hidden function the one source that the evidence points to, or a remedy.
 func (l *locator) infer(hidden, known []*use) {
 	if len(hidden) == 0 {
 		return
 	}
-	s := &search{locator: l, read: map[string]*candidate{}, deployed: map[string][]*use{}}
+	s := &search{locator: l, deployed: map[string][]*use{}}
 	for _, fn := range known {
 		if path := l.entryOf(fn); path != "" {
 			s.deployed[path] = append(s.deployed[path], fn)
 		}
 	}
 	// An isComplete handler is looked for beside its onEvent handler, so that is settled first.
-	for _, polls := range []bool{false, true} {
-		s.settle(slices.DeleteFunc(slices.Clone(hidden), func(fn *use) bool { return (fn.onEvent != nil) != polls }))
+	// A function that may be no provider at all comes last, and takes no source from one that is.
+	var onEvent, isComplete, unused []*use
+	for _, fn := range hidden {
+		switch {
+		case s.followDeclaration(fn):
+			path := l.entryOf(fn)
+			s.deployed[path] = append(s.deployed[path], fn)
+		case fn.resources[0].StandIn:
+			unused = append(unused, fn)
+		case fn.onEvent != nil:
+			isComplete = append(isComplete, fn)
+		default:
+			onEvent = append(onEvent, fn)
+		}
 	}
+	for _, functions := range [][]*use{onEvent, isComplete, unused} {
+		s.settle(functions)
+	}
+}
+
+// followDeclaration tries the ways by which a key or a placeholder leads to the source, and reports whether one did.
+func (s *search) followDeclaration(fn *use) bool {
+	if fn.Code.Unseen == nil || fn.isImage() {
+		return false
+	}
+	for _, way := range []func(*use) (model.Code, bool){s.fromPlaceholder, s.fromRecipe, s.fromFolderName} {
+		if code, ok := way(fn); ok {
+			fn.setInferred(code)
+			return true
+		}
+	}
+	return false
 }
 
 func (s *search) settle(functions []*use) {
 	guesses := map[*use][]guess{}
-	claims := map[string][]*use{}
+	type claim struct {
+		path  string
+		stack *model.Stack
+	}
+	claims := map[claim][]*use{}
+	claimOf := func(fn *use) claim { return claim{guesses[fn][0].path, fn.resources[0].Stack} }
 	for _, fn := range functions {
-		guesses[fn] = s.rank(fn)
-		if isConclusive(fn, guesses[fn]) {
-			claims[guesses[fn][0].path] = append(claims[guesses[fn][0].path], fn)
+		if guesses[fn] = s.rank(fn); isConclusive(fn, guesses[fn]) {
+			claims[claimOf(fn)] = append(claims[claimOf(fn)], fn)
 		}
 	}
+	settled := map[*use]model.Code{}
 	for _, fn := range functions {
 		ranked := guesses[fn]
-		if !isConclusive(fn, ranked) || slices.ContainsFunc(claims[ranked[0].path], func(rival *use) bool {
+		isSettled := isConclusive(fn, ranked) && !slices.ContainsFunc(claims[claimOf(fn)], func(rival *use) bool {
 			return deploysOtherCode(fn, rival) && guesses[rival][0].points >= ranked[0].points
-		}) {
+		})
+		if code, ok := s.codeFor(fn, ranked, isSettled); ok {
+			settled[fn] = code
+		} else {
 			s.advise(fn, ranked)
-			continue
 		}
-		code := model.Code{Dir: ranked[0].path}
-		if s.store.IsFile(ranked[0].path) {
-			code = fn.entry.codeFor(ranked[0].path)
-		}
-		code.Inferred = true
-		fn.setCode(code)
 	}
+	for fn, code := range settled {
+		fn.setInferred(code)
+	}
+}
+
+// codeFor chooses between the best guess and a committed archive. A file that the user can edit
+// comes before a member of the archive.
+func (s *search) codeFor(fn *use, ranked []guess, isSettled bool) (model.Code, bool) {
+	archived, isArchived := s.fromCommittedArchive(fn)
+	path := ""
+	if isArchived {
+		path = s.sourceOfMember(fn, archived.Entry)
+	}
+	if path == "" && isSettled {
+		path = ranked[0].path
+	}
+	code := model.Code{Dir: path}
+	switch {
+	case path == "":
+		return archived, isArchived
+	case fn.isImage():
+		image := s.images().byEntry[path]
+		fn.entry, code = image.entry, image.code
+	case IsSource(path):
+		code = fn.entry.codeFor(path)
+	}
+	code.Built = true
+	return code, true
 }
 
 // isConclusive reports whether the best guess stands alone and, unless the Handler setting is
@@ -102,12 +135,12 @@ func isConclusive(fn *use, ranked []guess) bool {
 	case len(ranked) > 1 && ranked[0].points == ranked[1].points:
 		return false
 	}
-	return ranked[0].points >= enoughPoints || ranked[0].named && !fn.entry.isGeneric()
+	return ranked[0].points >= enoughPoints || ranked[0].named && ranked[0].speaks && !fn.entry.isGeneric()
 }
 
-// deploysOtherCode reports whether two functions of one stack have different packages.
+// deploysOtherCode reports whether two functions have different packages.
 func deploysOtherCode(a, b *use) bool {
-	return a.resources[0].Stack == b.resources[0].Stack && a.Code.Asset != b.Code.Asset && a.entry.isGeneric()
+	return a.Code.Asset != b.Code.Asset && a.entry.isGeneric()
 }
 
 // entryOf returns the candidate path that a function with source in view deploys, or "".
@@ -129,42 +162,62 @@ func (l *locator) entryOf(fn *use) string {
 	return path
 }
 
+// shortlist returns the sources that are worth weighing for a function: those that have one of
+// its names, and those that lie nearest to it.
+func (s *search) shortlist(fn *use) []string {
+	var pools []*pool
+	var files []string
+	switch entry := fn.entry; {
+	case fn.isImage():
+		pools = []*pool{s.images().pool}
+	case entry.language == compiled || entry.setting == "bootstrap":
+		pools = []*pool{s.speakersIn(compiled)}
+	case entry.module == "":
+	case !entry.isGeneric():
+		pools = []*pool{s.speakers(entry)}
+		if len(pools[0].paths) == 0 { // the handler may never answer
+			pools = []*pool{s.namedBy(entry)}
+		}
+	case fn.Code.Placeholder != "", entry.language == node && entry.module == "index": // bundlers call their output index.js
+		pools = []*pool{s.speakers(entry), s.speakersIn(entry.language)}
+	default:
+		pools = []*pool{s.speakers(entry)}
+		// A build may rename a file of its own to what the Handler setting says.
+		if name := nameOf(fn.key()); name != "" {
+			files = slices.DeleteFunc(s.speakersIn(entry.language).called(fn.Span.Path(), name), func(file string) bool {
+				return nameOf(filepath.Base(file)) != name
+			})
+		}
+	}
+	for _, p := range pools {
+		files = slices.Concat(files, p.called(fn.Span.Path(), fn.names()...), nearestFiles(p.paths, fn.Span.Path()))
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
 // rank returns the function's candidates, best first, with one of each set of copies.
 func (s *search) rank(fn *use) []guess {
 	var guesses []guess
-	seen := map[string]bool{}
-	for _, file := range s.sources() {
-		path, named := file, fn.entry.names(file)
-		switch {
-		case strings.HasSuffix(file, ".go") && (fn.entry.language == compiled || fn.entry.setting == "bootstrap"):
-			path = filepath.Dir(file)
-		case !named && !mayBundle(fn.entry, file):
-			continue
-		}
-		if seen[path] {
-			continue
-		}
-		seen[path] = true
-		if c := s.candidate(path, path != file); c != nil && c.canServe(fn) && !s.belongsToAnother(path, fn) && !s.isCompiledFromSibling(file) {
-			guesses = append(guesses, guess{*c, named, weigh(fn, *c)})
+	for _, path := range s.shortlist(fn) {
+		if c := s.candidate(path); c.canServe(fn) && !s.belongsToAnother(path, fn) {
+			guesses = append(guesses, guess{c, fn.entry.names(path), weigh(fn, c) + s.weighPackaging(fn, path)})
 		}
 	}
-	if !fn.entry.isGeneric() && slices.ContainsFunc(guesses, func(g guess) bool { return g.named }) {
-		guesses = slices.DeleteFunc(guesses, func(g guess) bool { return !g.named })
-	}
-	nearness := func(g guess) int { return len(paths.Common(g.path, fn.Span.Path())) }
-	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Or(b.points-a.points, nearness(b)-nearness(a)) })
+	near := func(g guess) int { return nearness(g.path, fn.Span.Path()) }
+	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Or(b.points-a.points, near(b)-near(a)) })
 	copies := map[string]bool{}
 	guesses = slices.DeleteFunc(guesses, func(g guess) bool {
 		isCopy := copies[g.text]
 		copies[g.text] = true
 		return isCopy
 	})
+	closest := best(guesses, near)
 	for i, g := range guesses {
 		switch {
-		case len(guesses) == 1 && (g.named || fn.entry.module == ""):
+		case len(guesses) == 1 && (g.named || fn.entry.module == "" || fn.Code.Placeholder != ""):
 			guesses[i].points += onlyMatchPoints
-		case !slices.ContainsFunc(guesses, func(other guess) bool { return other.path != g.path && nearness(other) >= nearness(g) }):
+		case len(closest) == 1 && closest[0].path == g.path:
 			guesses[i].points += nearestPoints
 		}
 	}
@@ -172,15 +225,17 @@ func (s *search) rank(fn *use) []guess {
 	return guesses
 }
 
-// mayBundle reports whether a file of any name may be the source: bundlers call their output index.js.
-func mayBundle(entry entryPoint, file string) bool {
-	return entry.language == node && entry.module == "index" && slices.Contains(node.extensions(), filepath.Ext(file))
-}
-
-// isCompiledFromSibling reports whether a JavaScript file lies beside its TypeScript source.
-func (s *search) isCompiledFromSibling(file string) bool {
-	stem, ok := strings.CutSuffix(file, "js")
-	return ok && s.store.IsFile(stem+"ts")
+// weighPackaging adds what the way a file is packaged says for it.
+func (s *search) weighPackaging(fn *use, path string) int {
+	switch name := nameOf(fn.packageName()); {
+	case fn.isImage():
+		if name != "" && name != nameOf(path) && name == s.images().byEntry[path].name {
+			return assetNamePoints
+		}
+	case strings.Contains(fn.key(), "${") && packageSegment(fn.key()) == "" && fn.entry.module != "" && s.isZipped(fn.entry, path):
+		return zippedPoints
+	}
+	return 0
 }
 
 // belongsToAnother reports whether another function is known to deploy the path, and nothing
@@ -190,28 +245,6 @@ func (s *search) belongsToAnother(path string, fn *use) bool {
 	return len(owners) > 0 && !slices.ContainsFunc(owners, func(owner *use) bool {
 		return owner.entry.module == fn.entry.module && (owner.ID == fn.ID || !fn.entry.isGeneric())
 	})
-}
-
-func (s *search) candidate(path string, isPackage bool) *candidate {
-	c, ok := s.read[path]
-	if ok {
-		return c
-	}
-	var text strings.Builder
-	if !isPackage {
-		if file, err := s.store.Read(path, source.MaxHandlerSize); err == nil {
-			text.WriteString(file.Content)
-		}
-	} else if s.golang.kind(path) == lambdaProgram {
-		for _, file := range goFiles(s.store, path) {
-			text.WriteString(file.Content)
-		}
-	}
-	if speaksProtocol(text.String()) {
-		c = &candidate{path, text.String()}
-	}
-	s.read[path] = c
-	return c
 }
 
 // advise says what would make a function analysable.

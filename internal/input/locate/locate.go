@@ -1,5 +1,6 @@
 // Package locate finds the source of handlers that their declarations do not lead to: from the
-// user's configuration, from the recipes that build a Go binary, or by searching the repository.
+// user's configuration, from the recipes that build or zip a package, or by searching the repository.
+// With the code in view, it also finds the provider of a token that no template supplies.
 package locate
 
 import (
@@ -22,7 +23,7 @@ type Options struct {
 	// Relative paths start beside ConfigPath, or at Root if there is none.
 	Handlers   map[string]string
 	ConfigPath string
-	// Files lists the files below Root for which IsSource holds. It is called at most once, and
+	// Files lists the files below Root for which IsClue holds. It is called at most once, and
 	// only if a handler is hidden. If it is nil, Root is walked.
 	Files func() []string
 }
@@ -40,14 +41,31 @@ type locator struct {
 	store   *source.Store
 	options Options
 	golang  *goFinder
-	sources func() []string
+
+	// What is known of the repository. Each part is gathered when it is first needed.
+	repository func() *repository
+	byModule   func() map[string][]string
+	archives   func() *pool
+	packaging  func() *packaging
+	images     func() *images
+	pools      map[poolKey]*pool
+	candidates map[string]*candidate
+}
+
+func newLocator(store *source.Store, options Options) *locator {
+	l := &locator{store: store, options: options, golang: newGoFinder(store), pools: map[poolKey]*pool{}, candidates: map[string]*candidate{}}
+	l.repository, l.byModule, l.archives = sync.OnceValue(l.listRepository), sync.OnceValue(l.indexModules), sync.OnceValue(l.indexArchives)
+	l.packaging, l.images = sync.OnceValue(l.followPackaging), sync.OnceValue(l.listImages)
+	return l
 }
 
 // Handlers fills in the Code of each function whose source is not where its declaration points.
 // A function that stays unseen gets a remedy. The errors are mappings that lead nowhere.
-func Handlers(store *source.Store, resources []*model.Resource, options Options) []*source.Error {
-	l := &locator{store: store, options: options, golang: newGoFinder(store)}
-	l.sources = sync.OnceValue(l.listSources)
+//
+// It returns the stand-ins among the resources that are left: those whose functions are providers,
+// and serve none of the other resources.
+func Handlers(store *source.Store, resources []*model.Resource, options Options) (standIns []*model.Resource, errs []*source.Error) {
+	l := newLocator(store, options)
 	mappings, errs := l.mappings()
 	var hidden, known []*use
 	for _, fn := range usesOf(resources) {
@@ -55,14 +73,14 @@ func Handlers(store *source.Store, resources []*model.Resource, options Options)
 			if err := l.apply(m, fn); err != nil {
 				errs = append(errs, err)
 			}
-		} else if fn.authored && !l.resolveGo(fn) && !l.resolveImage(fn) && l.isHidden(fn) {
+		} else if fn.authored && !l.resolveGo(fn) && !l.resolveImage(fn) && !l.resolveDefault(fn) && l.isHidden(fn) {
 			hidden = append(hidden, fn)
 			continue
 		}
 		known = append(known, fn)
 	}
 	l.infer(hidden, known)
-	return errs
+	return l.link(resources), errs
 }
 
 func usesOf(resources []*model.Resource) []*use {
@@ -99,7 +117,30 @@ func (u *use) setCode(code model.Code) {
 
 // setEntry supplies the Handler setting of a function that declares none, or an unknown one.
 func (u *use) setEntry(entry entryPoint) {
-	u.entry, u.Handler = entry, model.Value{Kind: model.String, Text: entry.setting, Span: u.Handler.Span}
+	if u.entry = entry; entry.setting != "" && u.Handler.Kind != model.String {
+		u.Handler = model.Value{Kind: model.String, Text: entry.setting, Span: u.Handler.Span}
+	}
+}
+
+// setInferred is setCode for source that nothing but evidence leads to. It keeps code.Built.
+func (u *use) setInferred(code model.Code) {
+	u.setEntry(u.entry)
+	u.setCode(code)
+	u.Code.Inferred, u.Code.Built = true, code.Built
+}
+
+// resolveDefault takes the Handler setting from the defaults of parameters, if code that is in
+// view has that function, and reports whether it did.
+func (l *locator) resolveDefault(fn *use) bool {
+	if fn.DefaultHandler == "" || fn.Handler.Kind == model.String || fn.Code.Unseen != nil {
+		return false
+	}
+	if code := l.codeOf(fn.Function); fn.Code.Inline != nil && fn.entry.module != "index" || !code.defines(fn.entry) || fn.entry.function == "" {
+		return false
+	}
+	fn.setEntry(fn.entry)
+	fn.Code.Inferred = true
+	return true
 }
 
 // isHidden reports whether the function's entry file is somewhere other than in its package.
@@ -160,7 +201,7 @@ func (l *locator) linkedMain(asset localAsset) (string, bool) {
 		return "", false
 	}
 	found := ""
-	for _, file := range l.sources() {
+	for _, file := range l.repository().sources {
 		if dir := filepath.Dir(file); dir != found && strings.HasSuffix(file, ".go") && recipe.PackageDir(l.store, dir, importPath) == dir {
 			if found != "" {
 				return "", false

@@ -50,7 +50,7 @@ func locateAll(root string, handlers map[string]string, declarations ...declarat
 		}
 		resources = append(resources, resource)
 	}
-	errs := locate.Handlers(store, resources, locate.Options{Root: root, Handlers: handlers, ConfigPath: filepath.Join(root, ".crlint.yaml")})
+	_, errs := locate.Handlers(store, resources, locate.Options{Root: root, Handlers: handlers, ConfigPath: filepath.Join(root, ".crlint.yaml")})
 	var codes []model.Code
 	for _, resource := range resources {
 		codes = append(codes, resource.Providers[0].Handler.Code)

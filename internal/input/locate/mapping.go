@@ -61,6 +61,7 @@ func mappingFor(mappings map[string]mapping, fn *use) (mapping, bool) {
 func (l *locator) apply(m mapping, fn *use) *source.Error {
 	code, problem := l.mappedCode(m, fn)
 	if problem == "" {
+		fn.setEntry(fn.entry)
 		fn.setCode(code)
 		return nil
 	}
@@ -103,7 +104,7 @@ func (l *locator) mappedCode(m mapping, fn *use) (code model.Code, problem strin
 	if dir, ok := l.golang.find(localAsset{appRoot: m.path, path: m.path, functionID: fn.ID, handler: entry.setting}); ok {
 		return model.Code{Dir: dir}, ""
 	}
-	if started, code, ok := l.imageEntry(m.path, m.path); ok {
+	if started, code, ok := l.imageEntry(m.path, m.path, fn.DefaultHandler); ok {
 		fn.setEntry(started)
 		return code, ""
 	}

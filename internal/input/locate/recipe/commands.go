@@ -23,10 +23,12 @@ func (sh *shell) run(argv []string) {
 		sh.setArguments(outer)
 		return
 	}
-	switch name := strings.TrimSuffix(path.Base(argv[0]), ".exe"); name {
+	name := strings.TrimSuffix(path.Base(argv[0]), ".exe")
+	sh.build.mayHaveAdded = sh.build.mayHaveAdded || !slices.Contains(addsNoFiles, name)
+	switch name {
 	case "cd", "pushd", "popd":
 		sh.changeDir(name, operands(args))
-	case "env", "exec", "command", "sudo", "nice":
+	case "env", "exec", "command", "sudo", "nice", "npx":
 		sh.fork().wrapped(args)
 	case "sh", "bash", "dash", "zsh", "cmd":
 		sh.fork().interpreter(args)
@@ -40,12 +42,21 @@ func (sh *shell) run(argv []string) {
 		sh.goCommand(args)
 	case "make", "gmake":
 		sh.fork().make(args)
-	case "cp", "mv", "install", "ln":
-		sh.copy(operands(args, "-m", "-o", "-g"), name == "mv")
-	case "zip":
-		sh.zip(operands(args, "-x", "-b"))
+	case "npm", "yarn", "pnpm":
+		sh.fork().runScript(args)
+	case "aws":
+		sh.upload(args)
+		sh.print(unknown)
+	case "cp", "mv", "install", "ln", "rsync":
+		sh.copy(operands(args, "-m", "-o", "-g", "--exclude", "--include"), name == "mv")
+	case "zip", "bestzip", "deterministic-zip":
+		sh.zip(operands(beforePatterns(args), "-b"), hasFlag(args, 'j') || slices.Contains(args, "--junk-paths"))
+	case "7z", "7za":
+		if rest := operands(args); len(rest) > 0 && rest[0] == "a" {
+			sh.zip(rest[1:], true)
+		}
 	case "build-lambda-zip":
-		sh.zip(append([]string{option(args, "-o", "-output", "--output")}, operands(args, "-o", "-output", "--output")...))
+		sh.zip(append([]string{option(args, "-o", "-output", "--output")}, operands(args, "-o", "-output", "--output")...), true)
 	default:
 		if strings.HasSuffix(name, ".sh") {
 			sh.fork().scriptFile(argv)
@@ -66,6 +77,22 @@ func operands(args []string, valued ...string) []string {
 		}
 	}
 	return rest
+}
+
+// hasFlag reports whether a flag of one letter is given, alone or run together with others.
+func hasFlag(args []string, letter rune) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.ContainsRune(arg, letter)
+	})
+}
+
+// beforePatterns drops zip's lists of what to exclude and include, which end its arguments.
+func beforePatterns(args []string) []string {
+	i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains([]string{"-x", "--exclude", "-i", "--include"}, arg) })
+	if i < 0 || len(operands(args[:i])) == 0 {
+		return operands(args, "-x", "--exclude", "-i", "--include")
+	}
+	return args[:i]
 }
 
 // option returns the value of a flag, written as one argument with = or as two, or "".
@@ -120,14 +147,11 @@ func (sh *shell) wrapped(args []string) {
 
 // interpreter follows `sh -c script` and `sh file`.
 func (sh *shell) interpreter(args []string) {
-	inline := slices.ContainsFunc(args, func(arg string) bool {
-		return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c")
-	})
 	switch rest := operands(args, "-o", "-eo", "-euo"); {
 	case len(rest) == 0:
 	case strings.EqualFold(rest[0], "/c"):
 		sh.script(strings.Join(args[1:], " "))
-	case inline:
+	case hasFlag(args, 'c'):
 		sh.script(rest[0])
 	default:
 		sh.scriptFile(rest)
@@ -185,6 +209,7 @@ func (sh *shell) copy(args []string, move bool) {
 	sources, destination := args[:len(args)-1], args[len(args)-1]
 	for _, from := range sources {
 		pattern := sh.abs(from)
+		sh.transfer(pattern, sh.abs(destination))
 		for _, binary := range sh.build.below(pattern) {
 			copied := matchingAncestor(pattern, binary.Path)
 			to := sh.abs(destination)
@@ -206,7 +231,7 @@ func (sh *shell) isDirectory(destination string) bool {
 }
 
 // zip follows zip: args are the archive, then what goes into it.
-func (sh *shell) zip(args []string) {
+func (sh *shell) zip(args []string, flat bool) {
 	if len(args) == 0 {
 		return
 	}
@@ -214,11 +239,18 @@ func (sh *shell) zip(args []string) {
 	if filepath.Ext(archive) == "" {
 		archive += ".zip"
 	}
+	var members []string
 	for _, member := range args[1:] {
+		members = append(members, sh.abs(member))
 		for _, binary := range sh.build.below(sh.abs(member)) {
 			if !strings.Contains(binary.Path, ".zip"+string(filepath.Separator)) {
 				sh.build.write(filepath.Join(archive, filepath.Base(binary.Path)), binary.Main)
 			}
 		}
+	}
+	if flat {
+		sh.packFlat(archive, members)
+	} else {
+		sh.pack(archive, sh.dir, members...)
 	}
 }

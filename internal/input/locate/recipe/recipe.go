@@ -1,6 +1,6 @@
-// Package recipe works out which Go package each build output comes from. It reads shell scripts,
-// Makefiles, Dockerfiles and go:generate lines, follows their variables and working directories,
-// and runs nothing.
+// Package recipe works out where build outputs come from: the Go package of a binary, and the files
+// of a zip archive. It reads shell scripts, Makefiles, npm scripts, Dockerfiles and go:generate
+// lines, follows their variables and working directories, and runs nothing.
 package recipe
 
 import (
@@ -36,13 +36,20 @@ type Output struct {
 type Build struct {
 	// Outputs lists every binary that was written or copied, also those overwritten later.
 	Outputs []Output
+	// Archives lists what was put into zip archives.
+	Archives []Archive
 
 	store   *source.Store
 	isMain  func(dir string) bool
 	current map[string]string // the binaries that exist now, to their main packages
 	invoked map[string]bool   // the scripts and Makefiles that were read
-	steps   int
 	depth   int
+
+	// These hold for the recipe that is being followed.
+	steps        int
+	copies       []transfer
+	written      map[string][]Archive // by path
+	mayHaveAdded bool                 // a command may have written files that the repository lacks
 }
 
 // NewBuild returns a Build without outputs. isMain tells the directories that `go build` links.
@@ -100,7 +107,7 @@ func (b *Build) Makefile(path string, goals ...string) {
 
 // start returns a shell for a recipe of its own, with a fresh budget.
 func (b *Build) start(dir string) *shell {
-	b.steps = 0
+	b.steps, b.copies, b.written, b.mayHaveAdded = 0, nil, map[string][]Archive{}, false
 	return newShell(b, dir)
 }
 
