@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crlint/crlint/internal/model"
@@ -16,6 +17,7 @@ func adopt(declared, synthesized *model.Resource, outdated bool) {
 	declared.Type = settle(declared.Type, synthesized.Type)
 	declared.Timeout = settle(declared.Timeout, synthesized.Timeout)
 	declared.TokenIsName = declared.TokenIsName || synthesized.TokenIsName
+	declared.TokenIsOther = cmp.Or(declared.TokenIsOther, synthesized.TokenIsOther)
 	// The assembly has the calls of an AwsCustomResource as JSON text, which is another shape.
 	if declared.SDKCalls == nil {
 		declared.Properties = settle(declared.Properties, synthesized.Properties)

@@ -45,7 +45,7 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	p := &Project{Store: store, Config: options.Config, Dir: options.Dir}
 	options.report("searching")
 	p.inputs = discover.Find(ctx, p.Store, discover.Options{
-		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, IsSource: locate.IsSource,
+		Dir: options.Dir, Paths: options.Paths, Stdin: options.Stdin, IsSource: locate.IsClue,
 		Exclude: discover.NewGlobs(filepath.Dir(p.Config.Path), p.Config.Exclude),
 	})
 	p.Root, p.Errors = p.inputs.Root, p.inputs.Errors
@@ -130,15 +130,7 @@ func (p *Project) exclude() {
 
 func (p *Project) evaluate(ctx context.Context, options Options) {
 	options.report("finding handlers")
-	where := locate.Options{
-		Root: p.Root, Handlers: p.Config.Handlers, ConfigPath: p.Config.Path,
-		Files: func() []string { return p.inputs.Sources(ctx) },
-	}
-	isolate(p.Resources,
-		func(resources []*model.Resource) {
-			p.Errors = append(p.Errors, locate.Handlers(p.Store, resources, where)...)
-		},
-		p.failAt)
+	p.locate(ctx)
 
 	progress := func(done, total int) { options.report(fmt.Sprintf("evaluating handlers: %d of %d", done, total)) }
 	isolate(p.Resources,
@@ -148,18 +140,6 @@ func (p *Project) evaluate(ctx context.Context, options Options) {
 		},
 		p.failAt)
 	for _, subject := range p.Subjects {
-		p.noteInferred(subject.Life)
-		p.noteInferred(subject.Complete)
+		p.noteInferences(subject)
 	}
-}
-
-// noteInferred says that a handler's source was a guess, since a clean result rests on it too.
-func (p *Project) noteInferred(life *lifecycle.Lifecycle) {
-	if life == nil || !life.Function.Code.Inferred {
-		return
-	}
-	function := life.Function
-	file := paths.Rel(p.Dir, cmp.Or(life.Entry.Path(), function.Code.Entry, function.Code.Dir))
-	p.Inferences = append(p.Inferences, source.ErrorAt(function.Span,
-		fmt.Sprintf("the code of %s was inferred to be %s; if it is not, name its source under handlers in .crlint.yaml", function.ID, file)))
 }

@@ -16,8 +16,9 @@ var invalidResource = &Rule{
 	Severity: diag.Error,
 	What: doc(`
 - **error**: ‹ServiceToken› is missing, or is a ‹Ref› to a function, which gives its name and not its ARN.
+- **error**: ‹ServiceToken› is a role, a queue or something else that is neither a function nor a topic.
 - **error**: ‹ServiceTimeout› is not a whole number from 1 to 3600.
-- **error**: the name after ‹Custom::› is empty, over 60 characters, or holds anything but letters, digits and ‹_@-›.
+- **error**: the type is over 60 characters with its ‹Custom::›, or the name after that is empty or holds anything but letters, digits and ‹_@-›.
 
 A ‹Ref› to a version, an alias or a topic is an ARN.`),
 	Why: doc(`
@@ -41,6 +42,8 @@ func checkValidity(p *pass) {
 		invalid(resource.Span, who+" has no ServiceToken", "Set ServiceToken to the ARN of a function or topic.")
 	case resource.TokenIsName:
 		invalid(resource.Token.Span, "the ServiceToken of "+who+" is a function's name and not its ARN", "Use the function's Arn attribute.")
+	case resource.TokenIsOther != "":
+		invalid(resource.Token.Span, "the ServiceToken of "+who+" is "+resource.TokenIsOther+", and no function or topic", "Set ServiceToken to the ARN of a function or topic.")
 	}
 	for _, timeout := range resource.Timeout.Alternatives() {
 		seconds, isWhole := timeout.Int()
@@ -50,8 +53,8 @@ func checkValidity(p *pass) {
 		}
 	}
 	name, isCustom := strings.CutPrefix(resource.Type.Text, "Custom::")
-	if resource.Type.Kind == model.String && isCustom && (name == "" || len(name) > maxTypeName || strings.ContainsFunc(name, isIllegalInType)) {
-		invalid(resource.Type.Span, "the type of "+who+" is not a legal name", "After Custom::, use up to 60 letters, digits and the characters _@-.")
+	if resource.Type.Kind == model.String && isCustom && (name == "" || len(resource.Type.Text) > maxTypeName || strings.ContainsFunc(name, isIllegalInType)) {
+		invalid(resource.Type.Span, "the type of "+who+" is not a legal name", "After Custom::, use letters, digits and the characters _@-, up to 60 characters in all.")
 	}
 }
 

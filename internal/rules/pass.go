@@ -27,9 +27,7 @@ func (p *pass) report(finding diag.Finding) {
 	if !finding.Span.IsValid() || finding.Span == p.Resource.Span {
 		finding.Span, finding.Related = p.Resource.Span, slices.Concat(finding.Related, p.Resource.Related)
 	}
-	if handler := p.Provider.Handler; handler != nil && handler.Code.Inferred && p.Life != nil && slices.Contains(p.Files, finding.Span.File) {
-		finding.Related = append(finding.Related, source.Label{Span: handler.Span, Message: "this file was inferred to be the code of " + handler.ID})
-	}
+	p.qualify(&finding)
 	finding.Related = slices.DeleteFunc(finding.Related, func(label source.Label) bool { return !label.Span.IsValid() })
 	p.found.add(finding)
 }

@@ -4,6 +4,7 @@ package source
 import (
 	"bytes"
 	"cmp"
+	"path/filepath"
 	"sort"
 	"sync"
 	"unicode/utf8"
@@ -46,6 +47,9 @@ func NewFile(path string, raw []byte) *File {
 	if file.Encoding != UTF8 {
 		// These decoders replace bad input; they do not fail.
 		raw, _ = file.Encoding.codec().NewDecoder().Bytes(raw)
+	}
+	if file.Encoding == UTF8 && filepath.Ext(path) == ".py" && !utf8.Valid(raw) {
+		raw = decodeDeclared(raw)
 	}
 	file.Content = string(raw)
 	return file

@@ -100,7 +100,7 @@ func (r *run) handlerSpan() source.Span {
 // mayHoldMore reports whether the deployed package can have modules that are not in view.
 func (r *run) mayHoldMore() bool {
 	function := r.life.Function
-	return function.HasLayers || function.Code.Built || function.Code.Inferred ||
+	return function.HasLayers || function.Code.Built ||
 		function.Code.Inline == nil && r.store.IsFile(filepath.Join(function.Code.Dir, "Makefile"))
 }
 

@@ -7,6 +7,7 @@ import (
 // The classes that matter, as the tree names them.
 const (
 	coreClass           = "aws-cdk-lib."
+	coreClassV1         = "@aws-cdk/core."
 	classCustomResource = coreClass + "CustomResource"
 	classCoreProvider   = coreClass + "CustomResourceProvider"
 	classCoreBase       = coreClass + "CustomResourceProviderBase"
@@ -88,7 +89,7 @@ func (a *Assembly) isUnderLibrary(c *construct, stackPath string) bool {
 }
 
 func (a *Assembly) isLibraryClass(class string) bool {
-	switch class {
+	switch strings.Replace(class, coreClassV1, coreClass, 1) {
 	case "", "constructs.Construct", coreClass + "Construct", coreClass + "App", coreClass + "Stage", coreClass + "Stack", coreClass + "NestedStack":
 		return false
 	}

@@ -18,68 +18,86 @@ const (
 
 // An offer is a provider whose code is in view, which a token from outside a stack may lead to.
 type offer struct {
-	provider *model.Provider
-	user     *model.Resource // a stand-in, or a resource that the provider is known to serve
-	code     *candidate
+	user *model.Resource // a stand-in, or a resource that the provider is known to serve
+	code *candidate      // of all its branches
 }
 
-func (o *offer) path() string { return o.provider.Handler.Span.Path() }
+func (o *offer) function() *model.Function { return o.user.Providers[0].Handler }
+func (o *offer) path() string              { return o.function().Span.Path() }
+
+func (l *locator) offerOf(user *model.Resource) *offer {
+	o := &offer{user, &candidate{}}
+	for _, provider := range user.Providers {
+		o.code.text += l.codeOf(provider.Handler).text
+	}
+	return o
+}
+
+func sortOffers(offers []*offer) {
+	slices.SortStableFunc(offers, func(a, b *offer) int { return cmp.Compare(a.path(), b.path()) })
+}
 
 // link gives each token that nothing supplies the one provider that fits. It returns the stand-ins
 // of the functions that turn out to be providers, and that still serve no resource.
 func (l *locator) link(resources []*model.Resource) []*model.Resource {
-	standIns := slices.DeleteFunc(slices.Clone(resources), func(r *model.Resource) bool { return !r.StandIn })
 	var offers []*offer
-	for _, standIn := range standIns {
-		for _, provider := range standIn.Providers {
-			if code := l.codeOf(provider.Handler); sendsResponse(code.text) {
-				offers = append(offers, &offer{provider, standIn, code})
-			}
-		}
-	}
-	slices.SortStableFunc(offers, func(a, b *offer) int { return cmp.Compare(a.path(), b.path()) })
-	byType := l.offersByType(resources)
-	linked := map[*model.Provider]bool{}
 	for _, resource := range resources {
-		for i, lost := range resource.Providers {
-			if lost.Sought == nil || resource.Library {
-				continue
-			}
-			rivals := slices.Concat(nearest(offers, (*offer).path, resource.Span.Path()), nearest(byType[resource.Type.Text], (*offer).path, resource.Span.Path()))
-			if found := l.choose(resource, lost, rivals); found != nil {
-				resource.Providers[i], linked[found.provider] = inferredProvider(lost, found.provider), true
-			}
+		if !resource.StandIn {
+			l.dropMisfits(resource)
+		} else if o := l.offerOf(resource); sendsResponse(o.code.text) {
+			offers = append(offers, o)
 		}
 	}
-	unused := map[*model.Resource][]*model.Provider{}
+	sortOffers(offers)
+	byType, linked := l.offersByType(resources), map[*offer]bool{}
+	for _, resource := range resources {
+		lost := resource.Providers[0]
+		if lost.Sought == nil || len(resource.Providers) > 1 || resource.Library {
+			continue
+		}
+		near := func(offers []*offer) []*offer { return nearest(offers, (*offer).path, resource.Span.Path()) }
+		if found := choose(resource, lost.Sought.Message, slices.Concat(near(offers), near(byType[resource.Type.Text]))); found != nil {
+			resource.Providers, linked[found] = inferredProviders(lost, found), true
+		}
+	}
+	var standIns []*model.Resource
 	for _, o := range offers {
-		if !linked[o.provider] {
-			unused[o.user] = append(unused[o.user], o.provider)
+		if !linked[o] {
+			o.user.Providers = slices.DeleteFunc(o.user.Providers, func(p *model.Provider) bool { return p.Handler == nil || p.Handler.Code.Unseen != nil })
+			standIns = append(standIns, o.user)
 		}
 	}
-	return slices.DeleteFunc(standIns, func(standIn *model.Resource) bool {
-		standIn.Providers = unused[standIn]
-		return len(standIn.Providers) == 0
-	})
+	return standIns
+}
+
+// dropMisfits takes back a provider that was inferred from names, if its code was written for other properties.
+func (l *locator) dropMisfits(resource *model.Resource) {
+	for i, provider := range resource.Providers {
+		if provider.Inferred != nil && readsOtherProperties(&use{resources: []*model.Resource{resource}}, l.codeOf(provider.Handler)) {
+			resource.Providers[i] = &model.Provider{Sought: provider.Inferred, Unseen: &model.Unseen{
+				Reason: "nothing in view supplies " + provider.Inferred.Message + ", and " + provider.Handler.ID + " reads other properties",
+				Remedy: "lint it together with the template that supplies the token",
+			}}
+		}
+	}
 }
 
 // offersByType lists the providers that resources are known to use, by their types, where a type says anything.
 func (l *locator) offersByType(resources []*model.Resource) map[string][]*offer {
 	wanted := map[string]bool{}
 	for _, r := range resources {
-		name, isCustom := strings.CutPrefix(r.Type.Text, "Custom::")
-		if isCustom && slices.ContainsFunc(r.Providers, func(p *model.Provider) bool { return p.Sought != nil }) {
+		if name, isCustom := strings.CutPrefix(r.Type.Text, "Custom::"); isCustom && r.Providers[0].Sought != nil {
 			wanted[r.Type.Text] = naming.OfProvider(name) != ""
 		}
 	}
 	byType := map[string][]*offer{}
 	for _, r := range resources {
-		if provider := r.Providers[0]; wanted[r.Type.Text] && len(r.Providers) == 1 && provider.Handler != nil && !provider.Library {
-			byType[r.Type.Text] = append(byType[r.Type.Text], &offer{provider, r, l.codeOf(provider.Handler)})
+		if provider := r.Providers[0]; wanted[r.Type.Text] && provider.Handler != nil && provider.Inferred == nil && !provider.Library {
+			byType[r.Type.Text] = append(byType[r.Type.Text], l.offerOf(r))
 		}
 	}
 	for _, offers := range byType {
-		slices.SortStableFunc(offers, func(a, b *offer) int { return cmp.Compare(a.path(), b.path()) })
+		sortOffers(offers)
 	}
 	return byType
 }
@@ -100,11 +118,11 @@ func (l *locator) codeOf(fn *model.Function) *candidate {
 }
 
 // choose returns the offer that the evidence points to, or nil. Offers with one code count as one.
-func (l *locator) choose(resource *model.Resource, lost *model.Provider, rivals []*offer) *offer {
+func choose(resource *model.Resource, sought string, rivals []*offer) *offer {
 	isOne := func(offers []*offer) bool {
 		return len(offers) > 0 && !slices.ContainsFunc(offers, func(o *offer) bool { return o.code.text != offers[0].code.text })
 	}
-	points := func(o *offer) int { return weighOffer(resource, lost.Sought.Message, o) }
+	points := func(o *offer) int { return weighOffer(resource, sought, o) }
 	needed := enoughPoints
 	if isOne(rivals) {
 		needed -= onlyProviderPoints
@@ -119,7 +137,7 @@ func (l *locator) choose(resource *model.Resource, lost *model.Provider, rivals 
 
 // weighOffer adds up the evidence that a provider serves a resource, whose token names sought.
 func weighOffer(resource *model.Resource, sought string, o *offer) int {
-	fn := &use{Function: o.provider.Handler, resources: []*model.Resource{resource}}
+	fn := &use{Function: o.function(), resources: []*model.Resource{resource}}
 	if o.code.text == "" || readsOtherProperties(fn, o.code) {
 		return 0
 	}
@@ -141,11 +159,15 @@ func weighOffer(resource *model.Resource, sought string, o *offer) int {
 	return points
 }
 
-// inferredProvider is a provider as it concerns a resource of another stack, which has no part in its ordering.
-func inferredProvider(lost, found *model.Provider) *model.Provider {
-	hop := source.Label{Span: found.Handler.Span, Message: "function " + found.Handler.ID + " (inferred)"}
-	return &model.Provider{
-		Kind: found.Kind, Span: found.Span, Chain: append(slices.Clip(lost.Chain), hop), Inferred: lost.Sought,
-		Handler: found.Handler, IsComplete: found.IsComplete, Polls: found.Polls, TotalTimeout: found.TotalTimeout,
+// inferredProviders returns an offer as it concerns a resource of another stack, which has no part in its ordering.
+func inferredProviders(lost *model.Provider, found *offer) []*model.Provider {
+	var providers []*model.Provider
+	for _, p := range found.user.Providers {
+		hop := source.Label{Span: found.function().Span, Message: "function " + found.function().ID + " (inferred)"}
+		providers = append(providers, &model.Provider{
+			Kind: p.Kind, Span: p.Span, Chain: append(slices.Clip(lost.Chain), hop), Inferred: lost.Sought, Unseen: p.Unseen,
+			Handler: p.Handler, IsComplete: p.IsComplete, Polls: p.Polls, TotalTimeout: p.TotalTimeout,
+		})
 	}
+	return providers
 }

@@ -175,17 +175,26 @@ func (r *Resource) isCDKOwn(handlerID string) bool {
 		"S3ObjectCopy", "SyntheticsAutoDeleteUnderlyingResources", "UserPoolCloudFrontDomainName":
 		return true
 	default:
-		return strings.HasPrefix(name, "AWSCDK") || strings.Contains(r.ID, "CertificateRequestorResource") || r.isEndpointDomainCall()
+		return strings.HasPrefix(name, "AWSCDK") || strings.Contains(r.ID, "CertificateRequestorResource") || r.isCDKCall()
 	}
 }
 
-// isEndpointDomainCall recognises the three calls of VpcEndpointServiceDomainName.
-func (r *Resource) isEndpointDomainCall() bool {
+// cdkCalls are the plain AwsCustomResources of aws-cdk-lib: a part of the logical id, and one of the call.
+var cdkCalls = []struct{ id, call string }{
+	{"EnableDns", "VpcEndpointService"}, // VpcEndpointServiceDomainName makes three
+	{"GetNames", "VpcEndpointService"},
+	{"StartVerification", "VpcEndpointService"},
+	{"CustomResource", `"Name":"group-name","Values":["GlobalAccelerator"]`}, // EndpointGroup.connectionsPeer
+	{"DeploymentConfig", `"computePlatform":"Lambda"`},                       // CustomLambdaDeploymentConfig
+}
+
+// isCDKCall recognises the AwsCustomResources that the CDK makes under the default type.
+func (r *Resource) isCDKCall() bool {
 	if r.Type != aws.SDKCallType {
 		return false
 	}
 	call := r.scope().pattern(r.property("Create"))
-	return strings.Contains(call, "VpcEndpointService") && slices.ContainsFunc([]string{"EnableDns", "GetNames", "StartVerification"}, func(id string) bool {
-		return strings.Contains(r.ID, id)
+	return slices.ContainsFunc(cdkCalls, func(own struct{ id, call string }) bool {
+		return strings.Contains(r.ID, own.id) && strings.Contains(call, own.call)
 	})
 }

@@ -61,7 +61,7 @@ func (r *Resource) imageCode(uri string) model.Code {
 	if context := r.node.Get("Metadata", "DockerContext").Scalar(); context != "" {
 		uri = path.Join(context, cmp.Or(r.node.Get("Metadata", "Dockerfile").Scalar(), "Dockerfile"))
 	}
-	return r.unseenCode("handler code is in a container image", uri)
+	return r.unseenCode("handler code is in a container image", r.template.withDefaults(uri))
 }
 
 // packagedCode reads Code or CodeUri when the code is not inline.
@@ -80,7 +80,7 @@ func (r *Resource) packagedCode(node *tree.Node, function *model.Function) model
 		properties, _ := decode[samProperties]("CodeUri", value)
 		switch uri := properties.CodeUri; {
 		case uri != nil && uri.S3Location != nil:
-			return r.bucketCode(uri.S3Location.Key, function)
+			return r.bucketCode(keyOf(value.Get("Key")), function)
 		case uri != nil && uri.String != nil:
 			location = *uri.String
 		}
@@ -89,12 +89,20 @@ func (r *Resource) packagedCode(node *tree.Node, function *model.Function) model
 	}
 	switch {
 	case value.Kind == model.Map && !value.Open:
-		return r.bucketCode(textOf(value.Get("S3Key"))+textOf(value.Get("Key")), function)
+		return r.bucketCode(keyOf(value.Get("S3Key"))+keyOf(value.Get("Key")), function)
 	case strings.HasPrefix(location, "s3://"):
 		_, key, _ := strings.Cut(strings.TrimPrefix(location, "s3://"), "/")
 		return r.bucketCode(key, function)
 	}
 	return r.localCode(location, function)
+}
+
+// keyOf returns the text of an S3 key. Of keys that a condition or a mapping chooses from, it is the first.
+func keyOf(key model.Value) string {
+	if text := textOf(key); text != namelessGap {
+		return text
+	}
+	return textOf(append(key.Alternatives(), key)[0])
 }
 
 // bucketCode is code in S3, which is in view only if the CDK staged it.
@@ -112,19 +120,9 @@ func (r *Resource) bucketCode(key string, function *model.Function) model.Code {
 	return code
 }
 
-// withDefaults fills a key's gaps with the defaults of parameters. The result is a hint for finding
-// the source, never a value.
-func (t *Template) withDefaults(key string) string {
-	var out strings.Builder
-	for p := range splitSub(&tree.Node{Kind: tree.String, Text: key}) {
-		out.WriteString(cmp.Or(t.parameters[p.variable].Get("Default").Scalar(), p.text()))
-	}
-	return out.String()
-}
-
 func (r *Resource) localCode(name string, function *model.Function) model.Code {
 	if !isLocalPath(name) {
-		return r.unseenCode("the place of the handler's code is decided by a parameter, a macro or a build", name)
+		return r.unseenCode("the place of the handler's code is decided by a parameter, a macro or a build", r.template.withDefaults(name))
 	}
 	code := r.codeAt(r.template.localPath(name), name, function)
 	code.Asset = name
@@ -136,7 +134,7 @@ func (r *Resource) codeAt(location, name string, function *model.Function) model
 	store := r.template.set.store
 	switch {
 	case store.IsDir(location):
-		return r.withSAMBuild(model.Code{Dir: location}, function)
+		return r.withSAMBuild(model.Code{Dir: location, Built: r.template.built}, function)
 	case !store.IsFile(location):
 		code := r.unseenCode("handler code is at "+name+", which does not exist; a build may produce it", name)
 		code.Unseen.Remedy = "build it first, or " + code.Unseen.Remedy

@@ -2,6 +2,8 @@ package template
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
@@ -25,6 +27,9 @@ func (r *Resource) Functions() []*model.Function {
 	if function.Handler.Text == wrapperHandler {
 		function.Handler.Text = "index.handler" // what the wrapper calls
 	}
+	if function.Handler.Kind != model.String {
+		function.DefaultHandler = r.defaultHandler(function.Handler)
+	}
 	codes := r.codes(function)
 	function.Code = codes[0]
 	for _, code := range codes[1:] {
@@ -32,7 +37,50 @@ func (r *Resource) Functions() []*model.Function {
 		variant.Code = code
 		r.functions = append(r.functions, &variant)
 	}
+	if len(codes) == 1 && function.Code.Unseen != nil {
+		r.splitByLanguage(function)
+	}
 	return r.functions
+}
+
+// defaultHandler returns the command of an image, or the Handler setting that defaults give, or "".
+func (r *Resource) defaultHandler(handler model.Value) string {
+	setting := textOf(handler)
+	if command := r.setting("ImageConfig").Get("Command"); command != nil {
+		setting = r.scope().pattern(command.At(0))
+	}
+	if setting = r.template.withDefaults(setting); strings.Contains(setting, "${") {
+		return ""
+	}
+	return setting
+}
+
+// splitByLanguage makes a function of each language that its Runtime can be, as each has other
+// code. A parameter's default settles the language.
+func (r *Resource) splitByLanguage(function *model.Function) {
+	languageOf := func(runtime string) string {
+		return strings.TrimSuffix(runtime, strings.TrimLeftFunc(runtime, unicode.IsLetter))
+	}
+	runtime := function.Runtime
+	var languages []string
+	for _, choice := range runtime.Alternatives() {
+		if language := languageOf(choice.Text); !slices.Contains(languages, language) {
+			languages = append(languages, language)
+		}
+	}
+	if len(languages) < 2 {
+		return
+	}
+	if usual := languageOf(r.template.withDefaults(textOf(runtime))); usual != "" {
+		languages = []string{usual}
+	}
+	for i, language := range languages {
+		if i > 0 {
+			variant := *function
+			function, r.functions = &variant, append(r.functions, &variant)
+		}
+		function.Runtime = model.Value{Kind: model.Unknown, Text: language + namelessGap, Span: runtime.Span}
+	}
 }
 
 func mayHaveItems(list model.Value) bool {

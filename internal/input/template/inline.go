@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -63,6 +64,7 @@ func (r *Resource) inlineCode(s scope, node *tree.Node, parts []part) model.Code
 		code = r.unseenCode("the inline code is larger than the limit of 8 MiB", "")
 	case isBuildPlaceholder(text.Content):
 		code = r.unseenCode("the inline code is a placeholder that a build or a deployment fills in", "")
+		code.Placeholder = cmp.Or(node.Span.Text(), " ")
 	}
 	code.Span = node.Span
 	return code

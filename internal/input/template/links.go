@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -16,11 +17,13 @@ import (
 // because building it parses files that are not otherwise needed.
 type links struct {
 	byName    map[string][]*unit
+	byStem    map[string][]*unit
 	children  map[*Resource]*unit
 	parents   map[*unit][]*Resource
 	exports   map[string][]entry // by name, with each gap as a wildcard
 	wildcards []string           // the keys of exports that have gaps
 	named     map[string][]*Resource
+	offers    *offers
 }
 
 // nestedUnit returns the file of a nested stack, or nil.
@@ -56,13 +59,14 @@ func (r *Resource) findNestedUnit() *unit {
 	case local == "" && isLocalPath(url):
 		local = t.localPath(url)
 	case local == "":
-		return t.set.unitAtURL(url, r)
+		return cmp.Or(t.set.unitAtURL(url, r), t.set.unitRenamedTo(t.withDefaults(url), r))
 	}
 	file, err := t.set.store.Read(local, source.MaxTemplateSize)
 	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) { // a build may produce it
-			r.nestedFailure = err.Error()
+		if errors.Is(err, fs.ErrNotExist) { // a build may produce it
+			return t.set.unitRenamedTo(url, r)
 		}
+		r.nestedFailure = err.Error()
 		return nil
 	}
 	return t.set.unit(Input{File: file, Assets: t.unit.Assets})
@@ -93,10 +97,7 @@ func (s *Set) unitAtURL(url string, stack *Resource) *unit {
 		if len(candidates) > 0 || i > 0 && len(stack.property("Parameters").Entries()) < parametersThatIdentify {
 			break
 		}
-		candidates = slices.DeleteFunc(slices.Clone(s.unitsAt(segment, stack.template)), func(u *unit) bool {
-			s.parse(u)
-			return u == stack.template.unit || len(u.templates) == 0 || !u.templates[0].fits(stack)
-		})
+		candidates = slices.DeleteFunc(slices.Clone(s.unitsAt(segment, stack.template)), func(u *unit) bool { return !s.mayDeploy(stack, u) })
 	}
 	candidates = best(candidates, func(u *unit) int {
 		own := pathSegments(u.File)
@@ -108,6 +109,31 @@ func (s *Set) unitAtURL(url string, stack *Resource) *unit {
 		return nil
 	}
 	return candidates[0]
+}
+
+// unitRenamedTo finds the input that a build publishes at a URL under another extension or with a
+// version, as queue.yaml may become queue-v2.template. It must fit a stack that passes or reads something.
+func (s *Set) unitRenamedTo(url string, stack *Resource) *unit {
+	if s.links.byStem == nil {
+		s.links.byStem = map[string][]*unit{}
+		for _, u := range s.units {
+			s.links.byStem[stemOf(u.File.Path)] = append(s.links.byStem[stemOf(u.File.Path)], u)
+		}
+	}
+	stem := stemOf(path.Base(url))
+	if stem == "" || stem == "template" || stack.property("Parameters") == nil && len(stack.template.readsOf(stack)) == 0 {
+		return nil
+	}
+	candidates := slices.DeleteFunc(slices.Clone(fewEnough(s.links.byStem[stem])), func(u *unit) bool { return !s.mayDeploy(stack, u) })
+	if candidates = best(candidates, func(u *unit) int { return stack.template.nearness(u.File) }); len(candidates) != 1 {
+		return nil
+	}
+	return candidates[0]
+}
+
+func (s *Set) mayDeploy(stack *Resource, u *unit) bool {
+	s.parse(u)
+	return u != stack.template.unit && len(u.templates) > 0 && u.templates[0].fits(stack)
 }
 
 // unitsAt returns the inputs that have a name as their own or as that of one of their two nearest

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/crlint/crlint/internal/input/template/serverless"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -53,6 +54,8 @@ type unit struct {
 	parsed    bool
 	templates []*Template
 	err       *source.Error
+	unread    []model.UnreadInput
+	included  []*source.File // by a Serverless Framework service
 }
 
 // Load returns the custom resources of some templates.
@@ -65,7 +68,10 @@ func Read(store *source.Store, inputs []Input) *Set {
 		u := set.unit(input)
 		u.Named = u.Named || input.Named
 	}
-	wanted := set.parseWhere(func(u *unit) bool { return u.isCertain() || mentionsCustomResource(u.File) })
+	set.readServices()
+	wanted := set.parseWhere(func(u *unit) bool {
+		return u.isCertain() || mentionsCustomResource(u.File) || slices.ContainsFunc(u.included, mentionsCustomResource) || len(u.unread) > 0
+	})
 	listed := map[*unit]bool{}
 	for _, u := range wanted {
 		listed[u] = true
@@ -80,6 +86,7 @@ func Read(store *source.Store, inputs []Input) *Set {
 	for _, u := range wanted {
 		set.collect(u)
 	}
+	set.addStandIns()
 	return set
 }
 
@@ -141,28 +148,28 @@ func (s *Set) parse(u *unit) {
 	}
 	documents, err := tree.Parse(u.File)
 	if err != nil {
-		if u.isCertain() || err.Limit && HasTopLevelResources(u.File.Content) || !err.Limit && meantAsTemplate(u.File) {
-			fail(err.Line, err.Message)
-		}
+		u.unparsed(err)
 		return
 	}
 	for _, root := range documents {
-		if root.Get("Resources").Is(tree.Map) && (u.Named || !isTemplated(root)) {
-			u.templates = append(u.templates, newTemplate(s, u, root))
-		}
+		s.addDocument(u, root)
 	}
 	if u.Named && len(u.templates) == 0 {
 		fail(1, "not a CloudFormation template: it has no Resources map")
 	}
 }
 
-// isTemplated reports whether a document is the input of a text template engine.
-func isTemplated(node *tree.Node) bool {
-	if name, _ := node.Function(); name == tree.Templated {
-		return true
+func (s *Set) addDocument(u *unit, root *tree.Node) {
+	switch {
+	case serverless.IsService(root):
+		s.addService(u, root)
+	case root.Get("Resources").Is(tree.Map):
+		if u.Assets == nil && serverless.HasVariables(u.File.Content) {
+			root = serverless.Fragment(root)
+		}
+		u.noteTemplatedResources(root.Get("Resources"))
+		u.templates = append(u.templates, newTemplate(s, u, root))
 	}
-	return slices.ContainsFunc(node.Items, isTemplated) ||
-		slices.ContainsFunc(node.Fields, func(field tree.Field) bool { return isTemplated(field.Value) })
 }
 
 // certainChildren returns the nested stacks of a file that is known to be a template.
@@ -192,8 +199,9 @@ func (s *Set) collect(u *unit) {
 	if u.err != nil {
 		s.Errors = append(s.Errors, u.err)
 	}
+	s.Unread = append(s.Unread, u.unread...)
 	if len(u.templates) > 0 {
-		s.Files = append(s.Files, u.File)
+		s.Files = append(append(s.Files, u.File), u.included...)
 	}
 	for _, t := range u.templates {
 		var found []*model.Resource

@@ -60,7 +60,11 @@ func TestWhichFoundFilesAreErrors(t *testing.T) {
 		"jinja.yaml":      "{% for x in y %}\n" + broken + "{% endfor %}\n",
 		"helm.yaml":       "Resources:\n  R{{ .Name }}:\n    Type: Custom::X\n    Properties: {{ toYaml .P }} x\n",
 		"parses.yaml":     "Resources:\n  R:\n    Type: Custom::X\n    Properties:\n      A: {{ a }}\n",
-		"serverless.yml":  "service: x\nresources:\n  Resources:\n    R: {Type: Custom::X}\n",
+		"serverless.yml":  "service: x\nprovider: {name: aws}\nresources:\n  Resources:\n    R: {Type: Custom::X}\n",
+		"block.yaml":      broken + "  Doc:\n    Content: |\n      {{ Commands }}\n",
+		"keys.yaml":       "Resources:\n  {{ name }}:\n    Type: Custom::X\n",
+		"stack.yaml.j2":   broken,
+		"serverless.ts":   "export default {\n  resources: { Resources: { R: { Type: 'Custom::X' } } },\n};\n",
 		"stack.ts":        "const t = {\n  Resources: { R: { Type: 'Custom::X' } },\n};\n",
 		"irrelevant.yaml": "Resources:\n  N:\n    Type: AWS::CloudFormation::Stack\n   x",
 	})
@@ -68,7 +72,14 @@ func TestWhichFoundFilesAreErrors(t *testing.T) {
 	for _, err := range set.Errors {
 		got = append(got, fmt.Sprint(filepath.Base(err.Path), ":", err.Line))
 	}
-	expect(t, fmt.Sprint(got, len(set.Resources)), "[broken.json:3 broken.yaml:4] 0")
+	for _, unread := range set.Unread {
+		got = append(got, "unread "+filepath.Base(unread.Path))
+	}
+	for _, r := range set.Resources {
+		got = append(got, "read "+r.Stack.Name)
+	}
+	expect(t, strings.Join(got, ", "), "block.yaml:4, broken.json:3, broken.yaml:4, unread helm.yaml, unread jinja.yaml, unread keys.yaml, "+
+		"unread serverless.ts, unread stack.yaml.j2, read parses.yaml, read serverless.yml")
 }
 
 func TestNamedFiles(t *testing.T) {

@@ -13,16 +13,19 @@ import (
 func (r *Resource) providers(ends []end) []*model.Provider {
 	var providers []*model.Provider
 	for _, e := range distinct(ends) {
-		tr := trail{chain: e.chain}
+		tr, before := trail{chain: e.chain}, len(providers)
 		switch {
 		case e.resource == nil:
-			providers = append(providers, &model.Provider{Chain: e.chain, Unseen: e.unseen})
+			providers = append(providers, &model.Provider{Chain: e.chain, Unseen: e.unseen, Sought: e.sought})
 		case e.resource.Type == typeTopic:
 			providers = append(providers, r.behindTopic(e.resource, tr.hop(e.resource.Span, "topic %s", e.resource.ID))...)
 		case e.resource.isFramework():
 			providers = append(providers, r.behindFramework(e.resource, tr.hop(e.resource.Span, "Provider framework %s", e.resource.ID))...)
 		default:
 			providers = append(providers, r.served(model.Provider{Kind: e.resource.providerKind(), Span: e.resource.Span}, e, e.resource)...)
+		}
+		for _, provider := range providers[before:] {
+			provider.Inferred = e.inferred
 		}
 	}
 	return providers
@@ -57,6 +60,7 @@ func (r *Resource) served(provider model.Provider, e end, responder *Resource) [
 		return []*model.Provider{&provider}
 	}
 	provider.Chain = trail{chain: e.chain}.hop(e.resource.Span, "function %s", e.resource.ID).chain
+	e.resource.serves = true
 	provider.Library = provider.Kind == model.SDKCaller
 	provider.Subnets = r.subnets(responder)
 	provider.Role = r.roleOf(e.resource)
@@ -91,6 +95,7 @@ func (r *Resource) behindFramework(framework *Resource, tr trail) []*model.Provi
 func (r *Resource) behindTopic(topic *Resource, tr trail) []*model.Provider {
 	provider := model.Provider{Kind: model.Topic, Span: topic.Span}
 	subscribers := topic.subscribers(tr)
+	topic.serves = true
 	// Only one subscriber has to answer, and nothing tells which.
 	if len(subscribers) != 1 {
 		reason := "the topic " + topic.ID + " has several subscribers, and any one of them may answer"

@@ -131,6 +131,9 @@ func (s scope) parameter(name string, declaration *tree.Node, at source.Span) mo
 		}
 		choice.Items = append(choice.Items, item)
 	}
+	if len(allowed) == 1 && declaration.Get("NoEcho") == nil { // it cannot change, so it is a constant
+		return s.literal(choice.Items[0].Kind, choice.Items[0].Text, at)
+	}
 	return choice
 }
 

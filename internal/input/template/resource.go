@@ -39,7 +39,7 @@ func (r *Resource) model() *model.Resource {
 		ID: r.ID, Path: r.constructPath(), Span: r.Span, Stack: t.Stack,
 		Type:       s.value(r.node.Get("Type")),
 		Token:      properties.Get(tokenKey),
-		Timeout:    properties.Get(timeoutKey),
+		Timeout:    unlessMarker(properties.Get(timeoutKey)),
 		Properties: withoutProtocolKeys(properties),
 		Reads:      t.readsOf(r),
 
@@ -59,6 +59,9 @@ func (r *Resource) model() *model.Resource {
 		ends = append(ends, s.follow(branch.Get(tokenKey), trail{})...)
 	}
 	resource.TokenIsName = slices.ContainsFunc(ends, func(e end) bool { return e.isName })
+	if i := slices.IndexFunc(ends, func(e end) bool { return e.other != "" }); i >= 0 {
+		resource.TokenIsOther = ends[i].other
+	}
 	switch resource.Providers = r.providers(ends); {
 	case len(resource.Providers) > 0:
 	case resource.Token.Kind == model.Absent:

@@ -26,7 +26,7 @@ func decode[T lambdaProperties | samProperties](name string, value model.Value) 
 
 // typed returns a scalar setting of a function. A value that does not fit the property is Unknown.
 func (r *Resource) typed(name string) model.Value {
-	value := r.resolved(name)
+	value := unlessMarker(r.resolved(name))
 	if n, isInt := value.Int(); isInt && name == "Timeout" {
 		value.Kind, value.Text = model.Number, strconv.Itoa(n) // CloudFormation accepts "30"
 	}

@@ -2,10 +2,10 @@ package template
 
 import (
 	"bytes"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/input/template/serverless"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -20,6 +20,8 @@ const (
 	typeVersion      = "AWS::Lambda::Version"
 	typeAlias        = "AWS::Lambda::Alias"
 	typeTopic        = "AWS::SNS::Topic"
+	typeStackSet     = "AWS::CloudFormation::StackSet"
+	typeStoredValue  = "AWS::SSM::Parameter"
 	typeSubscription = "AWS::SNS::Subscription"
 )
 
@@ -34,8 +36,11 @@ func Sniff(raw []byte) bool {
 		raw = []byte(source.NewFile("", raw).Content)
 	}
 	has := func(text string) bool { return bytes.Contains(raw, []byte(text)) }
-	return hasResourcesKey(raw) && (has(customPrefix) || has(typeCustom) || has(typeStack) || has(typeApplication) ||
-		(has("Outputs") || has("FunctionName")) && (has(typeFunction) || has(typeSAMFunction) || has(typeTopic)))
+	if !hasResourcesKey(raw) {
+		return bytes.Contains(raw, []byte("${file(")) && serverless.Sniff(raw)
+	}
+	return has(customPrefix) || has(typeCustom) || has(typeStack) || has(typeApplication) || serverless.Sniff(raw) ||
+		(has("Outputs") || has("FunctionName") || has(typeStoredValue)) && (has(typeFunction) || has(typeSAMFunction) || has(typeTopic))
 }
 
 func hasResourcesKey(raw []byte) bool {
@@ -58,23 +63,6 @@ func mentionsNestedStack(file *source.File) bool {
 	return strings.Contains(file.Content, typeStack) || strings.Contains(file.Content, typeApplication)
 }
 
-// meantAsTemplate reports whether a file that does not parse was meant to, as opposed to a page
-// that quotes a template or the input of a text template engine.
-func meantAsTemplate(file *source.File) bool {
-	if hasEngineMarkup(file.Content) {
-		return false
-	}
-	switch strings.ToLower(filepath.Ext(file.Path)) {
-	case ".md", ".markdown", ".rst", ".adoc", ".j2", ".jinja", ".jinja2", ".erb", ".tpl", ".tftpl", ".tmpl", ".hbs", ".mustache":
-		return false
-	case ".yaml", ".yml", ".template":
-		if strings.Contains(file.Content, "\nResources:") {
-			return true
-		}
-	}
-	return isSection(firstKey(file.Content))
-}
-
 func isSection(key string) bool {
 	sections := []string{"AWSTemplateFormatVersion", "Description", "Transform", "Metadata", "Parameters", "Rules", "Mappings", "Conditions", "Globals", "Resources", "Outputs"}
 	return slices.Contains(sections, key)
@@ -91,23 +79,4 @@ func firstKey(content string) string {
 		return strings.Trim(key, `"' `)
 	}
 	return ""
-}
-
-// hasEngineMarkup looks for the markup of Jinja, Helm and ERB where data should start. Inside a
-// string it proves nothing: inline Python and SSM documents are full of braces.
-func hasEngineMarkup(content string) bool {
-	for line := range strings.Lines(content) {
-		line = strings.TrimLeft(line, "- \t")
-		key, value, _ := strings.Cut(line, ": ")
-		if startsWithMarkup(line) || startsWithMarkup(strings.TrimSpace(value)) ||
-			strings.Contains(key, "{{") && !strings.ContainsAny(key, `"'#=(`) && !strings.Contains(key, "{{resolve:") {
-			return true
-		}
-	}
-	return false
-}
-
-func startsWithMarkup(text string) bool {
-	return strings.HasPrefix(text, "{%") || strings.HasPrefix(text, "<%") || strings.HasPrefix(text, "%{") ||
-		strings.HasPrefix(text, "{{") && !strings.HasPrefix(text, "{{resolve:")
 }

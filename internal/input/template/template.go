@@ -29,6 +29,7 @@ type Template struct {
 	outputs    []entry
 
 	synthesized bool          // by the CDK
+	built       bool          // a tool adds to the package of every function
 	open        bool          // a macro or an include may add resources
 	steps       int           // left in the budget
 	depth       int           // of the resolution in progress
@@ -37,6 +38,7 @@ type Template struct {
 	facts        map[string]*facts // what follows from each condition; "" assumes nothing
 	reads        map[*Resource][]model.Read
 	named        map[string][]*Resource // functions and topics by their physical names
+	guesses      map[source.Label][]end // by what is sought; nil where no provider fits
 	users        map[*Resource][]*Resource
 	policies     *policyIndex
 	suppressions []*model.Suppression
@@ -50,6 +52,7 @@ type Resource struct {
 
 	entry
 	functions     []*model.Function
+	serves        bool // the token of some resource leads to this function or topic
 	dependencies  []*Resource
 	nestedFailure string   // why the template of a nested stack, which should be in reach, is not
 	routing       *routing // of a subnet

@@ -19,14 +19,18 @@ const remedyLintTogether = "lint it together with the template that declares the
 type end struct {
 	resource *Resource
 	unseen   *model.Unseen
-	isName   bool // the value is the function's name, not its ARN
-	chain    []source.Label
+	isName   bool   // the value is the function's name, not its ARN
+	other    string // what the value is, if it is certain to be neither function nor topic
+	// These are the model's Provider.Sought and Provider.Inferred.
+	sought, inferred *source.Label
+	chain            []source.Label
 }
 
 // A trail is the way that an ARN has been followed so far.
 type trail struct {
-	chain   []source.Label
-	entered []*Resource // the nested stacks whose outputs it went into
+	chain    []source.Label
+	entered  []*Resource   // the nested stacks whose outputs it went into
+	inferred *source.Label // what it is a guess for
 }
 
 func (tr trail) hop(at source.Span, format string, args ...any) trail {
@@ -85,7 +89,7 @@ func (s scope) followParts(parts []part, tr trail) []end {
 			tr.entered = nil
 			return e.follow(tr.hop(e.node.Span, "export %s of %s", name, e.template.Stack.Name))
 		}
-		return tr.lost("the token is imported from "+name+", which no template in view exports", remedyLintTogether)
+		return s.guessImport(name, first.node.Span, tr, tr.lost("the token is imported from "+name+", which no template in view exports", remedyLintTogether))
 	}
 	return s.followARN(parts, tr)
 }
@@ -107,18 +111,26 @@ func (s scope) followReference(name string, at source.Span, tr trail) []end {
 	case r.Type == typeVersion || r.Type == typeAlias:
 		kind := strings.ToLower(strings.TrimPrefix(r.Type, "AWS::Lambda::"))
 		return asARNs(r.scope().followName(r.property("FunctionName"), tr.hop(r.Span, "%s %s", kind, r.ID)))
+	case r.Type == typeStoredValue && attribute == "Value":
+		return r.scope().follow(r.property("Value"), tr.hop(r.Span, "stored parameter %s", r.ID))
 	case r.isStack():
 		output := strings.TrimPrefix(attribute, "Outputs.")
 		child := r.Nested()
 		e, ok := child.output(output)
 		switch {
 		case child == nil:
-			return tr.lost("the token is an output of the nested stack "+r.ID+", whose template is not in view", "lint it together with that template, under the file name that its URL ends in")
+			lost := tr.lost("the token is an output of the nested stack "+r.ID+", whose template is not in view", "lint it together with that template, under the file name that its URL ends in")
+			return s.guessStack(r, output, tr, lost)
 		case !ok:
 			return tr.lost("the token is the output "+output+", which the nested stack "+r.ID+" does not declare", "declare the output")
 		}
 		tr.entered = append(slices.Clip(tr.entered), r)
 		return e.follow(tr.hop(e.node.Span.Or(at), "output %s of the nested stack %s", output, r.ID))
+	}
+	if other := r.asOther(attribute); other != "" {
+		lost := tr.lost("the token is "+other, "refer to the function itself")
+		lost[0].other = other
+		return lost
 	}
 	return tr.lost("the token comes from "+name+", which is known only at deployment", "refer to the function itself")
 }
@@ -130,7 +142,7 @@ func mayBeARN(name string) bool {
 
 func asARNs(ends []end) []end {
 	for i := range ends {
-		ends[i].isName = false
+		ends[i].isName, ends[i].other = false, ""
 	}
 	return ends
 }
@@ -149,7 +161,7 @@ func (s scope) followParameter(name string, tr trail) []end {
 		}
 	}
 	if len(ends) == 0 {
-		return tr.lost("the token is the parameter "+name, "lint it together with a parent stack that passes the function")
+		return s.guessParameter(name, tr, tr.lost("the token is the parameter "+name, "lint it together with a parent stack that passes the function"))
 	}
 	return ends
 }
@@ -160,48 +172,4 @@ func (s scope) followName(node *tree.Node, tr trail) []end {
 		return []end{{resource: r, chain: tr.chain}}
 	}
 	return s.follow(node, tr)
-}
-
-// followARN follows an ARN that is spelled out around a name.
-func (s scope) followARN(parts []part, tr trail) []end {
-	text := textOf(s.concatenate(parts, source.Span{}))
-	fields := splitOutsideGaps(text)
-	const service, topicField, functionField = 2, 5, 6 // arn:partition:service:region:account:[function:]name
-	name, isTopic := "", len(fields) > topicField && fields[service] == "sns"
-	if isTopic {
-		name = fields[topicField]
-	} else if len(fields) > functionField && fields[topicField] == "function" {
-		name = fields[functionField]
-	}
-	if name == "" {
-		return tr.lost("the token is "+text+", which names no function in view", "refer to the function with Fn::GetAtt")
-	}
-	if r := s.resourceNamed(name, isTopic); r != nil {
-		return []end{{resource: r, chain: tr.chain}}
-	}
-	for _, p := range parts {
-		if !p.isLiteral() && name != namelessGap && textOf(s.partValue(p, p.node.Span)) == name {
-			return asARNs(s.followParts([]part{p}, tr))
-		}
-	}
-	if isTopic {
-		return tr.lost("the token is the topic "+name+", which no template in view declares", "lint it together with the template that declares the topic")
-	}
-	return tr.lost("the token is the function "+name+", which no template in view declares", remedyLintTogether)
-}
-
-// splitOutsideGaps splits at the colons that are not inside ${...}.
-func splitOutsideGaps(text string) []string {
-	inGap := false
-	var fields []string
-	start := 0
-	for i, r := range text {
-		switch {
-		case r == '{' || r == '}':
-			inGap = r == '{'
-		case r == ':' && !inGap:
-			fields, start = append(fields, text[start:i]), i+1
-		}
-	}
-	return append(fields, text[start:])
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -53,7 +54,26 @@ func parseYAML(file *source.File, content string) ([]*Node, *Error) {
 	case errors.Is(err, io.EOF):
 		return documents, nil
 	}
+	if failure, ok := errors.AsType[*yaml.LoadError](err); ok && strings.Contains(failure.Message, "comment without preceding whitespace") {
+		if masked := maskTightComments(content); masked != content {
+			return parseYAML(file, masked)
+		}
+	}
 	return nil, explainYAML(file, err)
+}
+
+// tightComment matches a line whose comment starts straight after a quoted value, a bracket or the
+// header of a block. The specification wants a space there, but the common parsers do not.
+var tightComment = regexp.MustCompile(`(?m)^((?:[^'"#\r\n]|'[^'\r\n]*'|"(?:[^"\\\r\n]|\\.)*")*?(?:'[^'\r\n]*'|"(?:[^"\\\r\n]|\\.)*"|[\]},]|[:-] +[|>][-+0-9]*))(#[^\r\n]*)`)
+
+func maskTightComments(content string) string {
+	masked := []byte(content)
+	for _, match := range tightComment.FindAllStringSubmatchIndex(content, -1) {
+		for i := match[4]; i < match[5]; i++ {
+			masked[i] = ' '
+		}
+	}
+	return string(masked)
 }
 
 func explainYAML(file *source.File, err error) *Error {
@@ -240,6 +260,9 @@ func (c *converter) collection(in *yaml.Node, start int) *Node {
 		c.end = c.flowEnd(body, c.end)
 	}
 	node.Span = c.span(body, c.end)
+	if written := node.Span.Text(); templated && strings.HasPrefix(written, "{{resolve:") {
+		return c.nodes.new(Node{Kind: String, Text: written, Span: node.Span}) // a dynamic reference without quotes
+	}
 	if templated {
 		return c.function(Templated, node, start)
 	}
