@@ -110,7 +110,7 @@ func (at *attribution) resource(resource *model.Resource) {
 	}
 	wrapper := at.constructs.wrapper(d.construct, resource.SDKCalls != nil)
 	resource.Path = wrapper.path
-	if who := at.resourceOwner(d.construct, wrapper, d.stack.path); who != undecided {
+	if who := at.resourceOwner(d.construct, wrapper, resource.SDKCalls != nil, d.stack.path); who != undecided {
 		resource.Library = who == library
 	}
 	resource.Related = append(resource.Related, source.Label{Span: resource.Span, Message: "synthesized as " + resource.ID})

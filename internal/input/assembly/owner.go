@@ -38,11 +38,12 @@ func (c *constructs) wrapper(l1 *construct, callsSDK bool) *construct {
 // resourceOwner decides from the call that made a custom resource, and else from its place in the
 // tree. The call is the better witness: it sees libraries that jsii does not, and resources that
 // the author puts under a library's construct.
-func (a *Assembly) resourceOwner(l1, wrapper *construct, stackPath string) owner {
+func (a *Assembly) resourceOwner(l1, wrapper *construct, callsSDK bool, stackPath string) owner {
 	if entry, ok := l1.creation.entry(); ok {
 		switch entry.function {
 		case "new CustomResource", "new AwsCustomResource", "new CfnCustomResource", "new CfnResource":
-			if entry.isCDK() {
+			// An AwsCustomResource also makes resources of the CDK's own, such as a LogRetention.
+			if entry.isCDK() && (callsSDK || entry.function != "new AwsCustomResource") {
 				return author
 			}
 		}

@@ -15,14 +15,15 @@ import (
 const (
 	enoughPoints = 4
 
-	assetNamePoints = 4 // the S3 key or asset path is named like the file or its directory
-	assetEndPoints  = 3 // its name only ends that way
-	onlyMatchPoints = 3 // nothing else in the repository fits the Handler setting
-	namePoints      = 2 // so is the resource type; or a logical id
-	propertyPoints  = 2 // the source mentions a property that the resource sets; twice at most
-	siblingPoints   = 3 // an isComplete handler lies beside its onEvent handler
-	zippedPoints    = 2 // the key says nothing, and a recipe zips the file
-	nearestPoints   = 1 // no other candidate is as near to the declaration
+	assetNamePoints  = 5 // the S3 key or asset path is named like the file or its directory
+	assetEndPoints   = 4 // its name ends that way, after a project's name
+	assetStartPoints = 3 // it starts that way, before a stage's name
+	onlyMatchPoints  = 3 // nothing else in the repository fits the Handler setting
+	namePoints       = 2 // so is the resource type; or a logical id
+	propertyPoints   = 2 // the source mentions a property that the resource sets; twice at most
+	siblingPoints    = 3 // an isComplete handler lies beside its onEvent handler
+	zippedPoints     = 2 // the key says nothing, and a recipe zips the file
+	nearestPoints    = 1 // no other candidate is as near to the declaration
 )
 
 // weigh adds up the evidence that a candidate is the function's source.
@@ -30,14 +31,17 @@ func weigh(fn *use, c *candidate) int {
 	own := nameOf(c.path)
 	isNamed := func(name string) bool { return own != "" && own == strings.Join(naming.Distinctive(name), "") }
 	points := 0
-	switch {
-	case own != "" && own == nameOf(fn.packageName()), fn.entry.language == compiled && isNamed(fn.entry.setting):
-		points += assetNamePoints
-	case endsWithName(fn.packageName(), c.path):
-		points += assetEndPoints
+	if own != "" && own == nameOf(fn.packageName()) || fn.entry.language == compiled && isNamed(fn.entry.setting) {
+		points = assetNamePoints
 	}
-	if readsOtherProperties(fn, c) {
+	switch starts, ends := partsOfName(fn.packageName()); {
+	case readsOtherProperties(fn, c):
 		return points - onlyMatchPoints
+	case points > 0:
+	case slices.Contains(ends, own):
+		points = assetEndPoints
+	case slices.Contains(starts, own):
+		points = assetStartPoints
 	}
 	typeNamed, idNamed := false, isNamed(withoutHash(fn.ID))
 	for _, resource := range fn.resources {
@@ -58,11 +62,8 @@ func weigh(fn *use, c *candidate) int {
 
 // names returns every name by which weigh could know the function's source.
 func (u *use) names() []string {
-	names := []string{nameOf(u.entry.setting), nameOf(withoutHash(u.ID))}
-	words := wordsOfName(u.packageName())
-	for i := range words {
-		names = append(names, strings.Join(words[i:], ""))
-	}
+	starts, ends := partsOfName(u.packageName())
+	names := append(append(starts, ends...), nameOf(u.packageName()), nameOf(u.entry.setting), nameOf(withoutHash(u.ID)))
 	for _, resource := range u.resources[:min(len(u.resources), maxRivals)] {
 		names = append(names, nameOf(resource.Type.Text), nameOf(withoutHash(resource.ID)))
 	}

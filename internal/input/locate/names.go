@@ -67,16 +67,15 @@ func sharedSegments(key, file string) int {
 	return count
 }
 
-// endsWithName reports whether the name of an asset is that of a file with words before it, as a
-// build that puts the project's name first makes it.
-func endsWithName(asset, file string) bool {
-	own, words := nameOf(file), wordsOfName(asset)
-	for i := 1; i < len(words); i++ {
-		if strings.Join(words[i:], "") == own {
-			return true
-		}
+// partsOfName returns the runs of words that an asset's name starts and ends with. A build may put
+// other words around the name of a folder.
+func partsOfName(asset string) (starts, ends []string) {
+	const maxWords = 12
+	words := wordsOfName(asset)
+	for i := 1; i < len(words) && len(words) <= maxWords; i++ {
+		starts, ends = append(starts, strings.Join(words[:i], "")), append(ends, strings.Join(words[i:], ""))
 	}
-	return false
+	return starts, ends
 }
 
 // withoutHash drops the eight hex digits that the CDK appends to a logical id.
