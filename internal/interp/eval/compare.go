@@ -20,6 +20,9 @@ func (m *Machine) Truth(st *State, v Value) Results {
 		case *Unknown:
 			return m.decide(st, v, caseTruthy)
 		case Ref:
+			if results := m.overloadedTruth(st, v); results != nil {
+				return results.Then(m.Truth)
+			}
 			if o := st.Object(v); o.IsCollection() && m.Semantics.EmptyIsFalse() {
 				return m.Truth(st, m.Length(st, o))
 			}
@@ -73,6 +76,9 @@ func (m *Machine) equal(st *State, x, y Value, loose bool, span source.Span) Res
 			m.noteComparison(st, y, x, loose, span)
 			if m.Observer != nil && st.Object(x) == nil && st.Object(y) == nil {
 				m.Observer.Compared(m.OriginsOf(st, x, y))
+			}
+			if results := m.overloadedComparison(st, ir.Equal, x, y, span); results != nil {
+				return results
 			}
 			a, aIsScalar := x.(*Scalar)
 			b, bIsScalar := y.(*Scalar)
@@ -156,6 +162,9 @@ func (m *Machine) order(st *State, e *ir.Binary, x, y Value) Results {
 		m.noteComparison(st, x, y, false, e.Span)
 		m.noteComparison(st, y, x, false, e.Span)
 	}
+	if results := m.overloadedComparison(st, e.Op, x, y, e.Span); results != nil {
+		return results
+	}
 	// Sets are ordered by inclusion. Lists of numbers, such as versions, are not sets.
 	if rest, ok := m.Difference(st, x, y); ok && !slices.ContainsFunc(st.Object(x).Items, func(v Value) bool { return !IsText(v) }) {
 		return st.Gives(Bool(len(rest) == 0))
@@ -185,6 +194,9 @@ func negate(outcomes Results) Results {
 // Contains tests for an item of a list, a key of a dict or a part of a string.
 func (m *Machine) Contains(st *State, container, item Value, span source.Span) Results {
 	return m.Split(st, container).Then(func(st *State, container Value) Results {
+		if results := m.overloadedComparison(st, ir.In, item, container, span); results != nil {
+			return results
+		}
 		o := st.Object(container)
 		if o != nil && o.Kind == List {
 			return m.listContains(st, o, item, span)

@@ -50,8 +50,15 @@ func (m *Machine) execStmt(st *State, sc *scope, s ir.Stmt) Results {
 		return m.execWhile(st, sc, s)
 	case *ir.Each:
 		return m.eval(st, sc, s.X).Then(func(st *State, x Value) Results {
-			return m.Cases(st, x, func(st *State, x Value) Results { return m.execEach(st, sc, s, x) })
+			return m.Cases(st, x, func(st *State, x Value) Results {
+				if producer, ok := x.(*Native); ok {
+					return m.execProduced(st, sc, s, producer)
+				}
+				return m.execEach(st, sc, s, x)
+			})
 		})
+	case *ir.With:
+		return m.execWith(st, sc, s)
 	case *ir.Labelled:
 		left, rest := m.exec(st.Gives(nil), sc, s.Body).take(broke, s.Label)
 		return append(left, rest...)

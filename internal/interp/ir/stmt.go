@@ -39,6 +39,13 @@ type (
 		X          Expr
 		Body, Else []Stmt
 	}
+	// A With calls Manager with a function that runs Body, whose argument is put in Value.
+	With struct {
+		At
+		Manager Expr
+		Value   *Var
+		Body    []Stmt
+	}
 	// A Labelled runs Body, which a Jump can leave.
 	Labelled struct {
 		At
@@ -95,6 +102,7 @@ func (*Do) stmt()       {}
 func (*If) stmt()       {}
 func (*While) stmt()    {}
 func (*Each) stmt()     {}
+func (*With) stmt()     {}
 func (*Labelled) stmt() {}
 func (*Jump) stmt()     {}
 func (*Return) stmt()   {}

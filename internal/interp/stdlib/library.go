@@ -32,6 +32,9 @@ type Language struct {
 	// Member returns a constant or property, or nil.
 	Member func(l *Library, st *eval.State, owner eval.Value, name string) eval.Value
 
+	// Intercept, if set, sees each call first. It returns nil to let the call go ahead.
+	Intercept func(l *Library, c *eval.Call) eval.Results
+
 	// AsResult returns a value in the form that the caller expects of a function that has not failed.
 	AsResult func(l *Library, c *eval.Call, v eval.Value) eval.Value
 	// Deliver performs work that gives a value or throws, and hands the outcome back as the
@@ -112,6 +115,11 @@ func (l *Library) Member(st *eval.State, owner eval.Value, name string) eval.Val
 
 // Call implements eval.Library.
 func (l *Library) Call(c *eval.Call) eval.Results {
+	if l.language.Intercept != nil {
+		if results := l.language.Intercept(l, c); results != nil {
+			return results
+		}
+	}
 	// A library that is given a lazy collection is taken to consume it.
 	for _, v := range [...]eval.Value{c.Self, c.Arg(0), c.Arg(1)} {
 		if lazy, ok := v.(*eval.Unknown); ok && lazy.Throws != nil {

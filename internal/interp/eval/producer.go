@@ -1,0 +1,95 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+)
+
+// The evaluator cannot suspend a function. So a generator is turned inside out: it is a producer,
+// which is called with the body of the loop or with statement, and calls that at each yield.
+
+// An ending is a way in which a block ends.
+type ending struct {
+	exit  Exit
+	label *ir.Label
+}
+
+// execProduced runs a loop over what a producer yields. A path that leaves the body early jumps
+// out through the producer, which runs its finally clauses and none of its catches.
+func (m *Machine) execProduced(st *State, sc *scope, s *ir.Each, producer *Native) Results {
+	jumps, endings := map[ending]*ir.Label{}, map[*ir.Label]ending{}
+	body := m.blockAsFunction(sc, s.Value, s.Body, func(r Result) Result {
+		end := ending{r.Exit, r.label}
+		if end == (ending{continued, s.Label}) {
+			return Result{State: r.State, Value: m.Semantics.Nothing()}
+		}
+		if jumps[end] == nil {
+			jumps[end] = &ir.Label{}
+			endings[jumps[end]] = end
+		}
+		return Result{r.State, r.Value, broke, jumps[end]}
+	})
+	finished, left := m.Invoke(st, s.Span, producer, body).take(Normal, nil)
+	for i, r := range left {
+		if end, ok := endings[r.label]; ok {
+			left[i].Exit, left[i].label = end.exit, end.label
+		}
+	}
+	broken, left := left.take(broke, s.Label)
+	return m.Merge(slices.Concat(m.exec(finished, sc, s.Else), broken, left))
+}
+
+// execWith hands a block to its manager. The manager sees an exception, but takes a return or a
+// jump for a normal end, so those wait in two cells of the heap until it has finished.
+func (m *Machine) execWith(st *State, sc *scope, s *ir.With) Results {
+	endings := []ending{{}}
+	which, value := m.allocate(1), m.allocate(1)
+	body := m.blockAsFunction(sc, s.Value, s.Body, func(r Result) Result {
+		if r.Exit == Throw {
+			return r
+		}
+		end := ending{r.Exit, r.label}
+		if !slices.Contains(endings, end) {
+			endings = append(endings, end)
+		}
+		r.State.heap.set(which, Number(float64(slices.Index(endings, end))))
+		r.State.heap.set(value, r.Value)
+		return Result{State: r.State, Value: m.Semantics.Nothing()}
+	})
+	st.heap.set(which, Number(0))
+	return m.Merge(m.eval(st, sc, s.Manager).Then(m.Split).Then(func(st *State, manager Value) Results {
+		return m.Invoke(st, s.Span, manager, body)
+	}).Then(func(st *State, _ Value) Results {
+		return m.Split(st, st.heap.get(which))
+	}).Then(func(st *State, index Value) Results {
+		position, _ := NumberOf(index)
+		end, v := endings[int(position)], st.Resolve(st.heap.get(value))
+		st.heap.set(which, nil)
+		st.heap.set(value, nil)
+		return Results{{st, v, end.exit, end.label}}
+	}))
+}
+
+// blockAsFunction returns a function that runs a block with its argument in a variable.
+// Divert replaces each result that leaves the block early.
+func (m *Machine) blockAsFunction(sc *scope, argument *ir.Var, block []ir.Stmt, divert func(Result) Result) *Native {
+	return &Native{func(c *Call) Results {
+		c.State.heap.set(sc.address(argument), m.OrElse(c.State, c.Arg(0), m.Semantics.Nothing()))
+		results := m.exec(c.Return(nil), sc, block).Giving(m.Semantics.Nothing())
+		for i, r := range results {
+			if r.Exit != Normal && r.Exit != Halt && r.Exit != stall {
+				results[i] = divert(r)
+			}
+		}
+		return results
+	}}
+}
+
+// Guard runs code whose exceptions the caller deals with, as a try statement would.
+func (m *Machine) Guard(run func() Results) Results {
+	m.guards++
+	results := run()
+	m.guards--
+	return results
+}
