@@ -60,7 +60,7 @@ runs:
         if [[ ! $REF =~ ^v[0-9][0-9A-Za-z.-]*$ ]]; then exit 0; fi
         archive=crlint_${REF}_$platform.tar.gz
         mkdir -p "$RUNNER_TEMP/crlint-bin"
-        cd "$RUNNER_TEMP/crlint-bin"
+        cd "$RUNNER_TEMP/crlint-bin" || exit
         for file in checksums.txt "$archive"; do
           if ! curl --fail --silent --show-error --location --retry 3 --output "$file" "$GITHUB_SERVER_URL/$REPOSITORY/releases/download/$REF/$file"; then
             echo "There is no released binary of $REF for $platform, so crlint is built from source."

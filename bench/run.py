@@ -17,6 +17,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from editor import Editor
+
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = dict(os.environ, AWS_EC2_METADATA_DISABLED="true")
 
@@ -98,11 +100,15 @@ def write(directory: Path, files: dict[str, str]) -> Path:
     return directory
 
 
-def compare_templates(crlint: str, recipes: Path, scratch: Path) -> None:
-    names = [
+def templates_in(recipes: Path) -> list[str]:
+    return [
         str(path.relative_to(recipes)) for path in sorted(recipes.rglob("*.y*ml"))
         if re.search("Custom::|CloudFormation::CustomResource", path.read_text(errors="replace"))
     ]
+
+
+def compare_templates(crlint: str, recipes: Path, scratch: Path) -> None:
+    names = templates_in(recipes)
     size = sum((recipes / name).stat().st_size for name in names) // 1000
     side_by_side(f"{len(names)} templates of aws-hpc-recipes, {size} kB", "cfn-lint",
                  lambda: once(["cfn-lint", *names], recipes), lambda: once([crlint, *names], recipes), 3, 7)
@@ -136,6 +142,19 @@ def compare_go(crlint: str, scratch: Path) -> None:
                  lambda: after_an_edit(lambda: once([crlint, "./..."], app, GOCACHE=str(scratch / "vet-cache"))), 5)
 
 
+def compare_editor(crlint: str, recipes: Path) -> None:
+    """Each template gets one edit, once the server has come to rest, and then the command lints the checkout."""
+    edits: list[float] = []
+    runs: list[float] = []
+    with Editor(crlint, recipes) as editor:
+        for name in templates_in(recipes):
+            runs.append(once([crlint], recipes).wall)
+            edits.append(editor.time_an_edit(name, rest=0.3 + 3 * runs[-1]))
+    run, edit = statistics.median(runs), statistics.median(edits)
+    print("\n| Work | Full run | Edit, median | Edit, slowest | Median edit / full run |\n|---|---|---|---|---|")
+    print(f"| An edit to a template of aws-hpc-recipes, in `crlint lsp` | {run:.3g} s | {edit:.3g} s | {max(edits):.3g} s | {edit / run:.2f} |", flush=True)
+
+
 def scale(crlint: str, scratch: Path) -> None:
     print("\n| Ten times the | From | To | CPU grows | Memory grows |\n|---|---|---|---|---|")
     inputs: list[tuple[str, int, Callable[[int], dict[str, str]]]] = [
@@ -165,6 +184,7 @@ def main() -> None:
         if not options.skip_go:
             compare_go(crlint, scratch)
         scale(crlint, scratch)
+        compare_editor(crlint, options.recipes)
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ func newPlugin(settings any) (register.LinterPlugin, error) {
 	return plugin{}, nil
 }
 
-// GetLoadMode asks for no types, because crlint loads the module itself.
-func (plugin) GetLoadMode() string { return register.LoadModeSyntax }
+// GetLoadMode asks for types, without which a pass has no package.
+func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 
 func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	dir, err := os.Getwd()
