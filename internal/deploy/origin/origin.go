@@ -23,6 +23,7 @@ const (
 	Creation    // the result of an outside call that changes something
 	StackStatus // what CloudFormation says of a stack, by which Delete can tell a clean-up from a teardown
 	Credentials // credentials that the handler chose, in place of its role's
+	Content     // the value holds this part of some data, and is not just computed from it; see library.Part
 )
 
 // Volatile is what differs from one request to the next.

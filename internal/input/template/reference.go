@@ -102,7 +102,7 @@ func (s scope) parameter(name string, declaration *tree.Node, at source.Span) mo
 			return model.Value{Kind: model.Unknown, Text: gap(name), Refs: placed(value.AllRefs(), at), Span: at}
 		}
 	}
-	refs := []model.Ref{{Kind: model.Parameter, Name: name, Span: at}}
+	refs := []model.Ref{{Kind: model.Parameter, Name: name, NoEcho: strings.EqualFold(declaration.Get("NoEcho").Scalar(), "true"), Span: at}}
 	if strings.HasPrefix(name, "AssetParameters") && hasDigest(name) {
 		refs = append(refs, model.Ref{Kind: model.Digest, Span: at})
 	}

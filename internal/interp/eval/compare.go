@@ -154,7 +154,7 @@ func (m *Machine) Relate(st *State, x Value, relation string, y Value) *Unknown 
 		}
 		key.operation += ","
 	}
-	return m.derive(key, Unknown{From: m.OriginsOf(st, x, y), Traits: NotNull, Text: key.operation})
+	return m.derive(key, Unknown{From: m.withoutContent(m.OriginsOf(st, x, y)), Traits: NotNull, Text: key.operation})
 }
 
 func (m *Machine) order(st *State, e *ir.Binary, x, y Value) Results {

@@ -78,10 +78,14 @@ func (m *Machine) listItem(st *State, list *Object, key Value) Value {
 }
 
 func (m *Machine) unknownItem(st *State, x, key Value) Value {
-	item := Unknown{From: m.OriginsOf(st, x, key)}
+	name, isKnown := m.KeyName(key)
+	if !isKnown {
+		name = SomeMember
+	}
+	item := Unknown{From: m.originsOfMember(m.OriginsOf(st, x), name).Union(m.withoutContent(m.OriginsOf(st, key)))}
 	u, _ := x.(*Unknown)
 	item.Path = elementPath(u)
-	if name, ok := m.KeyName(key); ok && u != nil {
+	if isKnown && u != nil {
 		return m.Derive(u, "["+name, item)
 	}
 	return m.Unknown(item)
@@ -97,7 +101,7 @@ func (m *Machine) anyMember(st *State, o *Object, key Value) Value {
 	if slices.ContainsFunc(values, func(v Value) bool { return IsFunction(v) || st.Object(v) != nil }) {
 		return m.Either(st, values...)
 	}
-	return m.Data(m.OriginsOf(st, append(values, key)...))
+	return m.Data(m.withoutContent(m.OriginsOf(st, append(values, key)...)))
 }
 
 // SetMember performs x[key] = v or x.key = v.

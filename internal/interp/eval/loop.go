@@ -79,7 +79,7 @@ func (m *Machine) Members(st *State, x Value) []Member {
 		}
 		u, _ := x.(*Unknown)
 		from := m.OriginsOf(st, x)
-		return []Member{{m.Data(from), m.Unknown(Unknown{From: from, Path: elementPath(u)}), true}}
+		return []Member{{m.Data(m.withoutContent(from)), m.Unknown(Unknown{From: m.originsOfMember(from, EachMember), Path: elementPath(u)}), true}}
 	}
 	var members []Member
 	for i, item := range o.Items {
@@ -100,7 +100,7 @@ func (m *Machine) Members(st *State, x Value) []Member {
 		members = members[:limit]
 	}
 	if extra := m.Either(st, rest...); extra != nil {
-		members = append(members, Member{m.Data(m.OriginsOf(st, o.Extra)), extra, true})
+		members = append(members, Member{m.Data(m.withoutContent(m.OriginsOf(st, o.Extra))), extra, true})
 	}
 	return members
 }
@@ -199,7 +199,7 @@ func (m *Machine) LengthOf(u *Unknown) *Unknown {
 	if u.Traits.Has(IsString) {
 		traits |= u.Traits & Truthy
 	}
-	return m.Derive(u, "length", Unknown{From: u.From, Traits: traits})
+	return m.Derive(u, "length", Unknown{From: m.withoutContent(u.From), Traits: traits})
 }
 
 // hasExtra is whether an object has any members that are out of view.

@@ -45,6 +45,7 @@ type Config struct {
 	Decisive OriginKind
 	// Awaited is a mark that asynchronous work passes only to the code that waits for it.
 	Awaited Marks
+	Parts   Parts
 
 	Steps int // the budget; 0 is a default that suits a small program
 	Turns int // how often a loop over known values runs; 0 likewise

@@ -79,7 +79,7 @@ func (m *Machine) MemberOf(st *State, owner Value, name string) *Unknown {
 	member := Unknown{Owner: owner, Member: name}
 	switch owner := owner.(type) {
 	case *Unknown:
-		member.From, member.Path = owner.From, owner.Path
+		member.From, member.Path = m.originsOfMember(owner.From, name), owner.Path
 		if owner.Path != "" && len(owner.Path) < maxPath {
 			member.Path += "." + name
 		}

@@ -1,0 +1,26 @@
+package eval
+
+// Parts lets a host follow which part of some unknown data a value holds. The zero value follows nothing.
+type Parts struct {
+	// Kinds are the origins that stand for content. A length or the outcome of a test does not have them.
+	Kinds OriginKind
+	// Select returns the origins of a member of unknown data, given those of the data.
+	Select func(from Origins, key string) Origins
+}
+
+// The keys that Parts.Select is given in place of a name.
+const (
+	EachMember = "*" // a turn of a loop
+	SomeMember = "?" // the key is unknown
+)
+
+// originsOfMember returns where a member of unknown data comes from.
+func (m *Machine) originsOfMember(from Origins, key string) Origins {
+	if !from.Has(m.Parts.Kinds) {
+		return from
+	}
+	return m.Parts.Select(from, key)
+}
+
+// withoutContent returns the origins of something that is only about a value, such as its length.
+func (m *Machine) withoutContent(from Origins) Origins { return m.Without(from, m.Parts.Kinds) }
