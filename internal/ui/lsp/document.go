@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,4 +77,15 @@ func (s *server) overlay() source.Overlay {
 		overlay[path] = open.text
 	}
 	return overlay
+}
+
+// dropSaved leaves out the documents that are as they were saved. A file of an overlay counts as
+// just written, so opening one would make the app's cloud assembly look outdated.
+func dropSaved(overlay source.Overlay) {
+	disk := source.NewStore()
+	defer func() { _ = disk.Close() }() // nothing was written
+	maps.DeleteFunc(overlay, func(path string, text []byte) bool {
+		saved, err := disk.Read(path, source.MaxTemplateSize)
+		return err == nil && saved.Content == string(text)
+	})
 }

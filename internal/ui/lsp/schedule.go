@@ -74,6 +74,7 @@ func (s *server) runNext(ctx context.Context, out *publisher) bool {
 	s.mu.Lock()
 	j.overlay, w.stale = s.overlay(), j.preview != nil
 	s.mu.Unlock()
+	dropSaved(j.overlay)
 	found := analyse(runCtx, j, s.Config)
 
 	s.mu.Lock()
@@ -128,8 +129,7 @@ func (w *workspace) accept(j *job, found *analysis) []string {
 		return j.preview
 	}
 	for path := range w.previewed {
-		isSettled := len(w.edited) == 0 && found.failure == nil
-		if isSettled && !slices.EqualFunc(w.files[path].problems, found.file(path).problems, problem.isSameAs) {
+		if found.failure == nil && !slices.EqualFunc(w.files[path].problems, found.file(path).problems, problem.isSameAs) {
 			w.misleading[path] = true
 		}
 	}

@@ -39,3 +39,12 @@ func TestEditLintsOnlyItsInputsFirst(t *testing.T) {
 	s.edited(handler)
 	run(nil, ".")
 }
+
+func TestSavedDocumentsAreReadFromDisk(t *testing.T) {
+	c := start(t, map[string]string{"saved.py": "\uFEFFa", "edited.py": "a"})
+	saved, edited, added := filepath.Join(c.dir, "saved.py"), filepath.Join(c.dir, "edited.py"), filepath.Join(c.dir, "new.py")
+	overlay := source.Overlay{saved: []byte("a"), edited: []byte("b"), added: []byte("a")}
+	if dropSaved(overlay); len(overlay) != 2 || overlay[saved] != nil {
+		t.Errorf("the overlay is %q", overlay)
+	}
+}

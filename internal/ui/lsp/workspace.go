@@ -71,6 +71,7 @@ func (s *server) edited(path string) {
 	for _, w := range s.workspaces {
 		if w.dependsOn(path) {
 			w.edited[path], w.stale = true, true
+			clear(w.previewed) // the next whole run may rightly differ from them
 			s.cancelRun()
 		}
 	}
