@@ -5,16 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
-
-	"github.com/crlint/crlint/internal/lint"
-	"github.com/crlint/crlint/internal/lint/baseline"
 )
 
 const (
@@ -178,9 +174,9 @@ func TestBaselineWrittenOnDisk(t *testing.T) {
 	for len(c.other) == 0 {
 		c.receive("a request to watch files")
 	}
-	result, err := lint.Run(t.Context(), lint.Options{Dir: c.dir})
-	c.check(err)
-	c.check(baseline.Write(filepath.Join(c.dir, "known.json"), result.Root, result.Unfiltered))
+	c.write("known.json", `{"version": 1, "findings": [
+		{"file": "stack.yaml", "resource": "Seed", "rule": "missing-service-timeout", "code": "declaration", "severity": "warning"}
+	]}`)
 	c.write(".crlint.yaml", "baseline: known.json\n")
 	c.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": c.uri(".crlint.yaml"), "type": 1}}})
 	c.await("stack.yaml")
