@@ -11,10 +11,10 @@ import (
 type CustomResourceCall struct {
 	Package string // what follows "@aws-sdk/client-"
 	Command string // the class of the command, without its suffix
-	// PackageExists can be set while Service is nil: the CDK still lists services that AWS has retired.
-	PackageExists bool
-	Service       *Service
-	Operation     *Operation
+	// Both Operation and Misnamed are nil for a service that AWS has retired.
+	Service   *Service
+	Operation *Operation
+	Misnamed  *Misnomer
 	// DerivedAction is what AwsCustomResourcePolicy.fromSdkCalls grants. It need not be the action
 	// that the operation needs, nor any action.
 	DerivedAction string
@@ -24,7 +24,9 @@ type CustomResourceCall struct {
 func ForCustomResource(service, action string) CustomResourceCall {
 	call := CustomResourceCall{Package: strings.TrimPrefix(strings.ToLower(service), "@aws-sdk/client-"), Command: action}
 	if name, ok := table.Get[string](archive.Table("_packages"), call.Package); ok {
-		call.Package, call.PackageExists, call.Service = name, true, Find(name)
+		call.Package, call.Service = name, Find(name)
+	} else {
+		call.Misnamed = packageMisnomer(strings.TrimPrefix(service, "@aws-sdk/client-"))
 	}
 	// A row is the prefix of the service's actions, and then the operations whose names end in "Command".
 	row, ok := table.Get[[]string](archive.Table("_cdk"), call.Package)
@@ -41,9 +43,9 @@ func ForCustomResource(service, action string) CustomResourceCall {
 	// The handler looks for the command in any case, but takes no underscores.
 	if operation := call.Service.Operation(call.Command); operation != nil && strings.EqualFold(operation.Name, call.Command) {
 		call.Operation = operation
+	} else if call.Service != nil {
+		_, call.Misnamed = call.Service.NodeCommand(call.Command)
+		call.Misnamed.Written = action
 	}
 	return call
 }
-
-// CustomResourceServices returns, in lower case, the names of services that an AwsCustomResource accepts.
-func CustomResourceServices() []string { return archive.Table("_packages").Keys("") }

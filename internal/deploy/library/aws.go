@@ -1,18 +1,16 @@
 package library
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/aws/api"
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
-// awsPrefix starts the path of an AWS client in every language: "aws:s3".
+// awsPrefix starts the path of an AWS client in every language, and of all that it makes: "aws:s3".
 const awsPrefix = "aws:"
 
 // What stands in a path or a message for a name that is not known.
@@ -21,173 +19,123 @@ const (
 	unknownOperation = "run"
 )
 
-// The payloads of what the SDKs make.
-type (
-	paginator struct{ operation eval.Value }
-	waiter    struct{ name eval.Value }
-	// A selection is a boto3 resource or collection.
-	selection struct{ identifier eval.Value }
-	// A command is one of SDK v3.
-	command struct{ input eval.Value }
-)
-
-func (p paginator) Contents() eval.Value { return p.operation }
-func (w waiter) Contents() eval.Value    { return w.name }
-func (s selection) Contents() eval.Value { return s.identifier }
-func (c command) Contents() eval.Value   { return c.input }
-
-func (l *Library) awsClient(c *eval.Call, service string) eval.Results {
-	service = strings.ToLower(strings.ReplaceAll(service, ".", "-"))
-	from := l.Only(l.OriginsOf(c.State, c.Arguments()...), origin.Parameter).Union(l.chosenCredentials(c))
-	return c.Return(l.AsResult(c, l.Unknown(eval.Unknown{Path: awsPrefix + service, Traits: eval.Truthy, From: from})))
+// A client is the payload of an SDK's client.
+type client struct {
+	api      *api.Service  // nil if it is not known
+	misnamed *api.Misnomer // the SDK has no such service
+	// helper is the class of a client that wraps the service's own, such as a paginator or an uploader.
+	helper string
+	// input is what a helper is made with, or the parameters that a client adds to each call.
+	input eval.Value
 }
 
-// awsCall performs an operation. Written is the call as the program spells it, such as "s3.wait".
-func (l *Library) awsCall(c *eval.Call, written string, operation Operation, args []eval.Value) eval.Results {
-	written, operation.Name = strings.TrimSuffix(written, "WithContext"), strings.TrimSuffix(operation.Name, "WithContext")
+func (c client) Contents() eval.Value { return c.input }
+
+func isClient(v eval.Value) bool { return strings.HasPrefix(stdlib.PathOf(v), awsPrefix) }
+
+// newClient returns a client that is made with some settings.
+func (l *Library) newClient(c *eval.Call, service string, payload eval.Payload, settings ...eval.Value) *eval.Unknown {
+	from := l.Only(l.OriginsOf(c.State, c.Arguments()...), origin.Parameter).Union(l.chosenCredentials(c, settings...)).Union(l.defaultCredentials)
+	path := awsPrefix + strings.ToLower(strings.ReplaceAll(service, ".", "-"))
+	return l.Unknown(eval.Unknown{Path: path, Traits: eval.Truthy, From: from, Payload: payload})
+}
+
+// A method is a call of a method of a client, or of something that a client made.
+type method struct {
+	*eval.Call
+	service string
+	owner   string // the service, and what the receiver was reached through: "s3.Bucket.objects"
+	name    string
+}
+
+func methodOf(c *eval.Call) method {
+	path, name := strings.TrimPrefix(c.Callee.Path, awsPrefix), c.Callee.Member
+	return method{c, strings.TrimRight(stdlib.RootOf(path), "()[]"), withoutBrackets(strings.TrimSuffix(path, "."+name)), name}
+}
+
+func withoutBrackets(path string) string {
+	return strings.NewReplacer("()", "", "[]", "").Replace(path)
+}
+
+// isNested reports whether the receiver is not the client itself.
+func (m method) isNested() bool { return m.owner != m.service }
+
+// request starts to describe what the method asks of the SDK.
+func (m method) request(form Form) request {
+	_, resource, _ := strings.Cut(m.owner, ".")
+	return request{Operation: Operation{Service: m.service, Name: m.name, Form: form, Resource: resource}, written: m.owner + "." + m.name, client: m.Self}
+}
+
+// guess describes a method that no table covers.
+func (l *Library) guess(m method) eval.Results {
+	switch {
+	case m.name == "":
+		m.name, m.owner = unknownOperation, m.service
+	case m.isNested() && l.platform.language.StringMethods[m.name] != nil:
+		return pure(l, m.Call)
+	case m.isNested():
+		return l.awsCall(m.Call, m.request(ResourceAction))
+	}
+	return l.awsCall(m.Call, m.request(Direct))
+}
+
+// A request is an operation that an SDK is about to perform.
+type request struct {
+	Operation
+	written    string     // the call as the program spells it, such as "s3.wait"
+	client     eval.Value // whose credentials it has
+	parameters eval.Value
+	args       []eval.Value // nil for the call's own
+}
+
+// describeCall turns a request into a call, and returns the values that the call is made from.
+func (l *Library) describeCall(c *eval.Call, r request) (Call, []eval.Value) {
+	operation, args := r.Operation, r.args
 	if operation.Service == unknownService {
 		operation.Service = ""
 	}
 	if operation.Name == unknownOperation {
 		operation.Name = ""
 	}
-	if c.Named != nil {
+	if args == nil && c.Named != nil {
 		args = []eval.Value{l.New(c.State, eval.Object{Fields: c.Named, Items: c.Args, Extra: c.More})}
+	} else if args == nil {
+		args = c.Arguments()
 	}
-	operation.Credentials, operation.Inputs = credentialsOf(l.OriginsOf(c.State, c.Self)), []Input{{c.State.Fork(), args}}
-	call := Call{Name: written, Operation: &operation, Channel: AWS, Effect: EffectOf(stdlib.LastOf(written))}
-	return l.Deliver(c, func(c *eval.Call) eval.Results { return l.outside(c, call, append(slices.Clip(args), c.Self)) })
+	operation.Credentials, operation.Inputs = l.credentialsOf(c.State, r.client), []Input{{c.State.Fork(), args, r.parameters}}
+	call := Call{Name: r.written, Operation: &operation, Channel: AWS, Effect: EffectOf(stdlib.LastOf(r.written))}
+	if operation.API != nil {
+		call.Effect = effectOfOperation(operation.API, call.Effect)
+	}
+	return call, append(slices.Clip(args), c.Self)
 }
 
-// directCall performs an operation that the program names itself.
-func (l *Library) directCall(c *eval.Call, service, name string, form Form, args []eval.Value) eval.Results {
-	return l.awsCall(c, service+"."+name, Operation{Service: service, Name: name, Form: form}, args)
+// awsCall performs a request, and hands the outcome back as the language does.
+func (l *Library) awsCall(c *eval.Call, r request) eval.Results {
+	call, args := l.describeCall(c, r)
+	return l.Deliver(c, func(c *eval.Call) eval.Results { return l.outside(c, call, args) })
 }
 
-// awsMethod calls a method of a client, or of something that a client made.
-func awsMethod(l *Library, c *eval.Call) eval.Results {
-	path, method := strings.TrimPrefix(c.Callee.Path, awsPrefix), c.Callee.Member
-	service := strings.TrimRight(stdlib.RootOf(path), "()[]")
-	// The service, and what a boto3 resource was reached through: "s3.Bucket.objects".
-	owner := strings.NewReplacer("()", "", "[]", "").Replace(strings.TrimSuffix(path, "."+method))
-	derived := func(path string, payload eval.Payload) eval.Results {
-		return c.Return(l.Unknown(eval.Unknown{Path: awsPrefix + path, From: l.Inputs(c), Traits: eval.NotNull, Payload: payload}))
-	}
-	switch method {
-	case "":
-		return l.directCall(c, service, unknownOperation, Direct, c.Arguments())
-	case "get_paginator":
-		return derived(owner, paginator{c.Arg(0)})
-	case "get_waiter":
-		return derived(owner, waiter{c.Arg(0)})
-	case "all", "filter", "limit", "page_size", "batch_writer", "pages":
-		return derived(owner, selection{c.Arg(0)})
-	case "generate_presigned_url", "generate_presigned_post", "generate_db_auth_token", "getSignedUrl", "can_paginate",
-		"close", "destroy", "register", "region", "HasMorePages", "Options":
-		return pure(l, c)
-	case "paginate":
-		return l.paginate(c, service)
-	case "send":
-		return l.sendCommand(c, service)
-	}
-	_, resource, isNested := strings.Cut(owner, ".")
-	operation := Operation{Service: service, Name: method, Resource: resource}
-	switch w, isWaiter := eval.PayloadOf[waiter](c.Self); {
-	case isNested && l.platform.language.StringMethods[method] != nil:
-		return pure(l, c)
-	case l.Function.Language == aws.Python && unicode.IsUpper(rune(method[0])):
-		return derived(service+"."+method, selection{c.Arg(0)})
-	case isWaiter:
-		operation.Form = Waiter
-		operation.Name, _ = eval.TextOf(w.name)
-	case isNested:
-		operation.Form = ResourceAction
-	}
-	return l.awsCall(c, owner+"."+method, operation, c.Arguments())
+// impliedCall performs a request that the SDK makes on the way to another, or may have made already.
+// It is taken to succeed, unless it is the one that is refused.
+func (l *Library) impliedCall(c *eval.Call, r request) eval.Results {
+	call, args := l.describeCall(c, r)
+	call.Span, call.From = c.Span, l.OriginsOf(c.State, args...)
+	refused := l.refuse(c.State, l.Log.addCall(call))
+	return append(c.Return(nil), refused...)
 }
 
-func (l *Library) paginate(c *eval.Call, service string) eval.Results {
-	p, _ := eval.PayloadOf[paginator](c.Self)
-	name, _ := eval.TextOf(p.operation)
-	operation := Operation{Service: service, Name: name, Form: Paginator}
-	return l.Lazily(l.awsCall(c, service+"."+cmp.Or(name, "list"), operation, c.Arguments()))
+// partly returns an input of which only some fields are known; those that are nil are left out.
+func (l *Library) partly(st *eval.State, fields ...eval.Field) eval.Value {
+	fields = slices.DeleteFunc(fields, func(field eval.Field) bool { return field.Value == nil })
+	return l.New(st, eval.Object{Fields: fields, Extra: l.Data(eval.Origins{})})
 }
 
-func boto3() table {
-	client := func(l *Library, c *eval.Call) eval.Results {
-		service, ok := eval.TextOf(c.Arg(0, "service_name"))
-		if !ok {
-			service = unknownService
-		}
-		return l.awsClient(c, service)
+// joined returns an object with the fields of all the values that are not nil.
+func (l *Library) joined(st *eval.State, values ...eval.Value) eval.Value {
+	all := l.NewDict(st)
+	for _, v := range values {
+		l.Extend(st, all, v)
 	}
-	session := func(l *Library, c *eval.Call) eval.Results {
-		return c.Return(l.Unknown(eval.Unknown{Path: "boto3", Traits: eval.Truthy, From: l.Inputs(c).Union(l.chosenCredentials(c))}))
-	}
-	return table{}.
-		With("boto3.", "client resource create_client", client).
-		With("", "boto3.Session boto3.session.Session botocore.session.get_session botocore.session.Session", session)
-}
-
-// commandPrefix starts the path of an SDK v3 command: "command:PutObject".
-const commandPrefix = "command:"
-
-func (l *Library) sendCommand(c *eval.Call, service string) eval.Results {
-	return l.Cases(c.State, c.Arg(0), func(st *eval.State, sent eval.Value) eval.Results {
-		name, input := unknownOperation, sent
-		if built, ok := eval.PayloadOf[command](sent); ok {
-			name, input = strings.TrimPrefix(stdlib.PathOf(sent), commandPrefix), built.input
-		}
-		return l.directCall(c.On(st), service, name, Direct, []eval.Value{input})
-	})
-}
-
-// nodeSDK calls an export of aws-sdk or of an @aws-sdk package.
-func nodeSDK(l *Library, c *eval.Call) eval.Results {
-	module, name := stdlib.RootOf(c.Callee.Path), stdlib.LastOf(c.Callee.Path)
-	service := strings.TrimPrefix(strings.TrimPrefix(module[strings.LastIndexByte(module, '/')+1:], "client-"), "lib-")
-	if module == "aws-sdk" {
-		service = stdlib.RootOf(strings.TrimPrefix(c.Callee.Path, "aws-sdk."))
-	}
-	isClientPackage := strings.Contains(module, "/client") || strings.Contains(module, "/lib-") || module == "aws-sdk"
-	switch {
-	case !isClientPackage || strings.HasSuffix(name, "Credentials") || name == "Endpoint" || strings.HasSuffix(name, "Exception"):
-		return pure(l, c)
-	case strings.HasSuffix(name, "Command"):
-		return c.Return(l.Unknown(eval.Unknown{
-			Path: commandPrefix + strings.TrimSuffix(name, "Command"), Traits: eval.Truthy, From: l.Inputs(c), Payload: command{c.Arg(0)},
-		}))
-	case strings.HasPrefix(name, "waitUntil"):
-		return l.awsCall(c, service+"."+name, Operation{Service: service, Name: strings.TrimPrefix(name, "waitUntil"), Form: Waiter}, c.Arguments())
-	case strings.HasPrefix(name, "paginate"):
-		return l.awsCall(c, service+"."+name, Operation{Service: service, Name: strings.TrimPrefix(name, "paginate"), Form: Paginator}, c.Arguments())
-	case c.New || name == "from":
-		return l.awsClient(c, service)
-	}
-	return pure(l, c)
-}
-
-// goSDK calls a function of either AWS SDK for Go.
-func goSDK(l *Library, c *eval.Call) eval.Results {
-	name := c.Callee.Member
-	pkg := strings.TrimSuffix(c.Callee.Path, "."+name)
-	service := pkg[strings.LastIndexByte(pkg, '/')+1:]
-	switch {
-	case service == "aws" && len(c.Args) == 1 && (name != "NewCredentialsCache"):
-		return identity(l, c)
-	case service == "session" && name == "Must":
-		return ignore(l, c)
-	case strings.HasPrefix(name, "New") && (strings.Contains(pkg, "/service/") || strings.HasSuffix(pkg, "manager")):
-		if strings.HasSuffix(service, "manager") && !strings.Contains(pkg, "/service/"+service) {
-			service = "s3"
-		}
-		results := l.awsClient(c, service)
-		if client, ok := results[0].Value.(*eval.Unknown); ok {
-			client.From = l.Only(l.Inputs(c), carried).Union(l.chosenCredentials(c))
-		}
-		return results
-	case strings.HasPrefix(name, "Unmarshal") && len(c.Args) == 2:
-		c.State.Store(c.Args[1], l.Data(l.Inputs(c)))
-	}
-	return pure(l, c)
+	return all
 }

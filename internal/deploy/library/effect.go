@@ -4,6 +4,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/crlint/crlint/internal/aws/api"
+	"github.com/crlint/crlint/internal/aws/iam"
 )
 
 // An Effect is what a call does to the world.
@@ -30,13 +33,14 @@ var effects = sync.OnceValue(func() map[string]Effect {
 			download wait waiter paginate assume decode decrypt encrypt generate detect load reload read view preview poll discover
 			retrieve resolve is exists count fetch find next converse sign receive has invoke_model invoke_endpoint start_query`,
 		Notifies: `publish send signal notify post put_events put_metric_data put_log put_record put_records put_job`,
-		Creates:  `put_object put_item publish_version publish_layer put_image`,
+		Creates:  `put_object put_item publish_version publish_layer put_image write_records`,
 		Configures: `put set update modify change replace patch enable resume restore apply write edit configure move
 			batch_write`,
 		Removes: `delete del remove terminate destroy deregister detach disassociate disable revoke unsubscribe untag unassign
 			purge release reset stop cancel drop empty clear deactivate deprovision retire close leave abort withdraw
 			uninstall unlink unshare unregister undeploy unpeer suspend erase wipe disconnect decommission deprecate rm rb
-			truncate teardown schedule_key`,
+			truncate teardown schedule_key dissociate ungroup unmonitor unlabel reject decline deauthorize disallow
+			discard dispose dismiss evict expire forget flush drain shutdown`,
 		Runs: `invoke execute exec run start send_command`,
 	} {
 		for verb := range strings.FieldsSeq(verbs) {
@@ -62,6 +66,31 @@ func EffectOf(name string) Effect {
 		}
 	}
 	return Creates
+}
+
+// effectOfOperation corrects the guess from a call's name with what the tables say of its operation.
+func effectOfOperation(operation *api.Operation, guessed Effect) Effect {
+	if guessed != Creates {
+		return guessed
+	}
+	if own := EffectOf(operation.Name); own != Creates {
+		return own
+	}
+	switch action := iam.OwnAction(operation); {
+	case operation.HTTPMethod == "DELETE":
+		return Removes
+	case operation.ReadOnly, operation.Paginated, action != nil && action.Level == "List":
+		return Reads
+	}
+	return Creates
+}
+
+// EffectOfCall judges the call of an AwsCustomResource.
+func EffectOfCall(service, action string) Effect {
+	if operation := api.ForCustomResource(service, action).Operation; operation != nil {
+		return effectOfOperation(operation, EffectOf(action))
+	}
+	return EffectOf(action)
 }
 
 // mentionsRemoval reports whether a command or statement holds a word that removes.

@@ -31,7 +31,7 @@ func (l *Library) method(c *eval.Call) behaviour {
 	isRemovedItem := c.Callee.From.Has(origin.Lookup|origin.Creation) && EffectOf(name) == Removes && name != "close"
 	if isRemovedItem && l.StandardMethod(c) == nil && !l.HandsOver(l.Reach(c.State, c.Arguments()...)) {
 		return func(l *Library, c *eval.Call) eval.Results {
-			return l.awsCall(c, unknownService+"."+name, Operation{Service: unknownService, Name: name, Form: ResourceAction}, c.Arguments())
+			return l.awsCall(c, request{Operation: Operation{Name: name, Form: ResourceAction}, written: unknownService + "." + name})
 		}
 	}
 	return nil

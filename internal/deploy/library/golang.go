@@ -21,7 +21,7 @@ func newGo() *platform {
 		family: func(path string) behaviour {
 			switch {
 			case strings.HasPrefix(path, awsPrefix):
-				return awsMethod
+				return goMethod
 			case strings.HasPrefix(path, "github.com/aws/aws-sdk-go"), strings.HasPrefix(path, "github.com/aws/smithy-go"):
 				return goSDK
 			case stdlib.RootOf(path) == "os/exec", stdlib.RootOf(path) == "net/http":

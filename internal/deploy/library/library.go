@@ -28,6 +28,8 @@ type Config struct {
 	Placeholder func(name string) eval.Value
 	// Fails, if set, decides the outcome of each outside call. Otherwise both are followed.
 	Fails func(call string) bool
+	// Refused, if set, is a call of an earlier run. It fails only by being denied, and paths are marked with its outcome.
+	Refused *Call
 }
 
 // A Library hosts one handler on a machine of its own.
@@ -44,6 +46,10 @@ type Library struct {
 	platform    *platform
 	stringified []*Stringified // by eval.Tag, less one
 	serving     bool           // a request has arrived
+
+	defaultCredentials eval.Origins // of every client that is made from now on
+	credentialsAstray  bool         // the program has got other credentials, and no client has been seen to use any since
+	hasEventHooks      bool         // it may change the parameters of boto3's calls
 }
 
 type (

@@ -22,6 +22,12 @@ const (
 	RemovedByID
 	// EmptyInput: the path takes a property that the template sets to be empty.
 	EmptyInput
+	// Allowed: the call that Config.Refused names was made and went through.
+	Allowed
+	// Denied: it was made and denied.
+	Denied
+	// MistookDenial: the path takes the denial for another error.
+	MistookDenial
 )
 
 // matchedID notes an assumption by which Delete tells a clean-up after Update from a teardown:
@@ -41,6 +47,7 @@ func (o observer) Compared(from eval.Origins) {
 
 func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.Notes) {
 	from := assumed.About.From
+	noteMistakenDenial(st, assumed)
 	// The request type is known, so this is a test that the evaluator could not compute.
 	if from.Has(origin.RequestType) && !from.Has(origin.ResponseURL) {
 		o.l.Approximate(st, source.Span{}, "the request type is lost before it is tested")

@@ -29,7 +29,7 @@ func nodeFamily(path string) behaviour {
 	case strings.HasPrefix(path, awsPrefix) && (name == "call" || name == "apply" || name == "bind"):
 		return standard(js.CallFunctionMethod)
 	case strings.HasPrefix(path, awsPrefix):
-		return awsMethod
+		return nodeMethod
 	case strings.HasPrefix(path, "aws-sdk"), strings.HasPrefix(path, "@aws-sdk/"), strings.HasPrefix(path, "@smithy/"):
 		return nodeSDK
 	case isNodeResponseModule(module) && name == "send":

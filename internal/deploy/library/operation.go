@@ -1,10 +1,9 @@
 package library
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/crlint/crlint/internal/deploy/origin"
+	"github.com/crlint/crlint/internal/aws/api"
 	"github.com/crlint/crlint/internal/interp/eval"
 )
 
@@ -15,7 +14,11 @@ type Operation struct {
 	Name string
 	Form Form
 	// Resource is what a boto3 resource action was reached through, such as "Bucket.objects".
-	Resource    string
+	Resource string
+	// API is what the SDK sends, such as the operation that a waiter polls. It is nil if that is not known.
+	API *api.Operation
+	// Misnamed is set if the SDK has no such service, operation, waiter or paginator.
+	Misnamed    *api.Misnomer
 	Credentials Credentials
 	// Inputs are the arguments on the first few paths that make the call.
 	Inputs []Input
@@ -30,60 +33,35 @@ const (
 	Paginator
 	Waiter
 	ResourceAction
+	// Helper is a transfer, a batch writer or a document client, which makes up the operation's input itself.
+	Helper
 )
 
-// Credentials say as whom a call is made.
-type Credentials int
-
-// The kinds of credentials.
-const (
-	FunctionRole Credentials = iota
-	OtherCredentials
-	UntracedCredentials // the client came from code that is out of view
-)
-
-// An Input holds the arguments of a call on one path. Named arguments are one object.
+// An Input holds the arguments of a call on one path.
 type Input struct {
 	State *eval.State
-	Args  []eval.Value
+	Args  []eval.Value // as the program passes them; named arguments are one object
+	// Parameters is the input of the API's operation; nil is none.
+	Parameters eval.Value
 }
 
 const maxInputs = 8
 
 // Is reports whether this is the operation of that name in the API reference. A nil operation is none.
 func (o *Operation) Is(service, name string) bool {
+	if o != nil && o.API != nil && o.Form != Waiter {
+		return o.API.Service.Name == service && o.API.Name == name
+	}
 	return o != nil && o.Service == service && strings.EqualFold(strings.ReplaceAll(o.Name, "_", ""), name)
 }
 
 // merge adds what another path passes at the same call site.
 func (o *Operation) merge(other *Operation) {
 	o.Credentials = max(o.Credentials, other.Credentials)
+	if o.API != other.API { // one helper of the program's waits for several things
+		o.API = nil
+	}
 	if len(o.Inputs) < maxInputs {
 		o.Inputs = append(o.Inputs, other.Inputs...)
 	}
-}
-
-func credentialsOf(client eval.Origins) Credentials {
-	switch {
-	case client.Has(origin.Credentials):
-		return OtherCredentials
-	case client.Has(eval.Unread):
-		return UntracedCredentials
-	}
-	return FunctionRole
-}
-
-// credentialOptions are the options by which the SDKs are given credentials.
-var credentialOptions = []string{"aws_access_key_id", "profile_name", "botocore_session", "credentials", "accessKeyId", "Credentials"}
-
-// chosenCredentials returns an origin for the credentials that a client or session is made with, unless they are the role's.
-func (l *Library) chosenCredentials(c *eval.Call) eval.Origins {
-	isChosen := c.Arg(-1, credentialOptions...) != nil || l.Inputs(c).Has(origin.Credentials)
-	for _, arg := range c.Args {
-		isChosen = isChosen || slices.ContainsFunc(credentialOptions, func(name string) bool { return !eval.IsNothing(c.State.Field(arg, name)) })
-	}
-	if !isChosen {
-		return eval.Origins{}
-	}
-	return l.Origin(eval.Source{Kind: origin.Credentials, Name: "other credentials"})
 }

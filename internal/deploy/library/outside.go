@@ -39,8 +39,8 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 		fails = l.Function.Fails(call.Name)
 		succeeds = !fails
 	}
-	var results eval.Results
-	if fails {
+	results := l.refuse(st, logged)
+	if fails && results == nil {
 		results = l.failure(st.Fork(), eval.CallFailed, logged)
 	}
 	if !succeeds {
@@ -60,6 +60,9 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 	from := l.Only(call.From, carried).Union(l.Origin(eval.Source{Kind: kind, Name: call.Name, Span: c.Span}))
 	if call.Operation.Is("cloudformation", "DescribeStacks") {
 		from = from.Union(l.Origin(eval.Source{Kind: origin.StackStatus, Name: "the stack's description"}))
+	}
+	if o := call.Operation; o != nil && o.API != nil && givesCredentials(o.API.Name) && o.API.Service.Name != "iam" {
+		from = from.Union(l.obtainCredentials())
 	}
 	return append(st.Gives(l.Unknown(eval.Unknown{From: from, Traits: eval.Truthy})), results...)
 }

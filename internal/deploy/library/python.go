@@ -11,7 +11,7 @@ import (
 
 func newPython() *platform {
 	// What the tables leave out of these modules and objects only computes.
-	computing := stdlib.SetOf("boto3 botocore s3transfer urllib3 requests connection context")
+	computing := stdlib.SetOf("s3transfer urllib3 requests connection context")
 	functions := table{
 		"cfnresponse.send":                     sendResponse,
 		"context.get_remaining_time_in_millis": standard(stdlib.Draws(eval.Deadline)),
@@ -27,19 +27,21 @@ func newPython() *platform {
 		family: func(path string) behaviour {
 			switch {
 			case strings.HasPrefix(path, awsPrefix):
-				return awsMethod
+				return boto3Method
 			case strings.HasPrefix(path, vendoredRequests):
 				return callVendoredRequests
+			case stdlib.RootOf(path) == "boto3", stdlib.RootOf(path) == "botocore":
+				return computeInSDK
 			case computing[stdlib.RootOf(path)]:
 				return pure
 			}
 			return nil
 		},
-		constant: func(l *Library, _ *eval.State, owner eval.Value, name string) eval.Value {
+		constant: func(l *Library, st *eval.State, owner eval.Value, name string) eval.Value {
 			if stdlib.PathOf(owner) == "cfnresponse" {
 				return l.responseModuleMember(name)
 			}
-			return nil
+			return l.resourceAttribute(st, owner, name)
 		},
 		invoke: func(l *Library, c *eval.Call, handler, event eval.Value) eval.Results {
 			// With Syntax, the handler's parameters are checked as at any call.

@@ -56,6 +56,9 @@ func (at Site) LibraryMember(owner Value, name string) Results {
 	case NoSuchMember:
 		return at.noSuchMember(name)
 	default:
+		if _, isGetter := v.(*Descriptor); isGetter {
+			return at.Read(v, owner)
+		}
 		return at.Gives(v)
 	}
 }

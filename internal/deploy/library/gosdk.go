@@ -1,0 +1,94 @@
+package library
+
+import (
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws/api"
+	"github.com/crlint/crlint/internal/interp/eval"
+)
+
+// goSDK calls a function of either AWS SDK for Go.
+func goSDK(l *Library, c *eval.Call) eval.Results {
+	name := c.Callee.Member
+	pkg := strings.TrimSuffix(c.Callee.Path, "."+name)
+	service := pkg[strings.LastIndexByte(pkg, '/')+1:]
+	input, isMethod := c.Self.(eval.Ref)
+	switch {
+	case service == "aws" && len(c.Args) == 1 && name != "NewCredentialsCache":
+		return identity(l, c)
+	case service == "session" && name == "Must":
+		return c.Return(l.Data(l.chosenCredentials(c)))
+	case isMethod && strings.HasPrefix(name, "Set") && len(c.Args) == 1:
+		c.State.SetField(input, strings.TrimPrefix(name, "Set"), c.Args[0])
+		return c.Return(input)
+	case strings.HasPrefix(name, "New") && !isMethod && (strings.Contains(pkg, "/service/") || strings.HasSuffix(pkg, "manager")):
+		return l.newGoClient(c, pkg, service)
+	case strings.HasPrefix(name, "Unmarshal") && len(c.Args) == 2:
+		c.State.Store(c.Args[1], l.Data(l.Inputs(c)))
+	}
+	return computeInSDK(l, c)
+}
+
+func (l *Library) newGoClient(c *eval.Call, pkg, service string) eval.Results {
+	own := client{helper: strings.TrimSuffix(strings.TrimPrefix(c.Callee.Member, "New"), "WithClient")}
+	switch {
+	case strings.HasSuffix(service, "manager") && !strings.Contains(pkg, "/service/"+service):
+		service = "s3"
+	case own.helper == "FromConfig":
+		own.helper = ""
+	case strings.HasSuffix(own.helper, "Paginator"):
+		own.input = c.Arg(1)
+	}
+	own.api = api.Find(service)
+	made := l.newClient(c, service, own, c.Args[:min(len(c.Args), 1)]...)
+	if own.helper == "" {
+		made.From = made.From.Union(l.chosenCredentials(c, c.Args...))
+	}
+	made.From = made.From.Union(l.Only(l.Inputs(c), carried))
+	return c.Return(l.AsResult(c, made))
+}
+
+// goMethod calls a method of a client, a paginator, a waiter or a transfer manager.
+func goMethod(l *Library, c *eval.Call) eval.Results {
+	m := methodOf(c)
+	m.name = strings.TrimSuffix(m.name, "WithContext")
+	own, isOwn := eval.PayloadOf[client](c.Self)
+	r := m.request(Direct)
+	r.parameters = l.goInput(c)
+	paginated, isPaginator := strings.CutSuffix(own.helper, "Paginator")
+	awaited, isWaiter := strings.CutSuffix(own.helper, "Waiter")
+	switch {
+	case m.name == "HasMorePages", m.name == "Options", own.helper == "PresignClient":
+		return pure(l, c)
+	case !isOwn || m.name == "":
+		return l.guess(m)
+	case isPaginator:
+		r.Form, r.Name, r.API, r.parameters = Paginator, paginated, own.api.Operation(paginated), own.input
+	case isWaiter:
+		r.Form, r.Name, r.API = Waiter, awaited, own.api.Waiter(awaited)
+	case own.helper == "Uploader" && m.name == "Upload":
+		r.Form, r.API = Helper, own.api.Operation("PutObject")
+	case own.helper == "Downloader" && m.name == "Download":
+		r.Form, r.API = Helper, own.api.Operation("GetObject")
+	case own.helper != "":
+	case strings.HasPrefix(m.name, "WaitUntil"):
+		r.Form, r.Name = Waiter, strings.TrimPrefix(m.name, "WaitUntil")
+		r.API = own.api.Waiter(r.Name)
+	case own.api.Operation(m.name) == nil && strings.HasSuffix(m.name, "Pages"):
+		r.Form, r.Name = Paginator, strings.TrimSuffix(m.name, "Pages")
+		r.API = own.api.Operation(r.Name)
+	default:
+		r.API = own.api.Operation(m.name)
+	}
+	return l.awsCall(c, r)
+}
+
+// goInput finds the operation's input among a call's arguments, by its type.
+func (l *Library) goInput(c *eval.Call) eval.Value {
+	for _, arg := range c.Args {
+		if o := l.View(c.State, c.State.Deref(arg)); o != nil && o.Type != nil && strings.HasSuffix(o.Type.Name, "Input") {
+			return arg
+		}
+	}
+	return l.Data(eval.Origins{})
+}

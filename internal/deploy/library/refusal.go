@@ -1,0 +1,61 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/interp/eval"
+)
+
+// denialClasses are the classes that catch a denial in Python, whichever part of boto3 meets it.
+var denialClasses = []string{
+	"Exception", "ClientError", "WaiterError", "Boto3Error", "S3UploadFailedError",
+	"AccessDenied", "AccessDeniedException", "AuthorizationErrorException", "ForbiddenException", "UnauthorizedException", "NotAuthorizedException",
+}
+
+// refuse returns the path on which a call is denied, if it is the one that Config.Refused names.
+// The path that goes on is marked as having made it.
+func (l *Library) refuse(st *eval.State, call *Call) eval.Results {
+	if refused := l.Function.Refused; refused == nil || refused.Span != call.Span || refused.Name != call.Name {
+		return nil
+	}
+	denied := st.Fork()
+	if st.Marks |= Allowed; st.HasAssumed(eval.Guess) {
+		l.Approximate(denied, call.Span, "the call follows a test of literals that could not be computed")
+	}
+	denied.Marks |= Denied
+	results := l.failure(denied, eval.CallFailed, call)
+	if l.Function.Language == aws.Python { // the class of the error is known, so an except clause need not be tried both ways
+		results[0].Value = &eval.Exception{Classes: denialClasses}
+	}
+	return results
+}
+
+// Parts of the codes and messages by which programs tell errors apart, in lower case and without spaces.
+var (
+	denialWords = []string{"denied", "authoriz", "forbidden", "permission", "403", "401"}
+	otherWords  = []string{
+		"notfound", "nosuch", "404", "409", "exist", "already", "duplicate", "conflict", "inuse", "notempty", "dependency",
+		"throttl", "limit", "toomany", "invalid", "validation", "concurrent", "noupdates", "conditional",
+	}
+)
+
+// noteMistakenDenial marks a path that takes a denial for another error, so cannot be the denial's own.
+func noteMistakenDenial(st *eval.State, assumed eval.Assumption) {
+	if !st.Is(Denied) || !assumed.About.From.Has(eval.Failure) {
+		return
+	}
+	var tested string
+	switch {
+	case assumed.Equal && assumed.Compared != nil:
+		tested = assumed.Compared.String()
+	case assumed.Truthy:
+		tested = assumed.About.Text
+	}
+	tested = strings.NewReplacer(" ", "", "_", "").Replace(strings.ToLower(tested))
+	isTested := func(word string) bool { return strings.Contains(tested, word) }
+	if slices.ContainsFunc(otherWords, isTested) && !slices.ContainsFunc(denialWords, isTested) {
+		st.Marks |= MistookDenial
+	}
+}
