@@ -5,6 +5,7 @@
 package integration
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,7 +41,7 @@ func setUp() (err error) {
 	if scratch, err = os.MkdirTemp("", "crlint-integration"); err != nil {
 		return err
 	}
-	tools := filepath.Join(projectRoot, ".ci", "tools")
+	tools := cmp.Or(os.Getenv("CRLINT_CI_TOOLS"), filepath.Join(projectRoot, ".ci", "tools"))
 	path := []string{filepath.Join(tools, "bin"), filepath.Join(tools, "npm", "node_modules", ".bin"), os.Getenv("PATH")}
 	return errors.Join(
 		os.Setenv("PATH", strings.Join(path, string(filepath.ListSeparator))),

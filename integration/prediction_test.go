@@ -1,0 +1,185 @@
+//go:build integration
+
+package integration
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/crlint/crlint/integration/lambdatest"
+	"github.com/crlint/crlint/internal/deploy/fixture"
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/deploy/origin"
+	"github.com/crlint/crlint/internal/interp/eval"
+)
+
+// A prediction is what the evaluator says of one request, when it is told which call fails.
+type prediction struct {
+	life            *lifecycle.Lifecycle
+	request         *lifecycle.Request
+	behindFramework bool
+	oldID           string // the id in the request, if it has one
+}
+
+func predict(t *testing.T, dir, requestType string, failing *lambdatest.Call) prediction {
+	subject := fixture.Evaluate(t, dir, func(name string) bool { return failing != nil && isNameOf(name, *failing) })
+	if subject.Life == nil {
+		t.Fatalf("the handler is not evaluated: %+v", subject.Unseen)
+	}
+	requests := subject.Life.Requests()
+	i := slices.IndexFunc(requests, func(r *lifecycle.Request) bool { return r.Type == requestType })
+	return prediction{life: subject.Life, request: requests[i], behindFramework: subject.Provider.Kind.AnswersForHandler()}
+}
+
+// isNameOf compares operations alone, as each SDK has its own names for the services.
+func isNameOf(name string, call lambdatest.Call) bool {
+	operation := name[strings.LastIndexAny(name, ". :")+1:]
+	return strings.EqualFold(strings.ReplaceAll(operation, "_", ""), call.Operation)
+}
+
+func (p prediction) calls() []string {
+	var names []string
+	for _, call := range slices.Concat(p.life.Import.Calls, p.request.Calls) {
+		names = append(names, call.Name)
+	}
+	return names
+}
+
+func (p prediction) names(call lambdatest.Call) bool {
+	return slices.ContainsFunc(p.calls(), func(name string) bool { return isNameOf(name, call) })
+}
+
+// transfer matches the helpers that an SDK carries out with operations of other names.
+var transfer = regexp.MustCompile(`(?i)^(upload|download|copy$|$)`)
+
+func mayMakeOtherCalls(call *lifecycle.Call) bool {
+	op := call.Operation
+	return !call.IsOutside() || op != nil && (op.Form != library.Direct || transfer.MatchString(op.Name))
+}
+
+// hasUnnamedCalls reports whether the handler may make calls that the evaluator has no name for.
+func (p prediction) hasUnnamedCalls() bool {
+	return p.isIncomplete() || p.request.Polls || slices.ContainsFunc(slices.Concat(p.life.Import.Calls, p.request.Calls), mayMakeOtherCalls)
+}
+
+func (p prediction) hangs() []*lifecycle.Hang {
+	return slices.Concat(p.life.Import.Hangs, p.request.Hangs)
+}
+
+// allowsSilence reports whether the invocation may end with no response.
+func (p prediction) allowsSilence() bool {
+	answersLater := p.request.Polls || p.request.LeavesAnswerToOthers || len(p.request.HandOffs) > 0 && len(p.request.Answers) == 0
+	return !p.behindFramework && (len(p.hangs()) > 0 || answersLater)
+}
+
+// answers leaves out those that are started but not waited for.
+func (p prediction) answers() []*lifecycle.Answer {
+	if !p.behindFramework && slices.ContainsFunc(p.hangs(), func(hang *lifecycle.Hang) bool { return hang.NotAwaited }) {
+		return nil
+	}
+	return p.request.Answers
+}
+
+func (p prediction) allows(o lambdatest.Outcome) bool {
+	switch didNotLoad := o.Invocation.End == lambdatest.NotLoaded; {
+	case p.life.CannotLoad():
+		return didNotLoad
+	case didNotLoad:
+		return len(p.life.LoadProblems) > 0 || len(p.life.Import.Hangs) > 0
+	case p.isIncomplete():
+		return true
+	}
+	i := slices.IndexFunc(o.Responses, func(r lambdatest.Response) bool { return r.ByFramework == p.behindFramework })
+	if i < 0 {
+		return p.allowsSilence()
+	}
+	got := o.Responses[i].Answer()
+	return slices.ContainsFunc(p.answers(), func(a *lifecycle.Answer) bool {
+		return p.answerAllows(a, got, o) || p.answerAllows(a, beforeRefusal(got, o), o)
+	})
+}
+
+// beforeRefusal undoes the framework's refusal of a Delete that returns another id. The evaluator
+// gives that id, and leaves it to the rules to say what comes of it.
+func beforeRefusal(got lambdatest.Answer, o lambdatest.Outcome) lambdatest.Answer {
+	if !strings.Contains(got.Reason, "DELETE: cannot change the physical resource ID") {
+		return got
+	}
+	returned := lambdatest.Response{Body: o.Invocation.Payload}.Answer()
+	returned.Status = "SUCCESS"
+	return returned
+}
+
+func (p prediction) answerAllows(predicted *lifecycle.Answer, got lambdatest.Answer, o lambdatest.Outcome) bool {
+	if predicted.Status != library.UnknownStatus && statusNames[predicted.Status] != got.Status {
+		return false
+	}
+	for name := range got.Data {
+		if predicted.Data.Lacks(name) {
+			return false
+		}
+	}
+	return p.idAllows(predicted.ID, got.PhysicalResourceID, o)
+}
+
+var statusNames = map[library.Status]string{library.Success: "SUCCESS", library.Failed: "FAILED"}
+
+func (p prediction) idAllows(predicted lifecycle.ID, got string, o lambdatest.Outcome) bool {
+	switch {
+	case predicted.Omitted || got == "":
+		return predicted.Omitted && got == ""
+	case predicted.Known:
+		return got == predicted.Text
+	case predicted.Echoed:
+		return got == p.oldID
+	case predicted.Sources.Has(eval.Unread | origin.PhysicalID):
+		return true
+	case got == p.oldID && predicted.Sources.Has(origin.Volatile&^eval.Clock):
+		return false
+	}
+	// An id may be a hash of its sources, so they need not show in it. But what shows must be a source.
+	for text, kinds := range map[string]eval.OriginKind{
+		o.Invocation.LogStream:    origin.LogStream,
+		o.RequestID:               origin.RequestID,
+		o.Invocation.ID:           origin.RequestID,
+		lambdatest.SampleText:     origin.Lookup | origin.Creation,
+		lambdatest.ParameterValue: origin.Property | origin.OldProperty | origin.Parameter,
+	} {
+		if strings.Contains(got, text) && !predicted.Sources.Has(kinds) {
+			return false
+		}
+	}
+	isLogStream := len(predicted.Sources) == 1 && predicted.Sources.Has(origin.LogStream)
+	return !isLogStream || strings.Contains(got, o.Invocation.LogStream)
+}
+
+func (p prediction) outcomes() []string {
+	var all []string
+	if len(p.life.LoadProblems) > 0 {
+		all = append(all, "does not load")
+	}
+	if p.isIncomplete() {
+		all = append(all, "no response", "any response")
+	}
+	if p.allowsSilence() {
+		all = append(all, "no response")
+	}
+	for _, answer := range p.answers() {
+		all = append(all, fmt.Sprintf("%s, the id is %s, the data has %v", statusNames[answer.Status], answer.ID, answer.Data.Names))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (p prediction) isExact() bool { return len(p.outcomes()) == 1 }
+
+func (p prediction) String() string { return strings.Join(p.outcomes(), "; or ") }
+
+// isIncomplete reports whether the evaluator admits that it did not follow every path.
+func (p prediction) isIncomplete() bool {
+	return p.request.Extent != lifecycle.Complete || p.life.Import.Extent != lifecycle.Complete
+}
