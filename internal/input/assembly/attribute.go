@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/input/template"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -129,7 +130,7 @@ func (at *attribution) provider(provider *model.Provider, resource *model.Resour
 	provider.Library = provider.Kind == model.SDKCaller || who == library || who == undecided && resource.Library
 	if d, ok := at.bySpan[provider.Span]; ok {
 		class := at.constructs.parent(d.construct).class
-		if provider.Kind == model.Direct && (class == classCoreProvider || class == classCoreBase) {
+		if provider.Kind == model.Direct && (class == jsii.CoreProvider || class == jsii.CoreProviderBase) {
 			provider.Kind = model.CoreUnwrapped
 		}
 		provider.Span = at.place(d.construct).Or(provider.Span)
@@ -173,7 +174,7 @@ func (at *attribution) function(function *model.Function) owner {
 func (at *attribution) suppressionsOf(c *construct) []*model.Suppression {
 	if at.suppressions[c] == nil {
 		for _, e := range c.exemptions {
-			span := at.app.place(e.trace).Or(mention(e.file, rulePrefix+e.rule))
+			span := at.app.place(e.trace).Or(mention(e.file, jsii.AcknowledgePrefix+e.rule))
 			at.suppressions[c] = append(at.suppressions[c], &model.Suppression{Rule: e.rule, Reason: e.reason, Span: span})
 		}
 	}

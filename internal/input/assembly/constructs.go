@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -36,8 +37,6 @@ type exemption struct {
 	trace        trace
 	file         *source.File
 }
-
-const rulePrefix = "crlint::"
 
 type metadata map[string][]struct {
 	Type  string         `json:"type"`
@@ -97,7 +96,7 @@ func (c *constructs) addMetadata(entries metadata, file *source.File) {
 
 func (c *construct) exempt(reasons map[string]string, at trace, file *source.File) {
 	for _, id := range slices.Sorted(maps.Keys(reasons)) {
-		rule, ours := strings.CutPrefix(id, rulePrefix)
+		rule, ours := strings.CutPrefix(id, jsii.AcknowledgePrefix)
 		if ours && !slices.ContainsFunc(c.exemptions, func(e exemption) bool { return e.rule == rule }) {
 			c.exemptions = append(c.exemptions, exemption{rule, strings.TrimSpace(reasons[id]), at, file})
 		}
@@ -154,12 +153,9 @@ func (c *constructs) addNode(node *treeNode) {
 	if node.Info.Class == "" {
 		return
 	}
-	class := node.Info.Class
-	if rest, isV1 := strings.CutPrefix(class, "@aws-cdk/core."); isV1 {
-		class = coreClass + rest
-	}
+	class := jsii.FromV1(node.Info.Class)
 	c.at(node.Path).class = class
-	if strings.HasPrefix(class, coreClass) {
+	if strings.HasPrefix(class, jsii.Core+".") {
 		c.version = cmp.Or(c.version, node.Info.Version)
 	}
 }

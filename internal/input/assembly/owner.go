@@ -2,15 +2,8 @@ package assembly
 
 import (
 	"strings"
-)
 
-// The classes that matter, as the tree names them.
-const (
-	coreClass           = "aws-cdk-lib."
-	coreClassV1         = "@aws-cdk/core."
-	classCustomResource = coreClass + "CustomResource"
-	classCoreProvider   = coreClass + "CustomResourceProvider"
-	classCoreBase       = coreClass + "CustomResourceProviderBase"
+	"github.com/crlint/crlint/internal/aws/jsii"
 )
 
 // An owner is who made a construct.
@@ -26,7 +19,7 @@ const (
 // AwsCustomResource, or the L1 itself.
 func (c *constructs) wrapper(l1 *construct, callsSDK bool) *construct {
 	parent := c.parent(l1)
-	if l1.id() != "Default" || parent.class != classCustomResource && parent.class != "" && !strings.HasSuffix(l1.class, ".CfnResource") {
+	if l1.id() != "Default" || parent.class != jsii.CustomResource && parent.class != "" && !strings.HasSuffix(l1.class, ".CfnResource") {
 		return l1
 	}
 	if callsSDK && parent.id() == "Resource" {
@@ -51,7 +44,7 @@ func (a *Assembly) resourceOwner(l1, wrapper *construct, callsSDK bool, stackPat
 			return library
 		}
 	}
-	if a.isLibraryClass(wrapper.class) && !isCDKClass(wrapper.class) || a.isUnderLibrary(wrapper, stackPath) {
+	if a.isLibraryClass(wrapper.class) && !jsii.IsCDK(wrapper.class) || a.isUnderLibrary(wrapper, stackPath) {
 		return library
 	}
 	return undecided
@@ -90,15 +83,11 @@ func (a *Assembly) isUnderLibrary(c *construct, stackPath string) bool {
 }
 
 func (a *Assembly) isLibraryClass(class string) bool {
-	switch strings.Replace(class, coreClassV1, coreClass, 1) {
-	case "", "constructs.Construct", coreClass + "Construct", coreClass + "App", coreClass + "Stage", coreClass + "Stack", coreClass + "NestedStack":
+	switch jsii.FromV1(class) {
+	case "", jsii.Construct, jsii.Core + ".Construct", jsii.App, jsii.Stage, jsii.Stack, jsii.NestedStack:
 		return false
 	}
 	// In a construct library's own repository, its constructs are the author's.
 	name := a.app.packageName()
 	return name == "" || !strings.HasPrefix(class, name+".")
-}
-
-func isCDKClass(class string) bool {
-	return strings.HasPrefix(class, coreClass) || strings.HasPrefix(class, "@aws-cdk/")
 }

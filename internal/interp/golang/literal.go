@@ -74,7 +74,7 @@ func (l *lowerer) structLiteral(e *ast.CompositeLit, t types.Type, fields *types
 			}
 		}
 	}
-	return l.traceRecord(record)
+	return record
 }
 
 func (l *lowerer) mapLiteral(e *ast.CompositeLit, t, key, value types.Type) ir.Expr {
@@ -84,7 +84,7 @@ func (l *lowerer) mapLiteral(e *ast.CompositeLit, t, key, value types.Type) ir.E
 			record.Entries = append(record.Entries, ir.Entry{Key: l.element(pair.Key, key), Value: l.element(pair.Value, value)})
 		}
 	}
-	return l.traceRecord(record)
+	return record
 }
 
 func (l *lowerer) listLiteral(e *ast.CompositeLit, item types.Type) ir.Expr {

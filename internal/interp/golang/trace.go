@@ -25,25 +25,11 @@ const (
 
 // A Trace leads from values back to the source that wrote them. Its zero value is ready to use.
 type Trace struct {
-	texts   map[source.Span]*source.Text
-	records map[source.Span]*ir.Record
+	texts map[source.Span]*source.Text
 }
 
 // Text returns the string constant of a call of Written, or nil.
 func (t *Trace) Text(call source.Span) *source.Text { return t.texts[call] }
-
-// Literal returns the struct or map literal at a span, such as an eval.Object's, or nil.
-func (t *Trace) Literal(span source.Span) *ir.Record { return t.records[span] }
-
-func (l *lowerer) traceRecord(record *ir.Record) *ir.Record {
-	if t := l.module.Trace; t != nil {
-		if t.records == nil {
-			t.records = map[source.Span]*ir.Record{}
-		}
-		t.records[record.Span] = record
-	}
-	return record
-}
 
 func (l *lowerer) traceNil(e ir.Expr) ir.Expr {
 	if null, ok := e.(*ir.Null); ok && l.module.Trace != nil {

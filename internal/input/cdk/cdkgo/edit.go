@@ -9,40 +9,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws/jsii"
+	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/interp/golang"
-	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
 )
-
-// offerEdits sets SetTimeout where adding to one literal changes that resource and no other.
-func (a *app) offerEdits(found []*resource) {
-	users := map[source.Span][]*resource{}
-	for _, r := range found {
-		for _, d := range []datum{r.props, r.props.field("Properties")} {
-			users[literalOf(d)] = append(users[literalOf(d)], r)
-		}
-	}
-	for _, r := range found {
-		deletes := slices.ContainsFunc(r.overrides, func(o override) bool { return slices.Contains(o.path, "ServiceTimeout") })
-		if r.Timeout.Kind != model.Absent || r.TimeoutOmittedAt.IsValid() || deletes {
-			continue
-		}
-		e := a.timeoutEdit(r.construct)
-		if e != nil && !slices.ContainsFunc(users[e.file.Span(e.literal)], func(other *resource) bool { return other.Span != r.Span || other.Timeout.Kind != model.Absent }) {
-			r.SetTimeout = e.edits
-		}
-	}
-}
-
-// literalOf returns the one literal that made a struct or map, or nowhere.
-func literalOf(d datum) source.Span {
-	if o := d.object(); o != nil && d.one() != nil {
-		if literal := d.s.module.Trace.Literal(o.Span); literal != nil {
-			return literal.Span
-		}
-	}
-	return source.Span{}
-}
 
 // An insertion adds an element to a literal.
 type insertion struct {
@@ -52,43 +24,45 @@ type insertion struct {
 	imports []string // those that the element needs and the file lacks
 }
 
-func (a *app) insertionInto(d datum, key string) *insertion {
-	literal, file, ok := nodeAt[*ast.CompositeLit](a, literalOf(d))
+// insertionInto returns nil for a literal that cannot be added to.
+func (a *app) insertionInto(record *ir.Record) *insertion {
+	if record == nil {
+		return nil
+	}
+	literal, file, ok := nodeAt[*ast.CompositeLit](a, record.Span)
 	isUnkeyed := func(e ast.Expr) bool { _, isPair := e.(*ast.KeyValueExpr); return !isPair }
-	if !ok || d.object().Get(key) != nil || slices.ContainsFunc(literal.Elts, isUnkeyed) || len(file.pkg.TypeErrors) > 0 ||
-		ast.IsGenerated(file.File.File) {
+	if !ok || slices.ContainsFunc(literal.Elts, isUnkeyed) || len(file.pkg.TypeErrors) > 0 || ast.IsGenerated(file.File.File) {
 		return nil
 	}
 	return &insertion{file: file, literal: literal}
 }
 
-// timeoutEdit returns how to give a construct a timeout in the CDK that the app uses, or nil.
-func (a *app) timeoutEdit(c *construct) *insertion {
-	e := a.insertionInto(c.props, "ServiceTimeout")
+// planTimeout returns how to give a construct a timeout in the CDK that the app uses, or nil.
+func (a *app) planTimeout(declared cdk.Declaration) func(seconds int) []source.Edit {
+	e := a.insertionInto(declared.Props)
 	if e != nil && e.hasField("ServiceTimeout") {
 		number, ok := e.numberFunction()
 		e.element = "ServiceTimeout: " + number + "(%d)"
-		if c.class == customResourceClass || c.class == sdkResourceClass {
+		if declared.Class == jsii.CustomResource || declared.Class == jsii.AwsCustomResource {
 			core, hasCore := e.qualifier(corePackage)
 			e.element, ok = "ServiceTimeout: "+core+"Duration_Seconds("+number+"(%d))", ok && hasCore
 		}
 		if !ok {
 			return nil
 		}
-		return e
+		return e.edits
 	}
-	hasField := c.props.object() != nil && c.props.object().Get("ServiceTimeout") != nil
-	if hasField || c.class != customResourceClass && c.class != cfnResourceClass {
+	if declared.HasTimeoutField || declared.Class != jsii.CustomResource && declared.Class != jsii.CfnResource {
 		return nil
 	}
-	if e = a.insertionInto(c.props, "Properties"); e != nil {
+	if e != nil && !declared.HasProperties {
 		e.element = `Properties: &map[string]interface{}{"ServiceTimeout": %d}`
-	} else if e = a.insertionInto(c.props.field("Properties"), "ServiceTimeout"); e != nil && e.holdsAnything() {
+	} else if e = a.insertionInto(declared.Properties); e != nil && e.holdsAnything() {
 		e.element = `"ServiceTimeout": %d`
 	} else {
 		return nil
 	}
-	return e
+	return e.edits
 }
 
 func (e *insertion) literalType() types.Type {
@@ -110,8 +84,8 @@ func (e *insertion) holdsAnything() bool {
 
 // numberFunction returns a function that gives a *float64.
 func (e *insertion) numberFunction() (string, bool) {
-	jsii, ok := e.qualifier(jsiiPackage)
-	return jsii + "Number", ok
+	qualifier, ok := e.qualifier(jsiiPackage)
+	return qualifier + "Number", ok
 }
 
 // qualifier returns what to write before a package's members at the literal, and imports the

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -149,6 +150,6 @@ func calledName(function ast.Expr) *ast.Ident {
 }
 
 func isResourceConstructor(pkg *types.Package, name string) bool {
-	class, _ := constructedClass(cdkName(pkg.Path(), name))
-	return slices.Contains(resourceClasses, class)
+	class, member := memberOf(pkg.Path(), name)
+	return member == "" && slices.Contains(cdk.ResourceClasses, class)
 }

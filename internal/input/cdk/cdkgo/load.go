@@ -1,5 +1,5 @@
 // Package cdkgo finds the custom resources that a CDK app in Go declares. It does not run the
-// app: the evaluator follows its source, with this package standing in for the CDK.
+// app: the evaluator follows its source, and this package translates its calls for package cdk.
 package cdkgo
 
 import (
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws/jsii"
+	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/input/cdk/cdkgo/signatures"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/model"
@@ -57,17 +59,11 @@ func Load(ctx context.Context, store *source.Store, dir string, patterns []strin
 	}
 	a.graph = newCallGraph(used)
 	found := a.evaluate(ctx)
-	locateOmissions(found)
-	a.offerEdits(found)
-	a.inventory.Unused = a.unusedProviders(found, wanted)
-	found = slices.DeleteFunc(found, func(r *resource) bool {
-		isWanted := func(span source.Span) bool { return wanted(filepath.Dir(span.Path())) }
-		return !isWanted(r.Span) && !slices.ContainsFunc(r.callers, isWanted)
-	})
-	a.noteUnread(found)
-	for _, r := range found {
-		a.inventory.Resources = append(a.inventory.Resources, r.Resource)
-	}
+	cdk.LocateOmissions(found)
+	cdk.OfferEdits(found, a.planTimeout)
+	isWanted := func(span source.Span) bool { return wanted(filepath.Dir(span.Path())) }
+	a.inventory.Unused = cdk.UnusedProviders(a.providerSites(isWanted), found)
+	cdk.AddTo(&a.inventory, found, isWanted)
 	return a.inventory
 }
 
@@ -126,8 +122,8 @@ func (a *app) usersOfConstructors(all []*golang.Package) []*golang.Package {
 
 func namesConstructor(pkg *golang.Package) bool {
 	return slices.ContainsFunc(pkg.Files, func(file *golang.File) bool {
-		return strings.Contains(file.Source.Content, "CustomResourceProvider") || slices.ContainsFunc(resourceClasses, func(class string) bool {
-			_, name, _ := strings.Cut(class, ".")
+		return strings.Contains(file.Source.Content, "CustomResourceProvider") || slices.ContainsFunc(cdk.ResourceClasses, func(class string) bool {
+			_, name := jsii.Split(class)
 			return strings.Contains(file.Source.Content, "New"+name)
 		})
 	})

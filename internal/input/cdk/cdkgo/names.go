@@ -1,8 +1,10 @@
 package cdkgo
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/interp/golang"
 )
 
@@ -10,46 +12,6 @@ const (
 	corePackage = "github.com/aws/aws-cdk-go/awscdk/v2"
 	jsiiPackage = "github.com/aws/jsii-runtime-go"
 )
-
-// The classes that get special treatment. A CDK name is written with its package's name, which
-// cdkName derives from the import path, so nothing of the user's can be taken for one.
-const (
-	appClass         = "awscdk.App"
-	stageClass       = "awscdk.Stage"
-	stackClass       = "awscdk.Stack"
-	nestedStackClass = "awscdk.NestedStack"
-
-	customResourceClass    = "awscdk.CustomResource"
-	cfnResourceClass       = "awscdk.CfnResource"
-	cfnCustomResourceClass = "awscdk.CfnCustomResource"
-	generatedResourceClass = "awscloudformation.CfnCustomResource"
-	sdkResourceClass       = "customresources.AwsCustomResource"
-
-	providerClass         = "customresources.Provider"
-	coreProviderClass     = "awscdk.CustomResourceProvider"
-	coreProviderBaseClass = "awscdk.CustomResourceProviderBase"
-
-	functionClass       = "awslambda.Function"
-	singletonClass      = "awslambda.SingletonFunction"
-	imageFunctionClass  = "awslambda.DockerImageFunction"
-	cfnFunctionClass    = "awslambda.CfnFunction"
-	nodeFunctionClass   = "awslambdanodejs.NodejsFunction"
-	goFunctionClass     = "awscdklambdagoalpha.GoFunction"
-	pythonFunctionClass = "awscdklambdapythonalpha.PythonFunction"
-	versionClass        = "awslambda.Version"
-	aliasClass          = "awslambda.Alias"
-
-	assetClass = "awss3assets.Asset"
-	topicClass = "awssns.Topic"
-	vpcClass   = "awsec2.Vpc"
-)
-
-// resourceClasses can declare a custom resource.
-var resourceClasses = []string{customResourceClass, cfnResourceClass, cfnCustomResourceClass, generatedResourceClass, sdkResourceClass}
-
-var functionClasses = []string{
-	functionClass, singletonClass, imageFunctionClass, cfnFunctionClass, nodeFunctionClass, goFunctionClass, pythonFunctionClass,
-}
 
 // isCDK reports whether an import path is in the CDK or in the constructs library under it.
 func isCDK(importPath string) bool {
@@ -61,26 +23,55 @@ func isNag(importPath string) bool {
 	return strings.HasPrefix(importPath, "github.com/cdklabs/cdk-nag-go/")
 }
 
-// cdkName returns the short name of a member of a CDK package, or "" for any other package.
-func cdkName(importPath, member string) string {
+// moduleOf returns the jsii name of a CDK package, or "" for any other. It goes by the import
+// path, so nothing of the user's can be taken for the CDK's.
+func moduleOf(importPath string) string {
 	if !isCDK(importPath) {
 		return ""
 	}
-	return golang.LikelyName(importPath) + "." + member
-}
-
-// cdkTypeName is cdkName for the "import/path.Name" of a type.
-func cdkTypeName(qualified string) string {
-	dot := strings.LastIndexByte(qualified, '.')
-	return cdkName(qualified[:max(dot, 0)], qualified[dot+1:])
-}
-
-// constructedClass returns the class that a function such as awscdk.NewStack_Override constructs, or "".
-func constructedClass(function string) (class string, overrides bool) {
-	pkg, name, found := strings.Cut(function, ".New")
-	if !found {
-		return "", false
+	switch name := golang.LikelyName(importPath); name {
+	case "awscdk":
+		return jsii.Core
+	case "awscdklambdagoalpha":
+		return jsii.GoAlpha
+	case "awscdklambdapythonalpha":
+		return jsii.PythonAlpha
+	default:
+		return cmp.Or(jsii.Module(name), jsii.AlphaPrefix+name)
 	}
-	name, overrides = strings.CutSuffix(name, "_Override")
-	return pkg + "." + name, overrides
 }
+
+// classOfType returns the jsii name of the type "import/path.Name", or "" if it is not the CDK's.
+func classOfType(qualified string) string {
+	importPath, name := jsii.Split(strings.TrimPrefix(qualified, "*"))
+	if module := moduleOf(importPath); module != "" {
+		return module + "." + name
+	}
+	return ""
+}
+
+// memberOf returns what a function of a package stands for: NewStack and NewStack_Override are
+// constructors, and Stack_Of is a static member. The class is "" if the package is not the CDK's.
+func memberOf(importPath, function string) (class, member string) {
+	name, member, isStatic := strings.Cut(strings.TrimSuffix(function, overrideSuffix), "_")
+	if !isStatic {
+		if name, isConstructor := strings.CutPrefix(name, "New"); isConstructor {
+			return classOfType(importPath + "." + name), ""
+		}
+		return moduleOf(importPath), unexported(function)
+	}
+	return classOfType(importPath + "." + name), unexported(member)
+}
+
+// overrideSuffix ends the name of a constructor that fills in a struct of the app's own.
+const overrideSuffix = "_Override"
+
+// unexported returns the TypeScript name of a member. A constant keeps its capitals.
+func unexported(member string) string {
+	if member == strings.ToUpper(member) {
+		return member
+	}
+	return strings.ToLower(member[:1]) + member[1:]
+}
+
+func exported(member string) string { return strings.ToUpper(member[:1]) + member[1:] }

@@ -2,11 +2,10 @@ package cdkgo
 
 import (
 	"context"
-	"fmt"
 	"go/ast"
 	"go/token"
-	"slices"
 
+	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -16,8 +15,8 @@ import (
 // evaluate runs the app's roots: each main, then whatever declares a custom resource and was not
 // reached from one. A function that is called by name and never reached is dead code, unless
 // its caller could not be followed to its end.
-func (a *app) evaluate(ctx context.Context) []*resource {
-	var found []*resource
+func (a *app) evaluate(ctx context.Context) []*cdk.Resource {
+	var found []*cdk.Resource
 	visited := map[ir.Stmt]struct{}{}
 	cutShort := false
 	for _, isRoot := range []func(*declaration) bool{
@@ -28,14 +27,14 @@ func (a *app) evaluate(ctx context.Context) []*resource {
 		func(*declaration) bool { return cutShort },
 	} {
 		for _, root := range a.graph.functions {
-			if ctx.Err() != nil || !root.declares || !isRoot(root) || hasRun(visited, a.lowered(root)) {
+			if ctx.Err() != nil || !root.declares || !isRoot(root) || cdk.HasRun(visited, a.lowered(root)) {
 				continue
 			}
-			resources, complete := a.run(ctx, root, visited)
-			found, cutShort = append(found, resources...), cutShort || !complete
+			outcome := a.run(ctx, root, visited)
+			found, cutShort = append(found, outcome.Resources...), cutShort || !outcome.Ended
 		}
 	}
-	return distinct(found)
+	return cdk.Distinct(found)
 }
 
 // lowered returns the function of a declaration, or nil.
@@ -61,93 +60,28 @@ func (a *app) lowered(d *declaration) *ir.Func {
 	return nil
 }
 
-func hasRun(visited map[ir.Stmt]struct{}, function *ir.Func) bool {
-	if function == nil || len(function.Body) == 0 {
-		return true
-	}
-	_, ok := visited[function.Body[0]]
-	return ok
-}
-
-// run evaluates one root with unknown arguments, and reports whether it came to an end.
-func (a *app) run(ctx context.Context, root *declaration, visited map[ir.Stmt]struct{}) (found []*resource, complete bool) {
-	at := root.file.Span(root.decl.Name)
-	s := newSynthesis(a, root)
-	s.m.Visited = visited
+// run evaluates one root with unknown arguments.
+func (a *app) run(ctx context.Context, root *declaration, visited map[ir.Stmt]struct{}) cdk.Outcome {
+	f := newFrontEnd(a, root)
+	f.m.Visited = visited
 	visited[a.lowered(root).Body[0]] = struct{}{}
-	defer func() {
-		if problem := recover(); problem != nil {
-			a.inventory.Errors = append(a.inventory.Errors, source.ErrorAt(at, fmt.Sprintf("%s could not be analysed: %v", at.Text(), problem)))
-		}
-	}()
-	err := s.m.Run(ctx, func() {
-		ends := s.start(root)
-		complete = s.finish(ends)
+	module, _ := a.module.Lower(root.pkg)
+	outcome := f.Run(ctx, func(st *eval.State) eval.Results {
+		return f.m.Load(st, module).Then(func(st *eval.State, loaded eval.Value) eval.Results {
+			function := st.Global(loaded.(*eval.Module), golang.GlobalName(root.decl))
+			if function == nil { // an init function, which loading has run
+				return st.Gives(nil)
+			}
+			return f.CallBlind(st, function, source.Span{})
+		})
 	})
-	if err != nil {
-		// What did not run might have changed any resource.
-		s.top.cloud(at)
-		a.inventory.Notices = append(a.inventory.Notices, source.ErrorAt(at, fmt.Sprintf(
-			"%s is over the limit of %d steps, so its custom resources are checked only in part", at.Text(), stepsPerRoot)))
+	if outcome.Cut != nil {
+		a.inventory.Notices = append(a.inventory.Notices, outcome.Cut)
 	}
-	s.m.Steps = stepsPerRoot
-	if err := s.m.Run(ctx, func() { found = s.resources() }); err != nil {
-		a.inventory.Errors = append(a.inventory.Errors, source.ErrorAt(at, fmt.Sprintf("%s could not be analysed: %v", at.Text(), err)))
+	if outcome.Failure != nil {
+		a.inventory.Errors = append(a.inventory.Errors, outcome.Failure)
 	}
-	return found, complete
-}
-
-func (s *synthesis) start(root *declaration) eval.Results {
-	module, _ := s.module.Lower(root.pkg)
-	return s.m.Load(eval.NewState(), module).Then(func(st *eval.State, loaded eval.Value) eval.Results {
-		function := st.Global(loaded.(*eval.Module), golang.GlobalName(root.decl))
-		if function == nil { // an init function, which loading has run
-			return st.Gives(nil)
-		}
-		return s.callBlind(st, function, source.Span{})
-	})
-}
-
-// callBlind calls a function with nothing known of its receiver or arguments.
-func (s *synthesis) callBlind(st *eval.State, function eval.Value, span source.Span) eval.Results {
-	call := &eval.Call{Machine: s.m, State: st, Span: span, Self: s.unread(), More: s.unread()}
-	if lowered := funcOf(function); lowered != nil {
-		for range lowered.Params {
-			call.Args = append(call.Args, s.unread())
-		}
-		if last := len(call.Args) - 1; last >= 0 && lowered.Params[last].Kind == ir.RestPositional {
-			call.Args = call.Args[:last]
-		}
-	}
-	return s.m.Apply(function, call)
-}
-
-func funcOf(v eval.Value) *ir.Func {
-	switch v := v.(type) {
-	case *eval.Closure:
-		return v.Func
-	case *eval.Bound:
-		return funcOf(v.Func)
-	}
-	return nil
-}
-
-// distinct drops the repeats that come from running one call on several paths.
-func distinct(found []*resource) []*resource {
-	type key struct {
-		span          source.Span
-		path, callers string
-	}
-	seen := map[key]bool{}
-	return slices.DeleteFunc(found, func(r *resource) bool {
-		k := key{span: r.Span, path: r.Path}
-		for _, caller := range r.callers {
-			k.callers += fmt.Sprint(caller.Path(), caller.Start, caller.End, " ")
-		}
-		repeated := seen[k]
-		seen[k] = true
-		return repeated
-	})
+	return outcome
 }
 
 // nodeAt returns the outermost node of a type that has exactly a span.

@@ -1,64 +1,64 @@
-package cdkgo
+package cdk
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
 
-const genericType = "AWS::CloudFormation::CustomResource"
-
-// A resource is a custom resource with what its fix and its location are worked out from.
-type resource struct {
+// A Resource is a custom resource with what its fix and its location are worked out from.
+type Resource struct {
 	*model.Resource
 	*construct
 }
 
 // typeOf returns the CloudFormation type of a construct of one of the resourceClasses.
-func typeOf(c *construct) datum {
+func typeOf(c *construct) Snapshot {
 	switch c.class {
-	case cfnResourceClass:
-		return c.props.field("Type")
-	case sdkResourceClass:
-		return c.props.field("ResourceType").or(c.props.with(eval.String("Custom::AWS")))
-	case customResourceClass:
-		return c.props.field("ResourceType").or(c.props.with(eval.String(genericType)))
+	case jsii.CfnResource:
+		return c.props.field("type")
+	case jsii.AwsCustomResource:
+		return c.props.field("resourceType").or(c.props.with(eval.String(aws.SDKCallType)))
+	case jsii.CustomResource:
+		return c.props.field("resourceType").or(c.props.with(eval.String(aws.CustomResourceType)))
 	}
-	return c.props.with(eval.String(genericType))
+	return c.props.with(eval.String(aws.CustomResourceType))
 }
 
 func (c *construct) isCustomResource() bool {
-	if c.owner != c || !slices.Contains(resourceClasses, c.class) {
+	if c.owner != c || !slices.Contains(ResourceClasses, c.class) {
 		return false
 	}
-	if c.class != cfnResourceClass {
+	if c.class != jsii.CfnResource {
 		return true
 	}
-	name := typeOf(c).pattern()
+	name := typeOf(c).Pattern()
 	if strings.HasPrefix(name, eval.Gap) {
-		properties := c.props.field("Properties").object()
+		properties := c.props.field("properties").object()
 		return properties != nil && properties.Get("ServiceToken") != nil
 	}
-	return name == genericType || strings.HasPrefix(name, "Custom::")
+	return name == aws.CustomResourceType || strings.HasPrefix(name, "Custom::")
 }
 
 // resources returns the custom resources that are in the tree.
-func (s *synthesis) resources() []*resource {
+func (s *Synthesis) resources() []*Resource {
 	b := newBuilder(s)
-	var found []*resource
+	var found []*Resource
 	for _, c := range s.top.all() {
 		if c.isCustomResource() {
-			found = append(found, &resource{b.resource(c), c})
+			found = append(found, &Resource{b.resource(c), c})
 		}
 	}
 	return found
 }
 
 func (b *builder) resource(c *construct) *model.Resource {
-	policy := b.value(c.props.field("RemovalPolicy"))
+	policy := b.value(c.props.field("removalPolicy"))
 	entry := b.overridden(mapOf(
 		field("Type", b.value(typeOf(c))), field("Properties", b.declaredProperties(c)),
 		field("DeletionPolicy", policy), field("UpdateReplacePolicy", policy),
@@ -79,7 +79,7 @@ func (b *builder) resource(c *construct) *model.Resource {
 	for scope := c; scope != nil; scope = scope.parent {
 		r.Suppressions = append(r.Suppressions, b.suppressionsOn(scope)...)
 	}
-	if c.class == sdkResourceClass {
+	if c.class == jsii.AwsCustomResource {
 		r.SDKCalls = b.sdkCalls(c.props)
 		r.Providers = []*model.Provider{b.sdkProvider(c)}
 	} else {
@@ -95,38 +95,38 @@ func retains(policy model.Value) bool {
 // declaredProperties returns the Properties that the constructor gives, before any override.
 func (b *builder) declaredProperties(c *construct) model.Value {
 	props := c.props
-	properties := mapOf(field("ServiceToken", b.value(props.field("ServiceToken"))))
-	timeout := b.duration(props.field("ServiceTimeout"), model.String)
+	properties := mapOf(field("ServiceToken", b.value(props.field("serviceToken"))))
+	timeout := b.duration(props.field("serviceTimeout"), model.String)
 	switch c.class {
-	case cfnResourceClass:
-		return setPath(b.value(props.field("Properties")), []string{""}, model.Value{}, c.span)
-	case sdkResourceClass:
-		create := props.field("OnCreate").or(props.field("OnUpdate"))
+	case jsii.CfnResource:
+		return setPath(b.value(props.field("properties")), []string{""}, model.Value{}, c.span)
+	case jsii.AwsCustomResource:
+		create := props.field("onCreate").or(props.field("onUpdate"))
 		properties = mapOf(
 			field("ServiceToken", model.Value{Kind: model.Unknown, Span: c.span}), field("Create", b.value(create)),
-			field("Update", b.value(props.field("OnUpdate"))), field("Delete", b.value(props.field("OnDelete"))),
+			field("Update", b.value(props.field("onUpdate"))), field("Delete", b.value(props.field("onDelete"))),
 		)
-	case cfnCustomResourceClass, generatedResourceClass:
-		timeout = b.value(props.field("ServiceTimeout"))
+	case jsii.CfnCustomResource, jsii.GeneratedCfnCustomResource:
+		timeout = b.value(props.field("serviceTimeout"))
 	}
-	properties.Span = props.field("Properties").span.Or(c.span)
+	properties.Span = props.field("properties").span.Or(c.span)
 	properties = setPath(properties, []string{"ServiceTimeout"}, timeout, timeout.Span)
-	if c.class != customResourceClass {
+	if c.class != jsii.CustomResource {
 		return properties
 	}
-	own := b.value(props.field("Properties"))
+	own := b.value(props.field("properties"))
 	if own.Kind != model.Map {
 		properties.Open, properties.Refs = own.Kind != model.Absent, own.AllRefs()
 		return properties
 	}
 	properties.Open, properties.Refs = own.Open, own.Refs
-	pascal := props.field("PascalCaseProperties")
+	pascal := props.field("pascalCaseProperties")
 	if !pascal.isUnset() && !pascal.is(true) && !pascal.is(false) {
 		properties.Open = true
 	}
 	for _, field := range own.Fields {
 		if pascal.is(true) {
-			field.Name = strings.ToUpper(field.Name[:1]) + field.Name[1:]
+			field.Name = exported(field.Name)
 		}
 		properties = setPath(properties, []string{field.Name}, field.Value, field.Key)
 	}
@@ -134,23 +134,23 @@ func (b *builder) declaredProperties(c *construct) model.Value {
 }
 
 // tokenOf returns the ServiceToken that reaches the template.
-func tokenOf(c *construct) datum {
+func tokenOf(c *construct) Snapshot {
 	for _, o := range slices.Backward(c.overrides) {
 		if slices.Equal(o.path, []string{"Properties", "ServiceToken"}) {
 			return o.value
 		}
 	}
-	if c.class == cfnResourceClass {
-		return c.props.field("Properties").field("ServiceToken")
+	if c.class == jsii.CfnResource {
+		return c.props.field("properties").entry("ServiceToken")
 	}
-	return c.props.field("ServiceToken").or(c.props.field("Properties").field("ServiceToken"))
+	return c.props.field("serviceToken").or(c.props.field("properties").entry("ServiceToken"))
 }
 
 func (b *builder) stack(c *construct) *model.Stack {
 	if b.stacks[c] == nil {
-		b.stacks[c] = &model.Stack{Name: c.name, Span: c.span, Notation: model.GoSource, CDKVersion: b.cdkVersion()}
+		b.stacks[c] = &model.Stack{Name: c.name, Span: c.span, Notation: b.Notation, CDKVersion: b.CDKVersion}
 		if c == b.outer {
-			b.stacks[c].Name = b.root.pkg.Name + "." + b.root.decl.Name.Name
+			b.stacks[c].Name = b.RootName
 		}
 	}
 	return b.stacks[c]
@@ -173,37 +173,4 @@ func (b *builder) suppressionsOn(c *construct) []*model.Suppression {
 	}
 	b.suppressions[c] = found
 	return found
-}
-
-// idReference is how the CDK writes a PhysicalResourceIdReference.
-const idReference = "PHYSICAL:RESOURCEID:"
-
-func (b *builder) sdkCalls(props datum) *model.SDKCalls {
-	calls := &model.SDKCalls{Create: b.sdkCall(props.field("OnCreate")), Update: b.sdkCall(props.field("OnUpdate")), Delete: b.sdkCall(props.field("OnDelete"))}
-	if props.field("OnCreate").isUnset() {
-		calls.Create = calls.Update
-	}
-	return calls
-}
-
-// sdkCall returns nil for a call that is not certain to be there.
-func (b *builder) sdkCall(d datum) *model.SDKCall {
-	if d.object() == nil {
-		return nil
-	}
-	call := &model.SDKCall{Parameters: b.value(d.field("Parameters")), Span: d.span}
-	call.Service, _ = d.field("Service").text()
-	call.Action, _ = d.field("Action").text()
-	switch id := d.field("PhysicalResourceId"); id.handle().call {
-	case "customresources.PhysicalResourceId_Of":
-		call.ID = b.value(id.handle().arg(0))
-	case "customresources.PhysicalResourceId_FromResponse":
-		call.IDFromResponse = id.handle().arg(0).pattern()
-	default:
-		call.ID = b.value(id)
-	}
-	for parameter := range call.Parameters.All() {
-		call.UsesID = call.UsesID || strings.Contains(parameter.Text, idReference)
-	}
-	return call
 }

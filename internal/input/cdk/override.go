@@ -1,9 +1,10 @@
-package cdkgo
+package cdk
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -13,10 +14,10 @@ import (
 // overrides too. An unset value deletes.
 type override struct {
 	path  []string // a step with a gap in it could be any key
-	value datum
+	value Snapshot
 }
 
-func (c *construct) override(value datum, path ...string) {
+func (c *construct) override(value Snapshot, path ...string) {
 	if !c.isOpaque {
 		c.owner.overrides = append(c.owner.overrides, override{path, value})
 		return
@@ -24,13 +25,13 @@ func (c *construct) override(value datum, path ...string) {
 	// It could be any construct below, so each may have the value.
 	if path[0] == "Properties" && len(path) > 1 && (path[1] == "ServiceTimeout" || strings.Contains(path[1], eval.Gap)) {
 		for _, other := range c.all() {
-			other.overrides = append(other.overrides, override{path[:2], value.with(value.s.unread())})
+			other.overrides = append(other.overrides, override{path[:2], value.with(value.s.Unread())})
 		}
 	}
 }
 
-// cloud records that code out of view may have set any property of a construct or its descendants.
-func (c *construct) cloud(span source.Span) {
+// mayChange records that code out of view may have set any property of a construct or its descendants.
+func (c *construct) mayChange(span source.Span) {
 	for _, other := range c.all() {
 		other.owner.overrides = append(other.owner.overrides, anyOverride(span))
 	}
@@ -38,32 +39,32 @@ func (c *construct) cloud(span source.Span) {
 
 // anyOverride stands for whatever the code that is called at a span does.
 func anyOverride(span source.Span) override {
-	return override{[]string{"Properties", eval.Gap}, datum{span: span}}
+	return override{[]string{"Properties", eval.Gap}, Snapshot{span: span}}
 }
 
 // templateMethod performs a method that reads or changes a resource's entry in the template.
-func (s *synthesis) templateMethod(c call, of *construct) eval.Value {
-	switch c.member {
-	case "AddPropertyOverride", "AddPropertyDeletionOverride":
-		of.override(c.arg(1), splitPath("Properties."+c.arg(0).pattern())...)
-	case "AddOverride", "AddDeletionOverride":
-		of.override(c.arg(1), splitPath(c.arg(0).pattern())...)
-	case "AddMetadata":
-		of.override(c.arg(1), "Metadata", c.arg(0).pattern())
-	case "ApplyRemovalPolicy":
-		of.applyRemovalPolicy(c.arg(0))
-	case "CfnResourceType":
+func (s *Synthesis) templateMethod(c Call, of *construct) eval.Value {
+	switch c.Member {
+	case "addPropertyOverride", "addPropertyDeletionOverride":
+		of.override(c.Snapshot(1), splitPath("Properties."+c.Snapshot(0).Pattern())...)
+	case "addOverride", "addDeletionOverride":
+		of.override(c.Snapshot(1), splitPath(c.Snapshot(0).Pattern())...)
+	case "addMetadata":
+		of.override(c.Snapshot(1), "Metadata", c.Snapshot(0).Pattern())
+	case "applyRemovalPolicy":
+		of.applyRemovalPolicy(c.Snapshot(0))
+	case "cfnResourceType":
 		return s.resourceTypeValue(of)
-	case "CfnProperties":
+	case "cfnProperties":
 		return s.propertyKeys(c, of)
-	case "ServiceTimeout":
-		return of.owner.props.field(c.member).or(c.arg(0).with(eval.Null)).one()
+	case "serviceTimeout":
+		return of.owner.props.field(c.Member).or(c.Snapshot(0).with(eval.Null)).one()
 	default:
-		property, isSetter := strings.CutPrefix(c.member, "Set")
-		if !isSetter || len(c.Args) != 1 || !of.isCfn() && !of.isOpaque {
+		property, isSetter := strings.CutPrefix(c.Member, "set")
+		if !isSetter || len(c.Args) != 1 || !jsii.IsL1(of.class) && !of.isOpaque {
 			return nil
 		}
-		of.override(c.arg(0), "Properties", property)
+		of.override(c.Snapshot(0), "Properties", property)
 	}
 	return eval.Undefined
 }
@@ -80,57 +81,57 @@ func splitPath(path string) []string {
 	return steps
 }
 
-func (s *synthesis) resourceTypeValue(of *construct) eval.Value {
+func (s *Synthesis) resourceTypeValue(of *construct) eval.Value {
 	switch {
-	case slices.Contains(resourceClasses, of.owner.class):
+	case slices.Contains(ResourceClasses, of.owner.class):
 		return typeOf(of.owner).one()
-	case of.class == cfnFunctionClass:
+	case of.class == jsii.CfnFunction:
 		return eval.String("AWS::Lambda::Function")
 	case of.isOpaque:
-		return s.unread()
+		return s.Unread()
 	}
 	// Its exact type does not matter, only that it is no custom resource.
 	return eval.String("AWS::Other::Resource")
 }
 
 // propertyKeys returns a map with the keys that a custom resource was made with.
-func (s *synthesis) propertyKeys(c call, of *construct) eval.Value {
-	if !slices.Contains(resourceClasses, of.owner.class) {
-		return s.unread()
+func (s *Synthesis) propertyKeys(c Call, of *construct) eval.Value {
+	if !slices.Contains(ResourceClasses, of.owner.class) {
+		return s.Unread()
 	}
 	properties := newBuilder(s).declaredProperties(of.owner)
 	keys := eval.Object{}
 	if properties.Kind != model.Map || properties.Open {
-		keys.Extra = s.unread()
+		keys.Extra = s.Unread()
 	}
 	for _, field := range properties.Fields {
 		if strings.HasSuffix(of.class, ".CfnCustomResource") {
 			field.Name = strings.Replace(field.Name, "Service", "service", 1)
 		}
-		keys.Fields = append(keys.Fields, eval.Field{Name: field.Name, Value: s.m.Unknown(eval.Unknown{From: s.unread().From, Traits: eval.Truthy})})
+		keys.Fields = append(keys.Fields, eval.Field{Name: field.Name, Value: s.m.Unknown(eval.Unknown{From: s.Unread().From, Traits: eval.Truthy})})
 	}
 	return s.m.New(c.State, keys)
 }
 
-func (c *construct) applyRemovalPolicy(policy datum) {
+func (c *construct) applyRemovalPolicy(policy Snapshot) {
 	c.override(policy, "DeletionPolicy")
 	c.override(policy, "UpdateReplacePolicy")
 }
 
 // applyRemovalPolicies performs a method of RemovalPolicies, which applies to a whole scope.
-func (s *synthesis) applyRemovalPolicies(c call, scope *construct) {
-	policy, options := c.arg(0).with(eval.String(c.member)), c.arg(len(c.Args)-1)
-	if c.member == "Apply" {
-		policy = c.arg(0)
+func (s *Synthesis) applyRemovalPolicies(c Call, scope *construct) {
+	policy, options := c.Snapshot(0).with(eval.String(c.Member)), c.Snapshot(len(c.Args)-1)
+	if c.Member == "apply" {
+		policy = c.Snapshot(0)
 	}
 	lists := func(field string, of *construct) bool {
 		items, _ := options.field(field).items()
-		return slices.ContainsFunc(items, func(item datum) bool { return item.pattern() == typeOf(of).pattern() })
+		return slices.ContainsFunc(items, func(item Snapshot) bool { return item.Pattern() == typeOf(of).Pattern() })
 	}
 	s.finally = append(s.finally, func() {
 		for _, of := range scope.all() {
-			included := options.field("ApplyToResourceTypes").isUnset() || lists("ApplyToResourceTypes", of)
-			if of.isCustomResource() && included && !lists("ExcludeResourceTypes", of) {
+			included := options.field("applyToResourceTypes").isUnset() || lists("applyToResourceTypes", of)
+			if of.isCustomResource() && included && !lists("excludeResourceTypes", of) {
 				of.applyRemovalPolicy(policy)
 			}
 		}
@@ -174,15 +175,12 @@ func setPath(in model.Value, path []string, value model.Value, span source.Span)
 	return in
 }
 
-// acknowledgePrefix starts the id of a rule in Validations.acknowledge.
-const acknowledgePrefix = "crlint::"
-
-func (c *construct) addAcknowledgement(given datum) {
-	id, _ := given.field("Id").text()
-	if rule, ok := strings.CutPrefix(id, acknowledgePrefix); ok {
-		suppression := &model.Suppression{Rule: rule, Span: given.field("Id").span}
-		if reason := given.field("Reason"); !reason.isUnset() {
-			suppression.Reason = reason.pattern()
+func (c *construct) addAcknowledgement(given Snapshot) {
+	id, _ := given.field("id").Text()
+	if rule, ok := strings.CutPrefix(id, jsii.AcknowledgePrefix); ok {
+		suppression := &model.Suppression{Rule: rule, Span: given.field("id").span}
+		if reason := given.field("reason"); !reason.isUnset() {
+			suppression.Reason = reason.Pattern()
 		}
 		c.acknowledge = append(c.acknowledge, suppression)
 	}

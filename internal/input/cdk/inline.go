@@ -1,4 +1,4 @@
-package cdkgo
+package cdk
 
 import (
 	"strings"
@@ -9,10 +9,10 @@ import (
 )
 
 // inline returns code that is given as a string, with a placeholder for each part that is not known.
-func (b *builder) inline(d datum) model.Code {
-	pieces := []string{d.pattern()}
-	if _, isKnown := d.text(); !isKnown {
-		pieces = strings.Split(d.pattern(), eval.Gap)
+func (b *builder) inline(d Snapshot) model.Code {
+	pieces := []string{d.Pattern()}
+	if _, isKnown := d.Text(); !isKnown {
+		pieces = strings.Split(d.Pattern(), eval.Gap)
 	}
 	// A gap on a line of its own, or at either end, is code and not a value in it.
 	for i := 1; i < len(pieces); i++ {
@@ -35,7 +35,7 @@ func (b *builder) inline(d datum) model.Code {
 }
 
 // substitution returns the value of a gap. Of several, it is not known which is made from what.
-func (b *builder) substitution(d datum, gaps int) model.Value {
+func (b *builder) substitution(d Snapshot, gaps int) model.Value {
 	value := model.Value{Kind: model.Unknown, Span: d.span}
 	for _, ref := range b.refs(d) {
 		if gaps == 1 && ref.Kind != model.Digest {
@@ -49,14 +49,16 @@ func (b *builder) substitution(d datum, gaps int) model.Value {
 }
 
 // textsOf returns the string constants and files that a value is made from.
-func (b *builder) textsOf(d datum) []*cursor {
+func (b *builder) textsOf(d Snapshot) []*cursor {
 	var texts []*cursor
-	for _, src := range b.m.Sources(d.origins()) {
-		if text := b.module.Trace.Text(src.Span); src.Name == writtenHere && text != nil {
-			texts = append(texts, &cursor{text: text})
+	for _, src := range b.m.Sources(d.Origins()) {
+		if src.Kind == Written {
+			if text := b.WrittenText(src.Span); text != nil {
+				texts = append(texts, &cursor{text: text})
+			}
 		}
 		if src.Kind == eval.FileContent {
-			if file, err := b.store.Read(src.Name, maxReadFile); err == nil {
+			if file, err := b.Store.Read(src.Name, maxReadFile); err == nil {
 				texts = append(texts, &cursor{text: file.Text()})
 			}
 		}

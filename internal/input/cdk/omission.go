@@ -1,4 +1,4 @@
-package cdkgo
+package cdk
 
 import (
 	"slices"
@@ -7,9 +7,9 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// locateOmissions finds, for each resource that a helper declares without a timeout, the caller
+// LocateOmissions finds, for each resource that a helper declares without a timeout, the caller
 // that left it out.
-func locateOmissions(found []*resource) {
+func LocateOmissions(found []*Resource) {
 	type site struct{ constructor, caller source.Span }
 	gives := map[site]bool{}
 	for _, r := range found {
@@ -38,10 +38,10 @@ func locateOmissions(found []*resource) {
 }
 
 // nilTimeout returns where a nil was written, or a field left out, that became the timeout.
-func (r *resource) nilTimeout() source.Span {
-	timeout := r.props.field("ServiceTimeout")
-	for _, src := range r.props.s.m.Sources(timeout.origins()) {
-		if src.Name != writtenHere || src.Span == timeout.span {
+func (r *Resource) nilTimeout() source.Span {
+	timeout := r.props.field("serviceTimeout")
+	for _, src := range r.props.s.m.Sources(timeout.Origins()) {
+		if src.Kind != Written || src.Span == timeout.span {
 			continue
 		}
 		for _, caller := range slices.Backward(r.callers) {

@@ -1,15 +1,15 @@
-package cdkgo
+package cdk
 
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/model"
 )
-
-// coreProviderTimeout is the default timeout of a CustomResourceProvider, in seconds.
-const coreProviderTimeout = "900"
 
 // lambdaOf returns the one Function of a construct. Only handler fills it in.
 func (b *builder) lambdaOf(c *construct) *model.Function {
@@ -22,9 +22,9 @@ func (b *builder) lambdaOf(c *construct) *model.Function {
 
 // singleton returns the SingletonFunction that came first in its stack with the same Uuid.
 func (b *builder) singleton(c *construct) *construct {
-	if uuid, ok := c.props.field("Uuid").text(); ok && c.class == singletonClass {
+	if uuid, ok := c.props.field("uuid").Text(); ok && c.class == jsii.SingletonFunction {
 		return b.constructs[slices.IndexFunc(b.constructs, func(other *construct) bool {
-			return other.class == singletonClass && b.stackOf(other) == b.stackOf(c) && other.props.field("Uuid").pattern() == uuid
+			return other.class == jsii.SingletonFunction && b.stackOf(other) == b.stackOf(c) && other.props.field("uuid").Pattern() == uuid
 		})]
 	}
 	return c
@@ -53,37 +53,37 @@ func (b *builder) handler(c *construct) *model.Function {
 // functionProperties returns the template properties of a function, apart from its code.
 func (b *builder) functionProperties(c *construct) model.Value {
 	props := c.props
-	runtime, handler := b.runtime(props.field("Runtime")), b.value(props.field("Handler"))
-	timeout, variables := b.duration(props.field("Timeout"), model.Number), props.field("Environment")
+	runtime, handler := b.runtime(props.field("runtime")), b.value(props.field("handler"))
+	timeout, variables := b.duration(props.field("timeout"), model.Number), props.field("environment")
 	orDefault := func(name, fallback string) string {
 		if props.field(name).isUnset() {
 			return fallback
 		}
-		return props.field(name).pattern()
+		return props.field(name).Pattern()
 	}
 	switch c.class {
-	case cfnFunctionClass:
-		timeout, variables = b.value(props.field("Timeout")), variables.field("Variables")
-	case nodeFunctionClass:
-		if handler = patternValue(orDefault("Handler", "handler"), handler); !strings.Contains(handler.Text, ".") && handler.Kind == model.String {
+	case jsii.CfnFunction:
+		timeout, variables = b.value(props.field("timeout")), variables.field("variables")
+	case jsii.NodejsFunction:
+		if handler = patternValue(orDefault("handler", "handler"), handler); !strings.Contains(handler.Text, ".") && handler.Kind == model.String {
 			handler.Text = "index." + handler.Text
 		}
 		if runtime.Kind == model.Absent {
 			runtime = patternValue("nodejs${}", runtime)
 		}
-	case pythonFunctionClass:
-		module := strings.ReplaceAll(strings.TrimSuffix(orDefault("Index", "index.py"), ".py"), "/", ".")
-		handler = patternValue(module+"."+orDefault("Handler", "handler"), handler)
-	case goFunctionClass:
+	case jsii.PythonFunction:
+		module := strings.ReplaceAll(strings.TrimSuffix(orDefault("index", "index.py"), ".py"), "/", ".")
+		handler = patternValue(module+"."+orDefault("handler", "handler"), handler)
+	case jsii.GoFunction:
 		handler, runtime = known("bootstrap"), patternValue(cmp.Or(runtime.Text, "provided.al2"), runtime)
-	case coreProviderClass, coreProviderBaseClass:
-		handler, runtime = known("index.handler"), b.runtime(props.field("Runtime").or(props.field("RuntimeName")))
+	case jsii.CoreProvider, jsii.CoreProviderBase:
+		handler, runtime = known("index.handler"), b.runtime(props.field("runtime").or(props.field("runtimeName")))
 		if timeout.Kind == model.Absent {
-			timeout = model.Value{Kind: model.Number, Text: coreProviderTimeout}
+			timeout = model.Value{Kind: model.Number, Text: strconv.Itoa(aws.DefaultCoreProviderTimeout)}
 		}
 	}
 	return mapOf(
-		field("Runtime", runtime), field("Handler", handler), field("Timeout", timeout), field("Layers", b.value(props.field("Layers"))),
+		field("Runtime", runtime), field("Handler", handler), field("Timeout", timeout), field("Layers", b.value(props.field("layers"))),
 		field("Environment", mapOf(field("Variables", b.value(variables)))),
 	)
 }
@@ -97,19 +97,22 @@ func patternValue(pattern string, at model.Value) model.Value {
 }
 
 // runtime returns the name that Lambda knows a runtime by.
-func (b *builder) runtime(d datum) model.Value {
+func (b *builder) runtime(d Snapshot) model.Value {
 	h, value := d.handle(), b.value(d)
-	name, isConstant := strings.CutPrefix(h.call, "awslambda.Runtime_")
+	var name string
+	if h.class == jsii.Runtime {
+		name = h.member
+	}
 	switch {
-	case h.call == "awslambda.NewRuntime":
+	case h.is(jsii.Runtime, ""):
 		return b.value(h.arg(0))
-	case h.call == "awslambda.Runtime_FROM_IMAGE":
+	case name == "FROM_IMAGE":
 		return model.Value{}
-	case strings.HasSuffix(h.call, "NODEJS_LATEST"), strings.HasSuffix(h.call, "LatestNodeRuntime"):
+	case strings.HasSuffix(h.member, "NODEJS_LATEST"), strings.HasSuffix(h.member, "LatestNodeRuntime"):
 		return patternValue("nodejs${}", value)
-	case strings.HasSuffix(h.call, "LatestPythonRuntime"):
+	case strings.HasSuffix(h.member, "LatestPythonRuntime"):
 		return patternValue("python3.${}", value)
-	case !isConstant && !strings.HasPrefix(value.Text, "NODEJS_"):
+	case name == "" && !strings.HasPrefix(value.Text, "NODEJS_"):
 		return value
 	}
 	family, version, _ := strings.Cut(strings.ToLower(cmp.Or(name, value.Text)), "_")

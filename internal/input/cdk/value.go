@@ -1,4 +1,4 @@
-package cdkgo
+package cdk
 
 import (
 	"slices"
@@ -10,7 +10,7 @@ import (
 
 // A builder turns the construct tree of a finished synthesis into the model.
 type builder struct {
-	*synthesis
+	*Synthesis
 	functions    map[*construct]*model.Function
 	stacks       map[*construct]*model.Stack
 	suppressions map[*construct][]*model.Suppression
@@ -18,18 +18,18 @@ type builder struct {
 	located map[*construct]bool
 }
 
-func newBuilder(s *synthesis) *builder {
+func newBuilder(s *Synthesis) *builder {
 	return &builder{s, map[*construct]*model.Function{}, map[*construct]*model.Stack{}, map[*construct][]*model.Suppression{}, map[*construct]bool{}}
 }
 
 // maxValueDepth bounds a value, which can hold itself.
 const maxValueDepth = 24
 
-func (b *builder) value(d datum) model.Value { return b.convert(d, 0) }
+func (b *builder) value(d Snapshot) model.Value { return b.convert(d, 0) }
 
 // convert makes a value that is set on some paths only Unknown, not a Choice with Absent:
 // the paths may differ in a condition that is always true in the app, but was not understood.
-func (b *builder) convert(d datum, depth int) model.Value {
+func (b *builder) convert(d Snapshot, depth int) model.Value {
 	set := d.set()
 	switch {
 	case len(set) == 0:
@@ -55,7 +55,7 @@ func (b *builder) convert(d datum, depth int) model.Value {
 	return model.Value{Kind: kinds[scalar.Kind], Text: scalar.String(), Refs: b.refs(d), Span: d.span}
 }
 
-func (b *builder) unknown(d datum) model.Value {
+func (b *builder) unknown(d Snapshot) model.Value {
 	value := model.Value{Kind: model.Unknown, Refs: b.refs(d), Span: d.span}
 	if seconds, ok := d.handle().seconds(); ok {
 		// jsii sends a Duration's own fields.
@@ -73,12 +73,12 @@ func (b *builder) unknown(d datum) model.Value {
 	return value
 }
 
-func (b *builder) container(d datum, depth int) model.Value {
+func (b *builder) container(d Snapshot, depth int) model.Value {
 	o := d.object()
 	b.m.Spend(1 + len(o.Fields) + len(o.Items))
 	value := model.Value{Kind: model.Map, Open: o.Extra != nil, Span: d.span}
 	switch {
-	case o.Path != "" || b.constructOf(d) != nil || o.Kind == eval.Instance && o.Type != nil && o.Type.Kind == ir.ExternalType && cdkTypeName(o.Type.Name) == "":
+	case o.Path != "" || b.constructOf(d) != nil || o.Kind == eval.Instance && o.Type != nil && o.Type.Kind == ir.ExternalType && b.HidesFields(o.Type):
 		return b.unknown(d)
 	case o.Kind == eval.List:
 		value.Kind = model.List
@@ -91,7 +91,7 @@ func (b *builder) container(d datum, depth int) model.Value {
 	}
 	for _, field := range o.Fields {
 		inner, converted := d.with(field.Value), model.Field{Name: jsonName(o.Type, field.Name), Key: d.span}
-		if entry := d.entry(o, field.Name); entry != nil {
+		if entry := writtenEntry(o, field.Name); entry != nil {
 			converted.Key, inner.span = entry.Key.Pos(), entry.Value.Pos()
 		}
 		if converted.Value = b.convert(inner, depth+1); converted.Value.Kind != model.Absent && converted.Name != "" {
@@ -114,16 +114,16 @@ func jsonName(t *ir.Type, name string) string {
 }
 
 // refs returns what a value is made from.
-func (b *builder) refs(d datum) []model.Ref {
+func (b *builder) refs(d Snapshot) []model.Ref {
 	var refs []model.Ref
-	for _, src := range b.m.Sources(d.origins()) {
+	for _, src := range b.m.Sources(d.Origins()) {
 		ref := model.Ref{Kind: refKindOf(src.Kind), Name: src.Name, Span: src.Span.Or(d.span)}
-		if o, ok := b.originOf(src); ok {
+		if o, ok := b.tokenSourceOf(src); ok {
 			ref.Kind, ref.Name, ref.Attribute = o.kind, o.name, o.attribute
 			if o.kind != model.Attribute && o.construct != nil {
 				ref.Function = b.lambdaOf(o.construct)
 			}
-		} else if src.Kind == fromSynthesis {
+		} else if src.Kind == Written {
 			continue
 		}
 		if !slices.Contains(refs, ref) {
@@ -134,7 +134,7 @@ func (b *builder) refs(d datum) []model.Ref {
 }
 
 // duration returns a Duration in seconds, of the kind that the template will hold.
-func (b *builder) duration(d datum, kind model.Kind) model.Value {
+func (b *builder) duration(d Snapshot, kind model.Kind) model.Value {
 	set := d.set()
 	choice := model.Value{Kind: model.Choice, Span: d.span}
 	for _, alternative := range set {
@@ -163,3 +163,17 @@ func field(name string, value model.Value) model.Field {
 }
 
 func known(text string) model.Value { return model.Value{Kind: model.String, Text: text} }
+
+// refKindOf classifies a source that is not the CDK's.
+func refKindOf(kind eval.OriginKind) model.RefKind {
+	switch kind {
+	case eval.Clock:
+		return model.Timestamp
+	case eval.Random:
+		return model.Random
+	case eval.FileContent:
+		return model.Digest
+	default:
+		return model.Unread
+	}
+}

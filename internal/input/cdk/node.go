@@ -1,0 +1,92 @@
+package cdk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws/jsii"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/model"
+)
+
+// nodeMethod performs a method of a construct's Node.
+func (s *Synthesis) nodeMethod(c Call, of *construct) eval.Value {
+	list := func(constructs []*construct) eval.Value {
+		o := eval.Object{Kind: eval.List}
+		for _, item := range constructs {
+			if item != s.top {
+				o.Items = append(o.Items, item.on(c.State))
+			}
+		}
+		return s.m.New(c.State, o)
+	}
+	switch c.Member {
+	case "defaultChild":
+		return s.defaultChild(of).value
+	case "findChild", "tryFindChild":
+		return s.findChild(c, of)
+	case "children":
+		return list(of.children)
+	case "findAll":
+		return list(of.all())
+	case "scope":
+		if of.parent != s.top && !of.isOpaque {
+			return of.parent.on(c.State)
+		}
+		return s.outer.value
+	case "root":
+		if root := of.enclosing(jsii.App); root != nil {
+			return root.on(c.State)
+		}
+		return s.outer.value
+	case "id":
+		return s.textValue(of.id)
+	case "path":
+		return s.textValue(of.path())
+	case "addr":
+		return s.token(tokenSource{kind: model.Attribute, name: of.name, attribute: "Addr"}, c.Span)
+	case "tryRemoveChild":
+		if removed := of.child(c.Snapshot(0).Pattern()); removed != nil && removed.id != eval.Gap {
+			of.children = slices.DeleteFunc(slices.Clone(of.children), func(child *construct) bool { return child == removed })
+		}
+	case "with":
+		s.applyMixins(c, of)
+	}
+	return s.Unread()
+}
+
+func (s *Synthesis) defaultChild(of *construct) *construct {
+	for _, id := range []string{"Resource", "Default"} {
+		if child := of.child(id); child != nil && !of.isOpaque {
+			return child
+		}
+	}
+	return s.add(of, &construct{id: "Resource", name: of.name, isOpaque: of.isOpaque, span: of.span})
+}
+
+func (s *Synthesis) findChild(c Call, of *construct) eval.Value {
+	id := c.Snapshot(0).Pattern()
+	for _, child := range of.children {
+		if child.id == id && id != eval.Gap && child.existsOn(c.State) {
+			return child.value
+		}
+	}
+	hasHiddenIDs := slices.ContainsFunc(of.children, func(child *construct) bool { return strings.Contains(child.id, eval.Gap) })
+	isPlain := of.isOpaque || slices.Contains([]string{jsii.Stack, jsii.NestedStack, jsii.Construct, jsii.App, jsii.Stage}, of.class)
+	switch {
+	case isPlain && c.Member == "tryFindChild" && (id != eval.Gap || !hasHiddenIDs):
+		// The get-or-create idiom: the caller goes on to make it.
+		return eval.Null
+	case strings.Contains(id, eval.Gap) || hasHiddenIDs || of.isOpaque:
+		return s.add(of, &construct{id: eval.Gap, isOpaque: true}).value
+	}
+	return s.add(of, &construct{id: id, name: of.name, span: of.span}).value
+}
+
+// textValue returns the value of a pattern.
+func (s *Synthesis) textValue(pattern string) eval.Value {
+	if !strings.Contains(pattern, "${") {
+		return eval.String(pattern)
+	}
+	return s.m.Unknown(eval.Unknown{From: s.Unread().From, Traits: eval.IsString, Text: strings.ReplaceAll(pattern, unknownScope, eval.Gap)})
+}

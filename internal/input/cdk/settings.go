@@ -1,0 +1,49 @@
+package cdk
+
+import (
+	"encoding/json"
+	"path/filepath"
+
+	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/paths"
+)
+
+// SettingsFile is the file that marks the directory of an app.
+const SettingsFile = "cdk.json"
+
+// Settings are what an app's cdk.json says. A broken one says nothing.
+type Settings struct {
+	Dir     string          // "" if there is no cdk.json
+	Command string          // what runs the app
+	Flags   map[string]bool // the context values that are booleans
+}
+
+// FindSettings reads the nearest cdk.json from a directory upwards, within its repository.
+func FindSettings(store *source.Store, dir string) Settings {
+	for dir := range paths.Upwards(dir) {
+		if store.IsFile(filepath.Join(dir, SettingsFile)) {
+			return readSettings(store, dir)
+		}
+		if store.IsDir(filepath.Join(dir, ".git")) {
+			break
+		}
+	}
+	return Settings{}
+}
+
+func readSettings(store *source.Store, dir string) Settings {
+	var document struct {
+		App     string
+		Context map[string]json.RawMessage
+	}
+	if file, err := store.Read(filepath.Join(dir, SettingsFile), maxReadFile); err == nil {
+		_ = json.Unmarshal([]byte(file.Content), &document)
+	}
+	settings := Settings{Dir: dir, Command: document.App, Flags: map[string]bool{}}
+	for key, raw := range document.Context {
+		if value := string(raw); value == "true" || value == "false" {
+			settings.Flags[key] = value == "true"
+		}
+	}
+	return settings
+}
