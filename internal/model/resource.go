@@ -60,6 +60,8 @@ type Stack struct {
 	Span       source.Span // where the user declares it
 	Notation   Notation
 	CDKVersion string // such as "2.173.4"; "" if there is no CDK or its version is unknown
+	// Jobs returns the builds and tasks that a handler could start. It may be nil.
+	Jobs func() []Job
 }
 
 // A Resource is a custom resource that can be deployed.

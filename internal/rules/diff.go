@@ -1,9 +1,13 @@
 package rules
 
 import (
+	"cmp"
 	"github.com/crlint/crlint/internal/deploy/hazard"
+	"slices"
+
 	"github.com/crlint/crlint/internal/deploy/plan"
 	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -21,6 +25,11 @@ func CheckChanges(changes []*plan.Change, enabled func(id string) bool) []diag.F
 			if enabled(c.rule.ID) && change.Old != nil && change.New != nil && !change.New.Library {
 				c.check(&pass{Subject: change.New.Subjects[0], rule: c.rule, found: &found}, change)
 			}
+		}
+	}
+	for _, change := range changes {
+		if change.Sends != plan.No && !change.New.Library {
+			checkFailingUpdate(change, enabled, &found)
 		}
 	}
 	return found.finish()
@@ -85,14 +94,43 @@ func checkChurningUpdate(p *pass, change *plan.Change) {
 	p.Subject = churn.Subject
 	finding := churnFinding(p.Subject, churn.Churn)
 	finding.Severity = min(finding.Severity, severityOf(churn.Certainty))
+	setOffBy(change, &finding)
+	if change.OnlyMovesTarget(churn.Subject) {
+		finding.Severity = diag.Note
+		finding.Message = "this deployment gives " + who + " a new " + churn.Moved + ", and the Delete that follows its new physical id removes what the old one names"
+	} else if churn.Moved != "" {
+		finding.Help += "\nThis time " + churn.Moved + " changes too, so check whether anything still uses what its old value names."
+	}
+	p.report(finding)
+}
+
+// setOffBy makes a finding about Update one about the deployment that sends it.
+func setOffBy(change *plan.Change, finding *diag.Finding) {
 	sends := "sends"
 	if change.Sends == plan.May {
 		sends = "may send"
 	}
 	finding.Message = "this deployment " + sends + " an Update: " + finding.Message
 	finding.Related = append(causes(change.Properties[0]), finding.Related...)
-	if churn.Moved != "" {
-		finding.Help += "\nThis time " + churn.Moved + " changes too, so check whether anything still uses what its old value names."
+}
+
+// onSomePaths are the rules whose warnings say that a request may fail. Any other's say that an Update will.
+var onSomePaths = []string{"missing-permission", "invalid-sdk-call", "response-too-large", "handler-cannot-load", "fragile-update"}
+
+// checkFailingUpdate reports the faults, by any rule, that the deployment's Update sets off.
+func checkFailingUpdate(change *plan.Change, enabled func(id string) bool, found *findings) {
+	for _, subject := range change.New.Subjects {
+		for _, finding := range updateFaults(subject) {
+			if !enabled(finding.Rule) {
+				continue
+			}
+			if !slices.Contains(onSomePaths, finding.Rule) {
+				finding.Severity = diag.Error
+			}
+			finding.Severity = min(finding.Severity, severityOf(change.Sends))
+			finding.Message, finding.Resources = cmp.Or(finding.Pattern, finding.Message), []*model.Resource{subject.Resource}
+			setOffBy(change, &finding)
+			found.add(finding)
+		}
 	}
-	p.report(finding)
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 
-	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
@@ -16,6 +15,7 @@ type hangGroup struct {
 	*lifecycle.Hang                // the first
 	types           []string       // of the requests
 	others          []source.Label // the other places
+	isUnlikely      bool           // each needs an unlikely fault
 }
 
 // findHangs gathers the hangs that match, or returns nil.
@@ -27,8 +27,9 @@ func findHangs(requests []*lifecycle.Request, match func(*lifecycle.Request, *li
 				continue
 			}
 			if s.Hang == nil {
-				s.Hang = hang
+				s.Hang, s.isUnlikely = hang, true
 			}
+			s.isUnlikely = s.isUnlikely && hang.Fault != nil && hang.Fault.Unlikely
 			if !slices.Contains(s.types, request.Type) {
 				s.types = append(s.types, request.Type)
 			}
@@ -48,27 +49,4 @@ func endsSilently(_ *lifecycle.Request, hang *lifecycle.Hang) bool {
 	return !hang.NotAwaited && (hang.Fault == nil || hang.Fault.Kind == eval.MisusedLibrary && !hang.Fault.Follows)
 }
 
-// updateWouldFail says why an Update is not safe to set off, or returns "".
-func updateWouldFail(s *lifecycle.Subject) string {
-	if churn := hazard.ChurnOf(s); churn != nil && !churn.OnlyOnFailure && churn.IsHarmful(s) {
-		return "change the physical id and set off a Delete"
-	}
-	if s.Life == nil {
-		return ""
-	}
-	hangs := slices.ContainsFunc(slices.Concat(s.Life.Import.Hangs, s.Life.Update.Hangs), func(hang *lifecycle.Hang) bool {
-		return hang.Fault == nil || hang.Certain || hang.Fault.IsCrash() && !hang.Fault.Follows
-	})
-	if s.Life.CannotLoad() || hangs && !s.Provider.Kind.AnswersForHandler() {
-		return "get no response"
-	}
-	return ""
-}
-
-// mendFirst is the caution that goes with any advice to change a resource's properties.
-func mendFirst(s *lifecycle.Subject) string {
-	if failure := updateWouldFail(s); failure != "" {
-		return "Mend the handler first: changing the properties sends an Update, which would " + failure + ".\n"
-	}
-	return ""
-}
+func (g *hangGroup) isOnUpdateOnly() bool { return slices.Equal(g.types, []string{"Update"}) }

@@ -14,7 +14,9 @@ var missingResponse = &Rule{
 	Severity: diag.Error,
 	What: doc(`
 - **error**: for Create, Update or Delete, a direct handler has a path that ends normally with no response. That
-  includes a handler that only returns its result, and a call of ‹send› without the event and the context.
+  includes a handler that only returns its result, a call of ‹send› without the event and the context, and a crhelper
+  poll that never finishes.
+- **warning**, latent: that is so on Update only, and the resource has no property.
 
 A path is not reported if it hands the event or the ‹ResponseURL› to a queue, a build, a state machine or code that is
 out of view, since that may answer later.`),
@@ -58,6 +60,9 @@ func checkMissingResponse(p *pass) {
 		finding.Span, finding.Related = p.Life.Entry, nil
 		finding.Message = "the handler of " + who + " never responds" + thenWaits
 		finding.Help = "CloudFormation ignores what a function returns. PUT the response to the event's ResponseURL, or put the CDK's Provider in front."
+	}
+	if silent.isOnUpdateOnly() {
+		p.latent(&finding)
 	}
 	p.report(finding)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,8 +10,10 @@ import (
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
 )
 
 var missingServiceTimeout = &Rule{
@@ -19,7 +22,8 @@ var missingServiceTimeout = &Rule{
 	Severity: diag.Warning,
 	What: doc(`
 - **warning**: a custom resource of yours has no effective ‹ServiceTimeout›. The help gives a value that covers the
-  handler's timeout, a Provider's ‹totalTimeout› and crhelper's pause on Delete, and ‹--fix› writes it where that is safe.
+  handler's timeout, a Provider's ‹totalTimeout› and crhelper's pause on Delete, and ‹--fix› writes it unless some rule says
+  that an Update would fail, or the handler is not completely analysed.
 - **note**, once for each stack of an assembly: resources that libraries made have none. The help gives an Aspect.
 
 Any spelling that reaches the template counts: the field, a key in the properties, an override, a setter or an Aspect.
@@ -73,28 +77,62 @@ func checkServiceTimeout(p *pass) {
 		Severity: diag.Warning, Span: resource.TimeoutOmittedAt,
 		Message: who + " has no ServiceTimeout, so a lost response blocks the stack for an hour",
 	}
-	longest, known := hazard.LongestRun(p.Subject)
-	seconds := min((longest+timeoutMargin+timeoutStep-1)/timeoutStep*timeoutStep, aws.MaxServiceTimeout)
-	if known {
-		finding.Help = fmt.Sprintf("%s: a request can take %d s, and the rest is margin.", timeoutSpelling(resource, fmt.Sprint(seconds)), longest)
-	} else {
-		finding.Help = timeoutSpelling(resource, "<seconds>") + ", a little over the longest that the provider can take to answer."
-	}
-	finding.Help = mendFirst(p.Subject) + misplacedTimeout(resource) + finding.Help
+	need := p.found.needAt(resource.TimeoutOmittedAt.Or(resource.Span))
+	need.add(p.Subject)
+	need.advise(&finding, resource)
+	p.report(finding)
+}
 
-	switch failure := updateWouldFail(p.Subject); {
-	case p.Life == nil && resource.SDKCalls == nil || p.Unseen != nil:
-		finding.FixWithheld = "the handler is out of view, and adding a property may send it an Update"
-	case failure != "":
-		finding.FixWithheld = "adding a property may send an Update, which would " + failure
-	case !known:
+// A timeoutNeed is what one declaration's ServiceTimeout has to allow for. A helper, a loop or an
+// Fn::If can put several handlers behind it.
+type timeoutNeed struct {
+	longest     int // seconds
+	isOpenEnded bool
+	risk        updateRisk
+}
+
+func (f *findings) needAt(declaration source.Span) *timeoutNeed {
+	if f.timeouts == nil {
+		f.timeouts = map[source.Span]*timeoutNeed{}
+	}
+	if f.timeouts[declaration] == nil {
+		f.timeouts[declaration] = &timeoutNeed{}
+	}
+	return f.timeouts[declaration]
+}
+
+func (n *timeoutNeed) add(s *lifecycle.Subject) {
+	longest, known := hazard.LongestRun(s)
+	risk := riskOf(s)
+	n.longest, n.isOpenEnded = max(n.longest, longest), n.isOpenEnded || !known
+	n.risk = updateRisk{cmp.Or(n.risk.failure, risk.failure), n.risk.isUnknown || risk.isUnknown}
+}
+
+// advise gives a finding its help and, where that is safe, its fix.
+func (n *timeoutNeed) advise(finding *diag.Finding, resource *model.Resource) {
+	seconds := min((n.longest+timeoutMargin+timeoutStep-1)/timeoutStep*timeoutStep, aws.MaxServiceTimeout)
+	finding.Help = fmt.Sprintf("%s: a request can take %d s, and the rest is margin.", timeoutSpelling(resource, fmt.Sprint(seconds)), n.longest)
+	finding.Brief = fmt.Sprintf("set it to %d", seconds)
+	if n.isOpenEnded {
+		finding.Help = timeoutSpelling(resource, "<seconds>") + ", a little over the longest that the provider can take to answer."
+		finding.Brief = "set it above the provider's longest run"
+	}
+	finding.Help = n.risk.caution() + misplacedTimeout(resource) + finding.Help
+
+	switch {
+	case n.risk.failure != "":
+		finding.FixWithheld = "adding a property may send an Update, which would " + n.risk.failure
+		finding.Brief = "mend the handler first, then " + finding.Brief
+	case n.risk.isUnknown:
+		finding.FixWithheld = "some or all of the handler is out of view, and adding a property may send it an Update"
+		finding.Brief = "check that it can take an Update, then " + finding.Brief
+	case n.isOpenEnded:
 		finding.FixWithheld = "the response comes after the function has ended, so no safe value is known"
 	case resource.SetTimeout != nil:
 		if edits := resource.SetTimeout(seconds); len(edits) > 0 {
 			finding.Fix = &diag.Fix{Message: fmt.Sprintf("Set ServiceTimeout to %d seconds", seconds), Edits: edits}
 		}
 	}
-	p.report(finding)
 }
 
 // isDurationInMap reports whether a Go Duration was put into the properties, where it is
@@ -127,6 +165,18 @@ func timeoutSpelling(resource *model.Resource, seconds string) string {
 		return "This CDK has no serviceTimeout prop; add `\"ServiceTimeout\": " + seconds + "` to its Properties"
 	case notation == model.GoSource:
 		return "Set `ServiceTimeout: awscdk.Duration_Seconds(jsii.Number(" + seconds + "))`"
+	case notation == model.PythonSource, strings.HasSuffix(resource.Span.Path(), ".py"):
+		return "Set `service_timeout=Duration.seconds(" + seconds + ")`"
 	}
 	return "Set `serviceTimeout: Duration.seconds(" + seconds + ")`"
+}
+
+// mergeTimeoutAdvice takes the advice of the later finding on a declaration, which allows for the earlier ones too.
+func mergeTimeoutAdvice(merged *diag.Finding, later diag.Finding) {
+	editsSamePlaces := merged.Fix != nil && later.Fix != nil &&
+		slices.EqualFunc(merged.Fix.Edits, later.Fix.Edits, func(a, b source.Edit) bool { return a.Span == b.Span })
+	merged.Help, merged.Brief, merged.Fix, merged.FixWithheld = later.Help, later.Brief, nil, later.FixWithheld
+	if editsSamePlaces {
+		merged.Fix = later.Fix
+	}
 }

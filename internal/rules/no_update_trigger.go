@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/crlint/crlint/internal/deploy/hazard"
-	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/diag"
-	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -20,12 +18,13 @@ var noUpdateTrigger = &Rule{
 - **warning**: a property looks like a trigger but stays the same: the handler's own ARN, name, alias or ‹$LATEST›, or
   its ‹currentVersion› with a pinned asset hash.
 - **warning**: a template parameter reaches the handler through its code or environment, goes into an outside call or
-  the response on Update, and is in no property.
+  the response on Update, and is in no property. So does one that reaches a build or task of the stack that the handler
+  starts. A log level, a role to assume and a parameter with one allowed value do not count.
 - **note**: there are properties but no trigger; or there are none, and the provider is out of view.
 - **warning** in ‹crlint diff›: the handler's code or environment changed and the properties did not.
 
 A trigger is the function's ‹currentVersion›, an asset hash, a digest of files, a timestamp, a random value, or a
-property whose name says that it is bumped by hand (‹Revision›, ‹Nonce›, ‹ForceUpdate› and the like). ‹DependsOn› is
+property with a whole word in its name that says that it is bumped by hand (‹Revision›, ‹Nonce›, ‹ForceUpdate› and the like). ‹DependsOn› is
 none. The rule is silent for ‹AwsCustomResource›, and for a handler that by design does no work on Update.`),
 	Why: doc(`
 CloudFormation sends Update only when the resource's own properties change. New code in the function deploys without
@@ -36,15 +35,17 @@ complaint, and never runs.`),
 	check:      checkUpdateTrigger,
 }
 
+const thenNoUpdate = ", but no property holds it, so changing it sends no Update"
+
 func checkUpdateTrigger(p *pass) {
 	properties := p.Resource.Properties
 	if p.Resource.SDKCalls != nil || p.Provider.Kind == model.SDKCaller || !isInView(properties) || hazard.Trigger(p.Subject) != nil || p.Life != nil && hazard.RunsOnce(p.Life) {
 		return
 	}
 	hasProperties := slices.ContainsFunc(properties.Alternatives(), func(v model.Value) bool { return len(v.Fields) > 0 })
-	finding := diag.Finding{Severity: diag.Warning, Help: mendFirst(p.Subject) + triggerAdvice(p.Resource)}
+	finding := diag.Finding{Severity: diag.Warning, Help: triggerAdvice(p.Resource)}
 	impostor, ref := hazard.FalseTrigger(p.Subject)
-	parameter, use := p.hiddenParameter()
+	parameter := hazard.HiddenParameterOf(p.Subject)
 	switch isEvaluated := p.Life != nil && len(p.Life.Update.Answers)+len(p.Life.Update.Calls) > 0; {
 	case impostor != nil:
 		reason := "names the function, not its code"
@@ -53,10 +54,14 @@ func checkUpdateTrigger(p *pass) {
 		}
 		finding.Message = impostor.Name + " of " + who + " " + reason + ", so an edit to the handler sends no Update"
 		finding.Related = []source.Label{{Span: impostor.Key.Or(impostor.Value.Span), Message: "this stays the same when the code changes"}}
-	case parameter.Name != "":
-		finding.Message = "the handler of " + who + " uses the parameter " + parameter.Name + ", but no property holds it, so changing it sends no Update"
-		finding.Help = mendFirst(p.Subject) + "Pass " + parameter.Name + " as a property, and read it from the event."
-		finding.Related = []source.Label{{Span: parameter.Span, Message: "the parameter enters the function here"}, use}
+	case parameter != nil && parameter.Job != nil:
+		finding.Message = "the handler of " + who + " starts " + parameter.Job.ID + ", which uses the parameter " + parameter.Name + thenNoUpdate
+		finding.Help = "Add " + parameter.Name + " to its properties, so that a new value runs " + parameter.Job.ID + " again."
+		finding.Related = []source.Label{{Span: parameter.Entry, Message: "the parameter enters " + parameter.Job.ID + " here"}, parameter.Use}
+	case parameter != nil:
+		finding.Message = "the handler of " + who + " uses the parameter " + parameter.Name + thenNoUpdate
+		finding.Help = "Pass " + parameter.Name + " as a property, and read it from the event."
+		finding.Related = []source.Label{{Span: parameter.Entry, Message: "the parameter enters the function here"}, parameter.Use}
 	case isEvaluated && !hasProperties:
 		finding.Message = who + " has no property that can change, so its handler never gets an Update"
 	case isEvaluated:
@@ -66,6 +71,7 @@ func checkUpdateTrigger(p *pass) {
 	default:
 		return
 	}
+	finding.Help = mendFirst(p.Subject) + finding.Help
 	p.report(finding)
 }
 
@@ -79,33 +85,13 @@ func isInView(properties model.Value) bool {
 	return !slices.ContainsFunc(properties.AllRefs(), func(ref model.Ref) bool { return ref.Kind == model.Unread })
 }
 
-// hiddenParameter finds a parameter that Update acts on and that no property carries.
-func (p *pass) hiddenParameter() (parameter eval.Source, use source.Label) {
-	if p.Life == nil {
-		return parameter, use
-	}
-	carried := p.Resource.Properties.AllRefs()
-	isHidden := func(s eval.Source) bool {
-		return s.Kind == origin.Parameter && !slices.ContainsFunc(carried, func(ref model.Ref) bool { return ref.Kind == model.Parameter && ref.Name == s.Name })
-	}
-	for _, call := range p.Life.Update.Calls {
-		if i := slices.IndexFunc(call.Sources, isHidden); i >= 0 && call.IsOutside() {
-			return call.Sources[i], source.Label{Span: call.Span, Message: "Update passes it to " + call.Name}
-		}
-	}
-	for _, answer := range p.Life.Update.Successes() {
-		if i := slices.IndexFunc(answer.Sources, isHidden); i >= 0 {
-			return answer.Sources[i], source.Label{Span: answer.Span, Message: "Update answers with it"}
-		}
-	}
-	return parameter, use
-}
-
 func triggerAdvice(resource *model.Resource) string {
 	switch resource.Stack.Notation {
 	case model.GoSource:
 		return "Add a property that follows the code, such as `\"HandlerVersion\": fn.CurrentVersion().Version()`."
-	case model.Assembly:
+	case model.PythonSource:
+		return "Add a property that follows the code, such as `\"HandlerVersion\": fn.current_version.version`."
+	case model.Assembly, model.NodeSource:
 		return "Add a property that follows the code, such as `HandlerVersion: fn.currentVersion.version`."
 	default:
 		return "Add a property such as `Revision: 1`, and change it whenever the handler should run again."

@@ -58,6 +58,8 @@ type defect struct {
 type findings struct {
 	all   []diag.Finding
 	index map[defect]int
+
+	timeouts map[source.Span]*timeoutNeed // by declaration
 }
 
 func (f *findings) add(finding diag.Finding) {
@@ -81,12 +83,8 @@ func (f *findings) add(finding diag.Finding) {
 			merged.Related = append(merged.Related, label)
 		}
 	}
-	switch {
-	case merged.Fix == nil:
-	case finding.Fix == nil:
-		merged.Fix, merged.FixWithheld = nil, finding.FixWithheld
-	case !slices.Equal(merged.Fix.Edits, finding.Fix.Edits):
-		merged.Fix, merged.FixWithheld = nil, "the handlers behind this declaration need different values"
+	if finding.Brief != "" {
+		mergeTimeoutAdvice(merged, finding)
 	}
 }
 

@@ -17,6 +17,8 @@ value, a trigger property, or another constant than the one that Create answers.
 
 - **error**: a successful Update can answer with an unstable id, and Delete is destructive. For an ‹AwsCustomResource›:
   it has such an id and an ‹onDelete›.
+- **warning**, latent: the same, but the resource has no property, or each is a single value by which Delete names its
+  target. An Update then comes only with a new target, and removing the old one is right.
 - **warning**: only a FAILED Update changes the id, and Delete removes something that the properties name; or the id is
   unstable and what Delete does is out of view; or an ‹AwsCustomResource›'s id is a literal that looks like a timestamp.
 - **note**: the id is unstable, but Delete is harmless or ‹UpdateReplacePolicy› is ‹Retain›.
@@ -36,9 +38,21 @@ deletes by its properties then removes what the Update has just written, and the
 }
 
 func checkChurn(p *pass) {
-	if churn := hazard.ChurnOf(p.Subject); churn != nil {
-		p.report(churnFinding(p.Subject, churn))
+	churn := hazard.ChurnOf(p.Subject)
+	if churn == nil {
+		return
 	}
+	finding := churnFinding(p.Subject, churn)
+	switch properties, namesTarget := hazard.OnlyNamesTarget(p.Subject); {
+	case finding.Severity == diag.Note || !namesTarget:
+	case len(properties) == 0:
+		p.latent(&finding)
+	case finding.Severity == diag.Error:
+		finding.Severity = diag.Warning
+		finding.Message += "; this is latent, as each property names that target, until someone adds one that does not"
+		finding.Help = "Make the id from " + list(properties) + ", on every request. It then changes only when the target does."
+	}
+	p.report(finding)
 }
 
 func churnFinding(s *lifecycle.Subject, churn *hazard.Churn) diag.Finding {

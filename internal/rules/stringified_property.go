@@ -2,9 +2,12 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -15,9 +18,10 @@ var stringifiedProperty = &Rule{
 	What: doc(`
 - **warning**: a property holds a boolean or a number, and the handler tests the boolean's truth, compares the value
   with a real boolean or number, or in Go asserts or decodes it to one.
+- **note**: the handler tests the truth of the literal ‹true›, so the right branch runs.
 
-The rule is silent if the handler also compares the value with a string, parses it or checks its type. A test that
-only asks whether the property is set, and rejects the request if it is not, is not reported.`),
+The rule is silent if the handler also compares the value with a string, parses it or checks its type; ‹str()› alone is
+none of those. A test that only asks whether the property is set, and rejects the request if it is not, is not reported.`),
 	Why: doc(`
 CloudFormation turns every scalar into a string on its way to the handler. ‹"false"› is true, ‹"5"› is not 5, and
 nothing fails: the wrong branch just runs.`),
@@ -41,22 +45,47 @@ func checkStringified(p *pass) {
 				handled = append(handled, coercion.Property)
 			}
 		}
-		for _, coercion := range life.Coercions {
-			if slices.Contains(handled, coercion.Property) {
-				continue
+		// Each property gets one finding, so a use that goes wrong comes before one that works by luck.
+		for _, severity := range []diag.Severity{diag.Warning, diag.Note} {
+			for _, coercion := range life.Coercions {
+				if finding := p.coercionFinding(coercion); finding.Severity == severity && !slices.Contains(handled, coercion.Property) {
+					handled = append(handled, coercion.Property)
+					p.report(finding)
+				}
 			}
-			handled = append(handled, coercion.Property)
-			consequence := map[eval.Use]string{
-				eval.TestedAsTruth:      `this test holds even for "false"`,
-				eval.ComparedWithNative: "this comparison with a boolean or number cannot work",
-				eval.AssertedAsNative:   "it is never the boolean or number that is expected here",
-			}[coercion.Use]
-			p.report(diag.Finding{
-				Severity: diag.Warning, Span: coercion.At,
-				Message: "the property " + coercion.Property + " of " + who + " arrives as a string, so " + consequence,
-				Help:    `Compare it with a string such as "true", or parse it first.`,
-				Related: []source.Label{{Span: coercion.Span, Message: coercion.Property + " is set here"}},
-			})
 		}
 	}
+}
+
+func (p *pass) coercionFinding(coercion library.Coercion) diag.Finding {
+	consequence := map[eval.Use]string{
+		eval.TestedAsTruth:      `this test holds even for "false"`,
+		eval.ComparedWithNative: "this comparison with a boolean or number cannot work",
+		eval.AssertedAsNative:   "it is never the boolean or number that is expected here",
+	}[coercion.Use]
+	finding := diag.Finding{
+		Severity: diag.Warning, Span: coercion.At,
+		Message: "the property " + coercion.Property + " of " + who + " arrives as a string, so " + consequence,
+		Help:    `Compare it with a string such as "true", or parse it first.`,
+		Related: []source.Label{{Span: coercion.Span, Message: coercion.Property + " is set here"}},
+	}
+	if coercion.Use == eval.TestedAsTruth && p.isAlwaysTrue(coercion.Span) {
+		finding.Severity = diag.Note
+		finding.Message += "; it is true today, so the right branch runs"
+	}
+	return finding
+}
+
+// isAlwaysTrue reports whether the value that is written at a place is the literal true. A parameter
+// that allows true and false gives both from one place.
+func (p *pass) isAlwaysTrue(at source.Span) bool {
+	found := false
+	for v := range p.Resource.Properties.All() {
+		if v.Span == at && v.Kind != model.Choice {
+			if found = strings.EqualFold(v.Text, "true"); !found {
+				return false
+			}
+		}
+	}
+	return found
 }

@@ -14,10 +14,12 @@ var unhandledError = &Rule{
 	Summary:  "An error ends a direct handler before it has responded.",
 	Severity: diag.Error,
 	What: doc(`
-- **error**: the crash is certain, as with an undefined name or a property that the template does not set.
+- **error**: the crash is certain, as with an undefined name or a property that the template does not set. On Update
+  only, of a resource with no property, that is a latent warning.
 - **warning**: an outside call (also one made while the code loads), a ‹raise› or a ‹log.Fatal› can end the handler with
   no response; or the error path swallows the error; or it crashes before it sends.
-- **note**: only the call's own errors are caught (‹ClientError›, ‹URLError›), and any other ends the handler.
+- **note**: only the call's own errors are caught (‹ClientError›, ‹URLError›), and any other ends the handler; or the only
+  unguarded call is ‹sts.get_caller_identity›.
 
 Building a client, reading the event's standard keys or a property that is set, a failure of the PUT itself, and
 anything after the response are not reported. Neither is a framework handler, which is meant to throw. A handler
@@ -66,7 +68,7 @@ func checkUnhandledError(p *pass) {
 	}
 	isOrdinary := func(hang *lifecycle.Hang) bool { return !hang.Certain && !hang.Fault.IsCrash() }
 	if failure := find(func(r *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) && r == p.Life.Import }); failure != nil {
-		p.reportHang(failure, diag.Warning, "if "+lifecycle.DescribeFault(failure.Fault)+" while the code loads, the handler of "+who+" never starts",
+		p.reportHang(failure, severityOfFailure(failure), "if "+lifecycle.DescribeFault(failure.Fault)+" while the code loads, the handler of "+who+" never starts",
 			"Move this into the handler, where a failure can be answered with FAILED.")
 	}
 	requests = requests[1:]
@@ -75,7 +77,7 @@ func checkUnhandledError(p *pass) {
 		if failure.Swallowed {
 			outcome = " catches the error and does not respond"
 		}
-		p.reportHang(failure, diag.Warning, "if "+lifecycle.DescribeFault(failure.Fault)+", the handler of "+who+outcome, p.guardAdvice())
+		p.reportHang(failure, severityOfFailure(failure), "if "+lifecycle.DescribeFault(failure.Fault)+", the handler of "+who+outcome, p.guardAdvice())
 	} else if failure := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) }); failure != nil {
 		p.reportHang(failure, diag.Note, "the handler of "+who+" catches only the errors that "+failure.Fault.What+" reports; any other ends it without a response",
 			p.guardAdvice())
@@ -92,10 +94,14 @@ func (p *pass) reportHang(s *hangGroup, severity diag.Severity, message, help st
 	if severity != diag.Note {
 		message += thenWaits
 	}
-	p.report(diag.Finding{
+	finding := diag.Finding{
 		Severity: severity, Span: s.Span, Message: message, Help: help, Related: s.others,
 		Steps: then(s.Steps, source.Label{Span: p.Life.Entry, Message: "the invocation ends, and no response was sent"}),
-	})
+	}
+	if severity == diag.Error && s.isOnUpdateOnly() {
+		p.latent(&finding)
+	}
+	p.report(finding)
 }
 
 func when(s *hangGroup) string {
@@ -114,4 +120,12 @@ func (p *pass) guardAdvice() string {
 	default:
 		return "Answer FAILED on any error: put all the work in one try, and respond in `except Exception`."
 	}
+}
+
+// severityOfFailure is a note if all that can fail is unlikely to.
+func severityOfFailure(s *hangGroup) diag.Severity {
+	if s.isUnlikely {
+		return diag.Note
+	}
+	return diag.Warning
 }

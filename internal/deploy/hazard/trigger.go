@@ -62,24 +62,6 @@ func followsEdits(ref model.Ref) bool {
 	return ref.Kind == model.CurrentVersion || ref.Kind == model.Digest || ref.Kind == model.Timestamp || ref.Kind == model.Random
 }
 
-// isTriggerName reports whether a name says that its value is there to be bumped.
-func isTriggerName(name string) bool {
-	name = strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
-	for _, word := range []string{
-		"version", "revision", "nonce", "trigger", "dummy", "forceupdate", "forcerun", "forcedeploy", "forcerefresh", "forcenew", "redeploy",
-		"rerun", "hash", "digest", "checksum", "fingerprint", "timestamp", "cachebust", "lastupdate", "updateme", "updatetoken", "bump",
-		"buildid", "buildnumber", "deploymentid", "deployid", "deploytime", "runid", "commit", "sha256", "changeme", "randomness",
-	} {
-		if strings.Contains(name, word) {
-			return true
-		}
-	}
-	return slices.Contains([]string{
-		"rev", "build", "release", "serial", "salt", "force", "update", "updated", "refresh", "run", "date", "time", "sha", "etag", "uuid",
-		"random", "generation", "iteration",
-	}, name)
-}
-
 // isVersionOfSomething reports whether a property, such as EngineVersion, may serve as a trigger
 // but describes the resource, so that a new value is a reason for a new id.
 func isVersionOfSomething(field model.Field) bool {

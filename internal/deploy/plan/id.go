@@ -191,3 +191,11 @@ func (c *Change) changesData() Certainty {
 	}
 	return certainty
 }
+
+// OnlyMovesTarget reports whether all that sends the Update is a new target for Delete, so that removing the old one is right.
+func (c *Change) OnlyMovesTarget(s *lifecycle.Subject) bool {
+	return c.Edit.Certainty == No && !slices.ContainsFunc(c.Properties, func(r Reason) bool {
+		before := c.Old.Properties.Get(r.Name).Kind
+		return !hazard.NamesTarget(s, r.Name) || before == model.Absent || before == model.List || before == model.Map
+	})
+}

@@ -40,6 +40,7 @@ func Compare(ctx context.Context, before, after Side) *Plan {
 		compared: map[[2]*expression]Difference{}, updates: map[*Version]*Change{}, edits: map[editKey]Reason{},
 	}
 	p.pairStacks()
+	p.pairAlone()
 
 	var additions []*Change
 	for _, v := range p.after.versions {

@@ -102,64 +102,6 @@ func (p *planner) appears(e *expression) Difference {
 	return because(Will, e.Target.Span, e.Target.ID+" is new")
 }
 
-// replaced says whether the deployment replaces a resource that keeps its logical id.
-func (p *planner) replaced(before, after template.Deployed) Difference {
-	// SAM's transform turns the one into the other.
-	canonical := strings.NewReplacer(typeSAMFunction, typeFunction)
-	if canonical.Replace(before.Type) != canonical.Replace(after.Type) {
-		return because(Will, after.Span, "the type of "+after.ID+" changes")
-	}
-	properties, known := replacements()[after.Type]
-	if !known {
-		if p.compare(before.Settings(), after.Settings()).Certainty == No {
-			return same
-		}
-		return because(May, after.Span, after.ID+" changes, and it is not known whether that replaces it")
-	}
-	d := same
-	for _, property := range properties {
-		path, sometimes := strings.CutSuffix(property, "?")
-		path, implied, _ := strings.Cut(path, "=")
-		a, b := before.Settings(), after.Settings()
-		for name := range strings.SplitSeq(path, ".") {
-			a, b = a.Get(name), b.Get(name)
-		}
-		if implied != "" {
-			a, b = cmp.Or(a, &expression{Text: implied}), cmp.Or(b, &expression{Text: implied})
-		}
-		at := after.Span
-		if b != nil {
-			at = b.Span.Or(at)
-		}
-		switch certainty := p.compare(a, b).Certainty; {
-		case certainty == Will && !sometimes:
-			d = d.or(because(Will, at, "the new "+path+" replaces "+after.ID))
-		case certainty != No:
-			d = d.or(because(May, at, "the new "+path+" may replace "+after.ID))
-		}
-	}
-	return d
-}
-
-// followsProperties says whether an attribute changes although its resource stays.
-func (p *planner) followsProperties(before, after template.Deployed, attribute string) Difference {
-	property := func(name string) Difference {
-		return because(p.compare(before.Settings().Get(name), after.Settings().Get(name)).Certainty, after.Span, "the "+name+" of "+after.ID+" changes")
-	}
-	switch {
-	case after.Type == "AWS::EC2::LaunchTemplate" && strings.HasSuffix(attribute, "VersionNumber"):
-		return property("LaunchTemplateData")
-	case after.Type == typeSAMFunction && strings.HasPrefix(attribute, "Alias"):
-		return property("AutoPublishAlias")
-	case after.Type == typeSAMFunction && strings.HasPrefix(attribute, "Version") && len(before.Functions()) > 0:
-		edit := p.editOf(before.Functions()[0], after.Functions()[0], before.In, after.In)
-		return because(edit.Certainty, after.Span, "SAM publishes a new version of "+after.ID).or(property("AutoPublishCodeSha256"))
-	case attribute != "" && before.Settings().Is(template.Map) && before.Settings().Get(attribute) != nil:
-		return property(attribute) // such as the Value of a Systems Manager parameter
-	}
-	return same
-}
-
 // nameOf returns the physical name that the template gives a resource, or nil.
 func nameOf(d template.Deployed) *expression {
 	property := nameProperty(d.Type)

@@ -146,7 +146,7 @@ func (p *planner) loss(c *Change, deleters []*lifecycle.Subject) (worst *Loss) {
 			}
 		}
 	}
-	if worst != nil && p.compare(c.Old.when, c.New.when).Certainty != No {
+	if worst != nil && (c.New.isAlone || p.compare(c.Old.when, c.New.when).Certainty != No) {
 		worst.Certainty = May
 	}
 	return worst

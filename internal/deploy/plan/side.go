@@ -31,6 +31,7 @@ type Side struct {
 type facts struct {
 	at       template.Deployed // zero for CDK Go source
 	settings *expression       // its properties, with the token and the timeout
+	isAlone  bool              // it is deployed only if a nested template is deployed by itself too
 	when     *expression       // the conditions under which it is deployed
 }
 
@@ -44,6 +45,8 @@ type side struct {
 	declared  map[string][]*Version          // those of Go source, by construct path
 	functions map[string][]template.Deployed // by logical id
 	files     map[*model.Function][]*source.File
+	subjects  map[*model.Resource][]*lifecycle.Subject
+	byStack   map[*model.Stack][]*model.Resource
 }
 
 func newSide(input Side) *side {
@@ -51,22 +54,31 @@ func newSide(input Side) *side {
 		Side: input, roots: template.Instances(input.Templates), deployed: map[template.Deployed]*Version{},
 		declared: map[string][]*Version{}, functions: map[string][]template.Deployed{}, files: map[*model.Function][]*source.File{},
 	}
-	subjects := map[*model.Resource][]*lifecycle.Subject{}
-	byStack := map[*model.Stack][]*model.Resource{}
+	s.subjects, s.byStack = map[*model.Resource][]*lifecycle.Subject{}, map[*model.Stack][]*model.Resource{}
 	var inSource []*model.Resource
 	for _, subject := range input.Subjects {
 		resource := subject.Resource
-		if subjects[resource] == nil {
-			byStack[resource.Stack] = append(byStack[resource.Stack], resource)
+		if s.subjects[resource] == nil {
+			s.byStack[resource.Stack] = append(s.byStack[resource.Stack], resource)
 			if resource.Stack.Notation.IsSource() {
 				inSource = append(inSource, resource)
 			}
 		}
-		subjects[resource] = append(subjects[resource], subject)
+		s.subjects[resource] = append(s.subjects[resource], subject)
 		s.noteFiles(subject)
 	}
-	s.all = slices.Clone(s.roots)
-	for i := 0; i < len(s.all); i++ {
+	s.addStacks(s.roots, func(*template.Instance, *model.Resource) bool { return true })
+	for _, resource := range inSource {
+		s.addDeclared(&Version{Resource: resource, Subjects: s.subjects[resource], StackName: resource.Stack.Name})
+	}
+	return s
+}
+
+// addStacks adds top-level stacks with those that they nest, and the resources in them that are wanted.
+func (s *side) addStacks(roots []*template.Instance, wanted func(*template.Instance, *model.Resource) bool) {
+	first := len(s.all)
+	s.all = append(s.all, roots...)
+	for i := first; i < len(s.all); i++ {
 		in := s.all[i]
 		for _, r := range in.Resources() {
 			d := template.Deployed{In: in, Resource: r}
@@ -76,14 +88,12 @@ func newSide(input Side) *side {
 				s.functions[r.ID] = append(s.functions[r.ID], d)
 			}
 		}
-		for _, resource := range byStack[in.Stack] {
-			s.addDeployed(&Version{Resource: resource, Subjects: subjects[resource], StackName: s.stackName(in)}, in)
+		for _, resource := range s.byStack[in.Stack] {
+			if wanted(in, resource) {
+				s.addDeployed(&Version{Resource: resource, Subjects: s.subjects[resource], StackName: s.stackName(in)}, in)
+			}
 		}
 	}
-	for _, resource := range inSource {
-		s.addDeclared(&Version{Resource: resource, Subjects: subjects[resource], StackName: resource.Stack.Name})
-	}
-	return s
 }
 
 // noteFiles records the source files that were read for a subject's handlers.

@@ -35,6 +35,7 @@ func (p *planner) pairStacks() {
 	if len(p.before.roots) == 1 && len(p.after.roots) == 1 && p.stacks[p.before.roots[0]] == nil {
 		p.pair(p.before.roots[0], p.after.roots[0])
 	}
+	p.pairMoved()
 }
 
 func (p *planner) unpaired(s *side, key func(string, *template.Instance) string) map[string][]*template.Instance {

@@ -32,6 +32,9 @@ func (p *planner) updateAnew(before, after *Version) *Change {
 	if p.compare(before.when, after.when).Certainty != No {
 		c.Kind, c.Sends, c.Refusal.Certainty = Conditional, min(c.Sends, May), min(c.Refusal.Certainty, May)
 	}
+	if after.isAlone {
+		c.Sends, c.Refusal.Certainty = min(c.Sends, May), min(c.Refusal.Certainty, May)
+	}
 	if c.Refusal.Certainty == Will {
 		c.Kind, c.Sends = Refused, No
 		return c
@@ -125,6 +128,8 @@ func (c *Change) Why() string {
 	switch {
 	case len(c.Properties) > most:
 		clauses = append(clauses, "and more")
+	case c.New.isAlone:
+		clauses = append(clauses, "its parents switch it off, so only if the template is deployed by itself")
 	case len(c.Properties) == 1 && c.Properties[0].Name == timeoutKey:
 		return "only " + clauses[0]
 	}

@@ -77,6 +77,7 @@ func newTemplate(set *Set, u *unit, root *tree.Node) *Template {
 		facts:      map[string]*facts{},
 		steps:      baseSteps + len(u.File.Content),
 	}
+	t.Stack.Jobs = t.jobs
 	t.open = t.hasForeignMacro()
 	t.expand(root.Get("Resources"), nil, func(e entry, key source.Span) {
 		r := &Resource{ID: e.name, Type: e.node.Get("Type").Scalar(), Span: key, entry: e}

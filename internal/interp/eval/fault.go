@@ -30,6 +30,8 @@ type Fault struct {
 	What string
 	// Narrow is set when the program catches the call's own errors, and this is another one.
 	Narrow bool
+	// Unlikely is set for a call that has next to no way to fail. Its paths are kept apart from those of other calls.
+	Unlikely bool
 	// Follows is set when it happens on a path where something else had gone wrong.
 	Follows bool
 }
@@ -41,7 +43,7 @@ func (f *Fault) isLike(other *Fault) bool {
 	if f == nil || other == nil {
 		return f == other
 	}
-	return f.Kind == other.Kind && f.Narrow == other.Narrow && (!f.IsCrash() || *f == *other)
+	return f.Kind == other.Kind && f.Narrow == other.Narrow && f.Unlikely == other.Unlikely && (!f.IsCrash() || *f == *other)
 }
 
 // Fail records a fault without throwing anything, as a Go error or a callback's error does.
