@@ -82,7 +82,7 @@ func (m *Machine) Blame(st *State, span source.Span, exception Value, what strin
 
 func (m *Machine) execThrow(st *State, sc *scope, s *ir.Throw) Results {
 	return m.eval(st, sc, s.X).Then(func(st *State, exception Value) Results {
-		m.Blame(st, s.Span, exception, "an error is raised")
+		m.Blame(st, m.placed(s.Span), exception, "an error is raised")
 		return st.Throws(exception)
 	})
 }

@@ -19,6 +19,7 @@ const (
 	maxSameSite     = 2
 	maxSameFunction = 4
 	maxWalk         = 6 // into known objects, which end
+	maxModelDepth   = 8 // in code without places, whose calls all share one site
 )
 
 // CallSites returns the calls that are under way, outermost first.
@@ -28,6 +29,15 @@ func (m *Machine) CallSites() []source.Span {
 		sites[i] = a.site
 	}
 	return sites
+}
+
+// placed returns a span, or else that of the call that is under way. Code without places, such as
+// the model of a library, is reported where the program called it.
+func (m *Machine) placed(span source.Span) source.Span {
+	if span.IsValid() || len(m.stack) == 0 {
+		return span
+	}
+	return m.stack[len(m.stack)-1].site
 }
 
 func (m *Machine) currentFunction() string {
@@ -46,6 +56,9 @@ func (m *Machine) isTooDeep(call activation) bool {
 		if a.function == call.function && a.site == call.site {
 			sameSite++
 		}
+	}
+	if !call.function.Span.IsValid() {
+		return sameFunction >= maxModelDepth
 	}
 	if call.walks != nil && !slices.Contains(m.stack, call) {
 		return sameFunction >= maxWalk

@@ -30,7 +30,7 @@ func (m *Machine) execProduced(st *State, sc *scope, s *ir.Each, producer *Nativ
 		}
 		return Result{r.State, r.Value, broke, jumps[end]}
 	})
-	finished, left := m.Invoke(st, s.Span, producer, body).take(Normal, nil)
+	finished, left := m.Invoke(st, m.placed(s.Span), producer, body).take(Normal, nil)
 	for i, r := range left {
 		if end, ok := endings[r.label]; ok {
 			left[i].Exit, left[i].label = end.exit, end.label
@@ -59,7 +59,7 @@ func (m *Machine) execWith(st *State, sc *scope, s *ir.With) Results {
 	})
 	st.heap.set(which, Number(0))
 	return m.Merge(m.eval(st, sc, s.Manager).Then(m.Split).Then(func(st *State, manager Value) Results {
-		return m.Invoke(st, s.Span, manager, body)
+		return m.Invoke(st, m.placed(s.Span), manager, body)
 	}).Then(func(st *State, _ Value) Results {
 		return m.Split(st, st.heap.get(which))
 	}).Then(func(st *State, index Value) Results {
@@ -74,7 +74,11 @@ func (m *Machine) execWith(st *State, sc *scope, s *ir.With) Results {
 // blockAsFunction returns a function that runs a block with its argument in a variable.
 // Divert replaces each result that leaves the block early.
 func (m *Machine) blockAsFunction(sc *scope, argument *ir.Var, block []ir.Stmt, divert func(Result) Result) *Native {
+	stack := slices.Clip(slices.Clone(m.stack))
 	return &Native{func(c *Call) Results {
+		// The block is still part of the function that it is written in.
+		defer func(producing []activation) { m.stack = producing }(m.stack)
+		m.stack = stack
 		c.State.heap.set(sc.address(argument), m.OrElse(c.State, c.Arg(0), m.Semantics.Nothing()))
 		results := m.exec(c.Return(nil), sc, block).Giving(m.Semantics.Nothing())
 		for i, r := range results {

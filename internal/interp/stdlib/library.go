@@ -19,6 +19,8 @@ type Language struct {
 	Semantics eval.Semantics
 	// Globals are the predefined names that are not in Functions.
 	Globals Set
+	// Predefines, if set, says which names a version has, in place of Globals and Functions.
+	Predefines func(version Version, name string) bool
 	// Constants are the predefined names whose values are known.
 	Constants map[string]eval.Value
 
@@ -94,10 +96,17 @@ func (l *Library) Builtin(_ *eval.State, name string) eval.Value {
 	if constant := l.language.Constants[name]; constant != nil {
 		return constant
 	}
-	if l.language.Globals[name] || l.language.Functions[name] != nil {
+	if l.predefines(name) {
 		return l.Predefined(name)
 	}
 	return l.host.Global(name)
+}
+
+func (l *Library) predefines(name string) bool {
+	if l.language.Predefines != nil {
+		return l.language.Predefines(l.Version, name)
+	}
+	return l.language.Globals[name] || l.language.Functions[name] != nil
 }
 
 // Predefined returns the one value that stands for a predefined name.

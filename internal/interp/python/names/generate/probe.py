@@ -13,7 +13,7 @@ UNSAFE = ["antigravity", "this", "idlelib", "tkinter", "turtle", "turtledemo", "
 library = sysconfig.get_paths()["stdlib"]
 modules = list(sys.builtin_module_names) + [found[1] for found in pkgutil.iter_modules([library, library + "/lib-dynload"])]
 builtins = importlib.import_module("builtins" if sys.version_info.major > 2 else "__builtin__")
-rows = {"modules": modules, "builtins": dir(builtins)}
+rows = {"modules": modules, "builtins": dir(builtins), "members of dict": dir(dict)}
 
 errors = {name: v for name, v in vars(builtins).items() if isinstance(v, type) and issubclass(v, BaseException)}
 for name, error in errors.items():
