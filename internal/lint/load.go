@@ -139,6 +139,7 @@ func (p *Project) evaluate(ctx context.Context, options Options) {
 			p.Subjects, p.Errors = append(p.Subjects, subjects...), append(p.Errors, errs...)
 		},
 		p.failAt)
+	p.dropBystanders()
 	for _, subject := range p.Subjects {
 		p.noteInferences(subject)
 	}

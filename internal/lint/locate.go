@@ -33,6 +33,20 @@ func (p *Project) locate(ctx context.Context) {
 		p.failAt)
 }
 
+// dropBystanders drops the stand-ins of functions that never answer, and whose file may hold the
+// means to do so for the sake of another function.
+func (p *Project) dropBystanders() {
+	answers := func(request *lifecycle.Request) bool { return len(request.Answers) > 0 }
+	isProvider := map[*model.Resource]bool{}
+	p.Subjects = slices.DeleteFunc(p.Subjects, func(s *lifecycle.Subject) bool {
+		isBystander := s.Resource.StandIn && s.Provider.Handler.Code.Inline == nil &&
+			s.Life != nil && !s.Life.CannotLoad() && !slices.ContainsFunc(s.Life.Requests(), answers)
+		isProvider[s.Resource] = isProvider[s.Resource] || !isBystander
+		return isBystander
+	})
+	p.Resources = slices.DeleteFunc(p.Resources, func(r *model.Resource) bool { return r.StandIn && !isProvider[r] })
+}
+
 // noteInferences says what was a guess, since a clean result rests on it too.
 func (p *Project) noteInferences(subject *lifecycle.Subject) {
 	if sought, function := subject.Provider.Inferred, subject.Provider.Handler; sought != nil && function != nil {

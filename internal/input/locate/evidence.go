@@ -22,7 +22,8 @@ const (
 	namePoints       = 2 // so is the resource type; or a logical id
 	propertyPoints   = 2 // the source mentions a property that the resource sets; twice at most
 	siblingPoints    = 3 // an isComplete handler lies beside its onEvent handler
-	zippedPoints     = 2 // the key says nothing, and a recipe zips the file
+	settingPoints    = 2 // it mentions the function's variables, or the attributes that the stack reads
+	openKeyPoints    = 1 // the key is a parameter or a name such as lambda.zip, so the user is to upload the package
 	nearestPoints    = 1 // no other candidate is as near to the declaration
 )
 
@@ -57,7 +58,21 @@ func weigh(fn *use, c *candidate) int {
 	if fn.onEvent != nil && fn.onEvent.Code.Dir == filepath.Dir(c.path) {
 		points += siblingPoints
 	}
-	return points + weighProperties(propertyNames(fn), c.text)
+	return points + weighProperties(propertyNames(fn), c.text) + weighSettings(fn, c.text)
+}
+
+func weighSettings(fn *use, text string) int {
+	var names []string
+	for _, variable := range fn.Environment.Fields {
+		names = append(names, variable.Name)
+	}
+	for _, resource := range fn.resources {
+		for _, read := range resource.Reads {
+			names = append(names, read.Attribute)
+		}
+	}
+	slices.Sort(names)
+	return min(weighProperties(slices.DeleteFunc(slices.Compact(names), isCommonProperty), text), settingPoints)
 }
 
 // names returns every name by which weigh could know the function's source.
@@ -103,7 +118,10 @@ func weighProperties(properties []string, text string) int {
 
 func isCommonProperty(name string) bool {
 	return !slices.ContainsFunc(naming.Words(name), func(word string) bool {
-		return !slices.Contains([]string{"account", "arn", "bucket", "id", "key", "name", "prefix", "region", "role", "s3", "stack", "type", "value", "version"}, word)
+		return !slices.Contains([]string{
+			"account", "arn", "aws", "bucket", "data", "debug", "env", "environment", "id", "key", "level", "log", "message", "name", "output",
+			"prefix", "region", "response", "result", "role", "s3", "stack", "stage", "status", "type", "url", "value", "version",
+		}, word)
 	})
 }
 

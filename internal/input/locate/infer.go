@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -59,10 +58,10 @@ func (l *locator) infer(hidden, known []*use) {
 
 // followDeclaration tries the ways by which a key or a placeholder leads to the source, and reports whether one did.
 func (s *search) followDeclaration(fn *use) bool {
-	if fn.Code.Unseen == nil || fn.isImage() {
+	if fn.isImage() {
 		return false
 	}
-	for _, way := range []func(*use) (model.Code, bool){s.fromPlaceholder, s.fromRecipe, s.fromFolderName} {
+	for _, way := range []func(*use) (model.Code, bool){s.fromPlaceholder, s.fromRecipe, s.fromProject, s.fromFolderName} {
 		if code, ok := way(fn); ok {
 			fn.setInferred(code)
 			return true
@@ -232,8 +231,8 @@ func (s *search) weighPackaging(fn *use, path string) int {
 		if name != "" && name != nameOf(path) && name == s.images().byEntry[path].name {
 			return assetNamePoints
 		}
-	case strings.Contains(fn.key(), "${") && packageSegment(fn.key()) == "" && fn.entry.module != "" && s.isZipped(fn.entry, path):
-		return zippedPoints
+	case fn.hasOpenKey() && fn.entry.names(path):
+		return openKeyPoints
 	}
 	return 0
 }

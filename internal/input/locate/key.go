@@ -14,12 +14,18 @@ import (
 // key returns the S3 key of the function's package, or the path that a build writes it to.
 func (u *use) key() string { return filepath.ToSlash(u.Code.Asset) }
 
+// hasOpenKey reports whether the key leaves it open which package is meant, and is no hash that a tool chose.
+func (u *use) hasOpenKey() bool {
+	name := strings.TrimSuffix(path.Base(u.key()), ".zip")
+	return naming.IsGap(name) || plainName(name) != "" && packageSegment(u.key()) == ""
+}
+
 // fromFolderName finds the package that the key is named after, as fns/seed/app.py is for
 // fns/seed-v2.zip. The key and the Handler setting agree on it, so it need not speak the protocol:
 // a handler that never answers is a fault to report.
 func (l *locator) fromFolderName(fn *use) (model.Code, bool) {
 	segment := packageSegment(fn.key())
-	if fn.entry.module == "" || segment == "" {
+	if fn.Code.Unseen == nil || fn.entry.module == "" || segment == "" {
 		return model.Code{}, false
 	}
 	isExact := func(file string) bool {
@@ -61,7 +67,7 @@ func (l *locator) isZippedByTaskcat(key, dir string) bool {
 // fromCommittedArchive finds the zip archive in the repository that is uploaded under the key.
 func (l *locator) fromCommittedArchive(fn *use) (model.Code, bool) {
 	name := path.Base(fn.key())
-	if fn.entry.module == "" || plainName(name) == "" {
+	if fn.Code.Unseen == nil || fn.entry.module == "" || plainName(name) == "" {
 		return model.Code{}, false
 	}
 	archives := slices.DeleteFunc(l.archives().called(fn.Span.Path(), archiveName(fn.key())), func(archive string) bool {

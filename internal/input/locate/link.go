@@ -49,7 +49,7 @@ func (l *locator) link(resources []*model.Resource) []*model.Resource {
 		}
 	}
 	sortOffers(offers)
-	byType, linked := l.offersByType(resources), map[*offer]bool{}
+	byType := l.offersByType(resources)
 	for _, resource := range resources {
 		lost := resource.Providers[0]
 		if lost.Sought == nil || len(resource.Providers) > 1 || resource.Library {
@@ -57,13 +57,34 @@ func (l *locator) link(resources []*model.Resource) []*model.Resource {
 		}
 		near := func(offers []*offer) []*offer { return nearest(offers, (*offer).path, resource.Span.Path()) }
 		if found := choose(resource, lost.Sought.Message, slices.Concat(near(offers), near(byType[resource.Type.Text]))); found != nil {
-			resource.Providers, linked[found] = inferredProviders(lost, found), true
+			resource.Providers = inferredProviders(lost, found)
 		}
+	}
+	return l.withoutUsers(offers, resources)
+}
+
+// withoutUsers returns the stand-ins whose code is in view, and is not judged for a resource already.
+func (l *locator) withoutUsers(offers []*offer, resources []*model.Resource) []*model.Resource {
+	if len(offers) == 0 {
+		return nil
+	}
+	type handler struct{ setting, code string }
+	identify := func(fn *model.Function) handler {
+		if fn.Code.Inline != nil {
+			return handler{fn.Handler.Text, fn.Code.Inline.Content}
+		}
+		return handler{fn.Handler.Text, l.entryOf(&use{Function: fn, entry: entryPointOf(fn)})}
+	}
+	judged := map[handler]bool{}
+	for _, fn := range usesOf(slices.DeleteFunc(slices.Clone(resources), func(r *model.Resource) bool { return r.StandIn })) {
+		judged[identify(fn.Function)] = true
 	}
 	var standIns []*model.Resource
 	for _, o := range offers {
-		if !linked[o] {
-			o.user.Providers = slices.DeleteFunc(o.user.Providers, func(p *model.Provider) bool { return p.Handler == nil || p.Handler.Code.Unseen != nil })
+		o.user.Providers = slices.DeleteFunc(o.user.Providers, func(p *model.Provider) bool {
+			return p.Handler == nil || p.Handler.Code.Unseen != nil || judged[identify(p.Handler)]
+		})
+		if len(o.user.Providers) > 0 {
 			standIns = append(standIns, o.user)
 		}
 	}
@@ -164,10 +185,14 @@ func inferredProviders(lost *model.Provider, found *offer) []*model.Provider {
 	var providers []*model.Provider
 	for _, p := range found.user.Providers {
 		hop := source.Label{Span: found.function().Span, Message: "function " + found.function().ID + " (inferred)"}
-		providers = append(providers, &model.Provider{
+		provider := &model.Provider{
 			Kind: p.Kind, Span: p.Span, Chain: append(slices.Clip(lost.Chain), hop), Inferred: lost.Sought, Unseen: p.Unseen,
 			Handler: p.Handler, IsComplete: p.IsComplete, Polls: p.Polls, TotalTimeout: p.TotalTimeout,
-		})
+		}
+		if found.user.StandIn { // which lies in another stack too
+			provider.Role, provider.Subnets = p.Role, p.Subnets
+		}
+		providers = append(providers, provider)
 	}
 	return providers
 }

@@ -147,7 +147,7 @@ func (l *locator) resolveDefault(fn *use) bool {
 func (l *locator) isHidden(fn *use) bool {
 	code := fn.Code
 	return code.Unseen != nil ||
-		code.Dir != "" && code.Entry == "" && fn.entry.module != "" && (fn.HasLayers || code.Built) && fn.entry.fileIn(l.store, code.Dir) == ""
+		code.Dir != "" && code.Entry == "" && fn.entry.module != "" && (fn.HasLayers || code.Built || fn.entry.isUnbuilt()) && fn.entry.fileIn(l.store, code.Dir) == ""
 }
 
 // resolveGo leads a function from its build output to its main package, and reports whether it did.

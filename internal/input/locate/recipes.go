@@ -87,7 +87,7 @@ func (g *goFinder) followPipeline(build *recipe.Build, path string) {
 	}
 	documents, _ := tree.Parse(file) // what does not parse builds nothing
 	for _, root := range documents {
-		build.Commands(top, []string{"sh", "-c", strings.Join(pipelineCommands(root), "\n")})
+		build.Commands(top, []string{strings.Join(pipelineCommands(root), "\n") + "\n"})
 	}
 }
 

@@ -4,12 +4,14 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/crlint/crlint/internal/input/locate/recipe"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source/paths"
 )
+
+// maxNamesakes bounds the commands that are looked at for one name of an archive.
+const maxNamesakes = 256
 
 // packaging is what the repository's recipes put into zip archives, by the archives' names.
 type packaging struct {
@@ -43,7 +45,7 @@ func (l *locator) namesOfArchive(archive string) []string {
 
 // fromRecipe finds the source that a script, a Makefile or a pipeline zips under the key's name.
 func (l *locator) fromRecipe(fn *use) (model.Code, bool) {
-	if plainName(path.Base(fn.key())) == "" {
+	if fn.Code.Unseen == nil || plainName(path.Base(fn.key())) == "" {
 		return model.Code{}, false
 	}
 	p, name := l.packaging(), archiveName(fn.key())
@@ -55,16 +57,14 @@ func (l *locator) fromRecipe(fn *use) (model.Code, bool) {
 		return model.Code{Dir: mains[0], Built: true}, true
 	}
 	archives := p.archives[name]
-	if fn.entry.module == "" || len(archives) > maxRivals*maxRivals/8 {
+	if fn.entry.module == "" || len(archives) > maxNamesakes {
 		return model.Code{}, false
 	}
 	var files []string
-	isVerbatim := true
 	for _, archive := range archives {
 		if file := l.entryIn(archive, fn.entry); file != "" {
 			files = append(files, file)
 		}
-		isVerbatim = isVerbatim && archive.Verbatim && (archive.Dir == archives[0].Dir || !l.store.IsDir(archive.Dir))
 	}
 	file := l.onlyOne(best(files, func(file string) int { return nearness(file, fn.Span.Path()) }))
 	// Any package may be called lambda.zip, so that name needs the code to fit as well.
@@ -72,7 +72,9 @@ func (l *locator) fromRecipe(fn *use) (model.Code, bool) {
 		return model.Code{}, false
 	}
 	code := fn.entry.codeFor(file)
-	code.Built = !isVerbatim || code.Dir != archives[0].Dir
+	code.Built = slices.ContainsFunc(archives, func(archive recipe.Archive) bool {
+		return !archive.IsVerbatim() || archive.Dir != code.Dir && l.store.IsDir(archive.Dir)
+	})
 	return code, true
 }
 
@@ -83,24 +85,5 @@ func (l *locator) entryIn(archive recipe.Archive, entry entryPoint) string {
 			return file
 		}
 	}
-	// What a compiler or a bundler wrote to a build directory came from the project around it.
-	project := archive.Dir
-	if isBuildDir(filepath.Base(project)) {
-		project = filepath.Dir(project)
-	} else if entry.language != node {
-		return ""
-	}
-	for _, dir := range []string{filepath.Join(project, "src"), filepath.Join(project, "lib"), project} {
-		compiled := entryPoint{language: entry.language, module: path.Base(entry.module)}
-		if file := compiled.sourceIn(l.store, dir); file != "" && (project != archive.Dir || strings.HasSuffix(file, "ts")) && l.candidate(file).speaks {
-			return file
-		}
-	}
-	return ""
-}
-
-// isZipped reports whether some recipe puts a file into an archive as the one that a Handler setting names.
-func (l *locator) isZipped(entry entryPoint, file string) bool {
-	archives := l.packaging().Archives
-	return len(archives) <= maxRivals && slices.ContainsFunc(archives, func(archive recipe.Archive) bool { return l.entryIn(archive, entry) == file })
+	return l.sourceOfOutput(archive.Dir, entry)
 }

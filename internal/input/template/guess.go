@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,12 +52,26 @@ func (t *Template) onlyProvider(places [][]end) []end {
 	first := target(places[0])
 	isOther := func(ends []end) bool {
 		r := target(ends)
-		return r.ID != first.ID || r != first && naming.OfProvider(r.ID) == "" && stemOf(r.Span.Path()) != stemOf(first.Span.Path())
+		return r != first && (r.ID != first.ID || naming.OfProvider(r.ID) == "" && !haveSameCode(r, first))
 	}
 	if slices.ContainsFunc(places, isOther) {
 		return nil
 	}
 	return best(places, func(ends []end) int { return t.nearness(target(ends).template.File) })[0]
+}
+
+func haveSameCode(a, b *Resource) bool {
+	place := func(r *Resource) string {
+		if !r.isFunction() {
+			return r.Span.Path()
+		}
+		code := r.Functions()[0].Code
+		if code.Inline != nil {
+			return strings.TrimSpace(code.Inline.Content)
+		}
+		return cmp.Or(code.Dir, code.Asset)
+	}
+	return place(a) == place(b)
 }
 
 // guessParameter looks for what a parameter is given when no parent is in view.
@@ -107,11 +122,7 @@ func (s scope) passers(name string) lead {
 // namedLike leads to the outputs of other templates that are named like a parameter, or else to such functions.
 func (s scope) namedLike(name string) lead {
 	return func(tr trail) [][]end {
-		meaning := naming.OfProvider(name)
-		if meaning == "" {
-			return nil
-		}
-		alike := slices.DeleteFunc(slices.Clone(fewEnough(s.set.offers().byMeaning[meaning])), func(o offer) bool { return o.template == s.Template })
+		alike := slices.DeleteFunc(slices.Clone(fewEnough(s.set.offers().byMeaning[meaningOf(name)])), func(o offer) bool { return o.template == s.Template })
 		if slices.ContainsFunc(alike, func(o offer) bool { return o.name == name }) {
 			alike = slices.DeleteFunc(alike, func(o offer) bool { return o.name != name })
 		}
@@ -149,7 +160,7 @@ func (s scope) guessStack(stack *Resource, output string, tr trail, lost []end) 
 	}
 	return s.guess(source.Label{Span: stack.Span, Message: stack.ID + ".Outputs." + output}, tr, lost, func(tr trail) [][]end {
 		tr.entered = []*Resource{stack}
-		return followOffers(slices.DeleteFunc(slices.Clone(fewEnough(s.set.offers().byMeaning[naming.OfProvider(output)])), func(o offer) bool {
+		return followOffers(slices.DeleteFunc(slices.Clone(fewEnough(s.set.offers().byMeaning[meaningOf(output)])), func(o offer) bool {
 			return o.name != output || o.template == s.Template || !o.template.fits(stack)
 		}), tr)
 	})

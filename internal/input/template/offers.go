@@ -55,7 +55,7 @@ type passing struct {
 type offers struct {
 	byKind    map[offerKind][]offer
 	byName    map[offerName][]offer // with the defaults of parameters
-	byMeaning map[string][]offer    // outputs and functions, by naming.OfProvider
+	byMeaning map[string][]offer    // outputs and functions, by meaningOf
 	passed    map[string][]passing
 }
 
@@ -101,9 +101,19 @@ func (index *offers) add(kind offerKind, name string, o offer) {
 }
 
 func (index *offers) addMeaning(o offer) {
-	if meaning := naming.OfProvider(o.name); meaning != "" {
+	if meaning := meaningOf(o.name); meaning != "" {
 		index.byMeaning[meaning] = append(index.byMeaning[meaning], o)
 	}
+}
+
+// meaningOf returns what names that stand for one provider have in common, or "" for one that any
+// function's ARN may have. A name that says no more than that it is a provider's must be the same.
+func meaningOf(name string) string {
+	meaning := naming.OfProvider(name)
+	if words := naming.Words(name); meaning == "" && (slices.Contains(words, "custom") || slices.Contains(words, "provider")) {
+		return name
+	}
+	return meaning
 }
 
 // addPassings reads a property such as Parameters or CfnParameters: a map, or a list of keys and values.

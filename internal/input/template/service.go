@@ -9,15 +9,17 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// readServices parses the Serverless Framework services that include other files. Such a file is
-// read as a part of its service, and not once more on its own.
+// readServices parses the Serverless Framework services that include other files. A file that
+// supplies resources is read as a part of its service, and not once more on its own.
 func (s *Set) readServices() {
 	included := map[*source.File]bool{}
 	for _, u := range s.parseWhere(func(u *unit) bool {
 		return strings.Contains(u.File.Content, "${file(") && serverless.Sniff([]byte(u.File.Content))
 	}) {
-		for _, file := range u.included {
-			included[file] = file != u.File
+		for _, t := range u.templates {
+			for _, r := range t.resources {
+				included[r.Span.File] = r.Span.File != u.File
+			}
 		}
 	}
 	s.units = slices.DeleteFunc(s.units, func(u *unit) bool { return included[u.File] })

@@ -40,7 +40,7 @@ func Sniff(raw []byte) bool {
 		return bytes.Contains(raw, []byte("${file(")) && serverless.Sniff(raw)
 	}
 	return has(customPrefix) || has(typeCustom) || has(typeStack) || has(typeApplication) || serverless.Sniff(raw) ||
-		(has("Outputs") || has("FunctionName") || has(typeStoredValue)) && (has(typeFunction) || has(typeSAMFunction) || has(typeTopic))
+		(has("Outputs") || has("FunctionName") || has("TopicName") || has(typeStoredValue)) && (has(typeFunction) || has(typeSAMFunction) || has(typeTopic))
 }
 
 func hasResourcesKey(raw []byte) bool {

@@ -13,12 +13,14 @@ type Archive struct {
 	Path string // where it is written, copied or uploaded to
 	// Dir is the directory that becomes the top of the archive.
 	Dir string
-	// Verbatim is set when the recipe had run nothing that could add files, such as pip.
-	Verbatim bool
 
-	members []string   // paths or globs; none if the command that wrote the archive was not followed
-	copies  []transfer // those made before the archive was
+	mayHaveMore *bool      // the flag of its recipe, which later commands may still set; nil if it was not followed
+	members     []string   // paths or globs; none if the command that wrote the archive was not followed
+	copies      []transfer // those made before the archive was
 }
+
+// IsVerbatim reports whether the archive's recipe runs nothing that could add files, such as pip.
+func (a Archive) IsVerbatim() bool { return a.mayHaveMore != nil && !*a.mayHaveMore }
 
 // A transfer is a copy or a move.
 type transfer struct{ from, to string }
@@ -66,7 +68,7 @@ func (b *Build) origin(path string, copies []transfer) string {
 // pack records an archive of members that are named from dir. No members means all of dir.
 func (sh *shell) pack(archive, dir string, members ...string) {
 	b := sh.build
-	packed := Archive{Path: archive, Dir: sh.onHost(dir)[0], Verbatim: !b.mayHaveAdded, copies: slices.Clip(b.copies)}
+	packed := Archive{Path: archive, Dir: sh.onHost(dir)[0], mayHaveMore: b.mayHaveAdded, copies: slices.Clip(b.copies)}
 	for _, member := range members {
 		packed.members = append(packed.members, sh.onHost(member)[0])
 	}
@@ -125,6 +127,6 @@ func (sh *shell) upload(args []string) {
 	case slices.Contains(rest, "put-object"):
 		sh.transfer(sh.abs(option(args, "--body")), filepath.Join(string(filepath.Separator), "s3:", filepath.FromSlash(option(args, "--key"))))
 	case len(rest) >= 2 && rest[0] == "s3":
-		sh.build.mayHaveAdded = true
+		*sh.build.mayHaveAdded = true
 	}
 }

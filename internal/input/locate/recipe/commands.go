@@ -24,7 +24,9 @@ func (sh *shell) run(argv []string) {
 		return
 	}
 	name := strings.TrimSuffix(path.Base(argv[0]), ".exe")
-	sh.build.mayHaveAdded = sh.build.mayHaveAdded || !slices.Contains(addsNoFiles, name)
+	if !slices.Contains(addsNoFiles, name) {
+		*sh.build.mayHaveAdded = true
+	}
 	switch name {
 	case "cd", "pushd", "popd":
 		sh.changeDir(name, operands(args))

@@ -49,7 +49,7 @@ type Build struct {
 	steps        int
 	copies       []transfer
 	written      map[string][]Archive // by path
-	mayHaveAdded bool                 // a command may have written files that the repository lacks
+	mayHaveAdded *bool                // a command may have written files that the repository lacks
 }
 
 // NewBuild returns a Build without outputs. isMain tells the directories that `go build` links.
@@ -107,7 +107,7 @@ func (b *Build) Makefile(path string, goals ...string) {
 
 // start returns a shell for a recipe of its own, with a fresh budget.
 func (b *Build) start(dir string) *shell {
-	b.steps, b.copies, b.written, b.mayHaveAdded = 0, nil, map[string][]Archive{}, false
+	b.steps, b.copies, b.written, b.mayHaveAdded = 0, nil, map[string][]Archive{}, new(bool)
 	return newShell(b, dir)
 }
 

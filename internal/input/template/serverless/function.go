@@ -65,6 +65,7 @@ func (c converter) properties(function tree.Field, hasDefaultRole bool) *tree.No
 	set(properties, "FunctionName", cmp.Or(own.Get("name"), c.defaultName(function.Key)))
 	set(properties, "Timeout", cmp.Or(setting("timeout"), &tree.Node{Kind: tree.Number, Text: defaultTimeout, Span: at}))
 	set(properties, "Layers", setting("layers"))
+	set(properties, "Events", own.Get("events")) // as in SAM; it tells that others call the function
 	set(properties, "Role", c.roleOf(own, hasDefaultRole))
 	if own.Get("image") == nil {
 		set(properties, "Handler", own.Get("handler"))

@@ -31,7 +31,8 @@ type resolver struct {
 	files    map[string]*tree.Node
 	included []*source.File
 
-	depth, expanded int
+	open     []string // the variables that are being resolved
+	expanded int
 }
 
 func newResolver(store *source.Store, dir string, root *tree.Node) *resolver {
@@ -42,7 +43,7 @@ func (r *resolver) resolve(node *tree.Node) *tree.Node {
 	switch {
 	case node == nil:
 		return nil
-	case r.depth > 0:
+	case len(r.open) > 0:
 		if r.expanded += 1 + len(node.Text)/bytesPerValue; r.expanded > maxExpanded {
 			return unknown(node.Span)
 		}
@@ -139,20 +140,42 @@ func asSubText(node *tree.Node) *tree.Node {
 	return &tree.Node{Kind: tree.String, Style: node.Style, Text: out.String(), Span: node.Span}
 }
 
-// variable returns the value of what stands between the braces: the first alternative that has one.
+// variable returns the value of what stands between the braces.
 func (r *resolver) variable(expression string, at source.Span) *tree.Node {
-	if r.depth++; r.depth > maxDepth {
-		r.expanded = maxExpanded // a cycle, which every other variable in it would go round too
+	return r.within(expression, at, func() *tree.Node { return r.resolve(r.target(expression, at)) })
+}
+
+// within does the work for a variable, unless that leads back to itself or passes a bound.
+func (r *resolver) within(expression string, at source.Span, work func() *tree.Node) *tree.Node {
+	if r.expanded++; len(r.open) >= maxDepth || r.expanded > maxExpanded || slices.Contains(r.open, expression) {
+		return unknown(at)
 	}
-	defer func() { r.depth-- }()
-	for rest, more := expression, true; more && r.expanded < maxExpanded; {
+	r.open = append(r.open, expression)
+	defer func() { r.open = r.open[:len(r.open)-1] }()
+	return work()
+}
+
+// target returns what a variable stands for, as that is written: the first alternative that is set.
+func (r *resolver) target(expression string, at source.Span) *tree.Node {
+	for rest, more := expression, true; more; {
 		var alternative string
 		alternative, rest, more = cutAlternative(rest)
-		if value := r.alternative(strings.TrimSpace(alternative), at); value != nil {
-			return value
+		if node := r.alternative(strings.TrimSpace(alternative), at); node != nil {
+			return node
 		}
 	}
 	return unknown(at)
+}
+
+// behind returns what a node that is just a variable stands for, or else the node. It resolves
+// nothing inside, as the values of a map may refer to each other.
+func (r *resolver) behind(node *tree.Node) *tree.Node {
+	written := node.Scalar()
+	if !strings.HasPrefix(written, "${") || closingBrace(written) != len(written)-1 {
+		return node
+	}
+	expression := written[len("${") : len(written)-1]
+	return r.within(written, node.Span, func() *tree.Node { return r.behind(r.target(expression, node.Span)) })
 }
 
 func cutAlternative(text string) (first, rest string, found bool) {
@@ -208,9 +231,7 @@ func (r *resolver) lookUp(node *tree.Node, keys string, at source.Span) *tree.No
 		return unknown(at)
 	}
 	for key := range strings.FieldsFuncSeq(keys, func(c rune) bool { return c == '.' }) {
-		if node.Is(tree.String) {
-			node = r.resolve(node)
-		}
+		node = r.behind(node)
 		index, err := strconv.Atoi(key)
 		switch {
 		case node.Is(tree.List) && err == nil:
@@ -221,7 +242,7 @@ func (r *resolver) lookUp(node *tree.Node, keys string, at source.Span) *tree.No
 			return unknown(at)
 		}
 	}
-	return r.resolve(node)
+	return node
 }
 
 // file returns the document of a YAML or JSON file. Any other is a program, whose result is unknown.
