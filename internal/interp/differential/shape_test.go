@@ -91,13 +91,13 @@ func (d dict) covers(actual datum) bool {
 	return true
 }
 
-func (unknown) String() string { return "?" }
-func (absent) String() string  { return "absent" }
-func (thrown) String() string  { return throws }
-func (notData) String() string { return "function" }
-func (zero) String() string    { return "zero" }
-func (c oneOf) String() string { return "(" + join(c, " | ", false) + ")" }
-func (l list) String() string  { return "[" + join(l.items, ",", l.open) + "]" }
+func (unknown) String() string      { return "?" }
+func (absent) String() string       { return "absent" }
+func (thrown) String() string       { return throws }
+func (notData) String() string      { return "function" }
+func (zero) String() string         { return "zero" }
+func (choice oneOf) String() string { return "(" + join(choice, " | ", false) + ")" }
+func (l list) String() string       { return "[" + join(l.items, ",", l.open) + "]" }
 func (s scalar) String() string {
 	text, err := json.Marshal(s.value)
 	if err != nil {
