@@ -35,6 +35,9 @@ func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, 
 	}
 	// A comment counts both where a finding was made, such as in synthesized inline code, and where it lands.
 	findings = filter(p.relocate(filter(findings)))
+	result.Suppressed += len(findings)
+	findings = suppressions.FilterInherited(findings, rules.TookOver)
+	result.Suppressed -= len(findings)
 	p.accept(result, suppressions)
 	if ran != nil && p.Config.Enabled(rules.BadSuppression) {
 		// In a file that was not read to its end, no rule can be said to have run.

@@ -62,11 +62,11 @@ func checkUpdateTrigger(p *pass) {
 		finding.Message = "the handler of " + who + " uses the parameter " + parameter.Name + thenNoUpdate
 		finding.Help = "Pass " + parameter.Name + " as a property, and read it from the event."
 		finding.Related = []source.Label{{Span: parameter.Entry, Message: "the parameter enters the function here"}, parameter.Use}
-	case isEvaluated && !hasProperties:
+	case isEvaluated && !hasProperties && !hazard.MayRunOnce(p.Life):
 		finding.Message = who + " has no property that can change, so its handler never gets an Update"
-	case isEvaluated:
+	case isEvaluated && hasProperties:
 		finding.Severity, finding.Message = diag.Note, "no property of "+who+" follows the handler's code, so an edit to it will not run"
-	case !hasProperties && (p.Life == nil || p.Unseen != nil):
+	case !hasProperties && (isEvaluated || p.Life == nil || p.Unseen != nil):
 		finding.Severity, finding.Message = diag.Note, who+" has no property that can change, so it never gets an Update"
 	default:
 		return

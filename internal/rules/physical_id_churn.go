@@ -86,6 +86,10 @@ func churnFinding(s *lifecycle.Subject, churn *hazard.Churn) diag.Finding {
 		}
 		finding.Message = change + ", so CloudFormation then sends Delete and " + churn.Damage.Message + " removes what is still in use"
 		finding.Related = []source.Label{{Span: churn.Damage.Span, Message: "Delete calls " + churn.Damage.Message + " here"}}
+	case churn.IsUnfollowed:
+		finding.Severity = diag.Warning
+		finding.Message = change + ", so CloudFormation then sends Delete, which could not be followed to its end"
+		finding.Related = []source.Label{*churn.Hidden}
 	case churn.Hidden != nil:
 		finding.Severity = diag.Warning
 		finding.Message = change + ", so CloudFormation then sends Delete, and what " + churn.Hidden.Message + " does with it is out of view"

@@ -18,3 +18,11 @@ var sharedCauses = [][]string{
 func ShareCauses(a, b string) bool {
 	return slices.ContainsFunc(sharedCauses, func(group []string) bool { return slices.Contains(group, a) && slices.Contains(group, b) })
 }
+
+// laterRules came after the first release, and report some faults that its rules did.
+var laterRules = []string{"malformed-response", "request-always-fails", "fragile-update", "invalid-sdk-call", "missing-permission"}
+
+// TookOver reports whether a rule has faults that an earlier one used to report, so that a suppression of that one may mean them.
+func TookOver(rule, earlier string) bool {
+	return slices.Contains(laterRules, rule) && !slices.Contains(laterRules, earlier) && ShareCauses(rule, earlier)
+}

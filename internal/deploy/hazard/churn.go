@@ -30,6 +30,8 @@ type Churn struct {
 	Damage *source.Label
 	// Hidden is a call by which Delete does something out of view, if there is no Damage.
 	Hidden *source.Label
+	// IsUnfollowed is set if Hidden is no call, but where and why Delete could not be followed.
+	IsUnfollowed bool
 }
 
 // IsHarmful reports whether the Delete that follows can do harm to the subject.
@@ -91,6 +93,11 @@ func churnOfAnswer(s *lifecycle.Subject, answer *lifecycle.Answer) *Churn {
 		churn.Damage = labelOf(damage[0])
 	case hidden != nil && (!hidden.ByID || !names(life.Update, answer.ID)):
 		churn.Hidden = labelOf(hidden)
+	case life.Delete.Extent != lifecycle.Complete && !names(life.Update, answer.ID):
+		churn.Hidden, churn.IsUnfollowed = &source.Label{Span: life.Entry, Message: "Delete"}, true
+		if lost := life.Delete.Approximations; len(lost) > 0 {
+			churn.Hidden = &source.Label{Span: lost[0].Span, Message: lost[0].Reason}
+		}
 	}
 	return churn
 }
@@ -125,6 +132,9 @@ func differsFromCreate(s *lifecycle.Subject, id lifecycle.ID) bool {
 	created := s.Life.Create.Successes()
 	if id.Omitted || id.Sources.Has(origin.PhysicalID|eval.Unread|origin.Lookup|origin.Creation|origin.OldProperty) || len(created) == 0 {
 		return false
+	}
+	if s.Life.Create.Extent != lifecycle.Complete {
+		return false // the same id may be answered in the part that was skipped
 	}
 	return !slices.ContainsFunc(created, func(answer *lifecycle.Answer) bool {
 		switch first := answer.ID; {

@@ -66,6 +66,13 @@ func RunsOnce(l *lifecycle.Lifecycle) bool {
 	return !works(l.Update) && !looksUp && (l.UpdateDiffers || works(l.Create) || works(l.Delete))
 }
 
+// MayRunOnce reports whether the Update does no work as far as it was followed, and was not followed to its end.
+func MayRunOnce(l *lifecycle.Lifecycle) bool {
+	return l.Update.Extent != lifecycle.Complete && !slices.ContainsFunc(l.Update.Calls, func(call *lifecycle.Call) bool {
+		return call.IsOutside() && call.Effect != library.Reads
+	})
+}
+
 // Uses reports whether a property flows into an outside call or an answer.
 func Uses(l *lifecycle.Lifecycle, property string) bool {
 	return slices.ContainsFunc(l.Requests(), func(r *lifecycle.Request) bool {

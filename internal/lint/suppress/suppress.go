@@ -168,3 +168,33 @@ func (e *entry) form(rule string) string {
 	}
 	return "Give it a rule, and a reason that says why the finding is acceptable."
 }
+
+// FilterInherited is Filter for the suppressions that have matched nothing: each may have been
+// written for a fault that another rule has taken over since. Call it after Filter.
+func (s *Set) FilterInherited(findings []diag.Finding, tookOver func(rule, earlier string) bool) []diag.Finding {
+	var idleRules []string
+	idle := &Set{byValue: map[model.Suppression]*entry{}, comments: map[*source.File][]*entry{}}
+	for _, e := range s.entries {
+		if !e.used {
+			idle.byValue[e.Suppression], idle.comments[e.covers.File] = e, append(idle.comments[e.covers.File], e)
+			idleRules = append(idleRules, e.Rule)
+		}
+	}
+	delete(idle.comments, nil)
+	idleRules = slices.Compact(slices.Sorted(slices.Values(idleRules)))
+	var left []diag.Finding
+	for _, finding := range findings {
+		remains := []diag.Finding{finding}
+		for _, earlier := range idleRules {
+			if len(remains) > 0 && tookOver(finding.Rule, earlier) {
+				remains[0].Rule = earlier
+				remains = idle.Filter(remains)
+			}
+		}
+		for _, rest := range remains {
+			rest.Rule = finding.Rule
+			left = append(left, rest)
+		}
+	}
+	return left
+}
