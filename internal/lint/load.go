@@ -98,9 +98,10 @@ func (p *Project) checkOutput() error {
 	if output == "" {
 		return nil
 	}
-	isOutput := func(file *source.File) bool { return file.Path == output }
+	isOutput := func(file *source.File) bool { return paths.Same(file.Path, output) }
 	readsOutput := func(s *lifecycle.Subject) bool { return slices.ContainsFunc(s.Files, isOutput) }
-	if output == p.Config.Path || output == p.Config.Baseline || slices.ContainsFunc(p.Files, isOutput) || slices.ContainsFunc(p.Subjects, readsOutput) {
+	isSettings := paths.Same(output, p.Config.Path) || paths.Same(output, p.Config.Baseline)
+	if isSettings || slices.ContainsFunc(p.Files, isOutput) || slices.ContainsFunc(p.Subjects, readsOutput) {
 		return &source.Error{Path: output, Line: 1, Message: "the report would overwrite this input"}
 	}
 	return nil

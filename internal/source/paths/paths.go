@@ -26,6 +26,16 @@ func Rel(dir, path string) string {
 	return filepath.ToSlash(path)
 }
 
+// Same reports whether two paths name one file, as they can through a link or where case is ignored.
+func Same(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
 // Within reports whether path is dir or lies below it.
 func Within(dir, path string) bool {
 	const separator = string(filepath.Separator)

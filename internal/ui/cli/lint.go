@@ -86,7 +86,7 @@ func (f *lintFlags) check(command *cobra.Command, args []string) error {
 func (a *app) lint(ctx context.Context, c *config.Config, f *lintFlags, args []string) error {
 	inUse := c.Baseline
 	if f.writeBaseline != "" {
-		if c.Output == paths.Abs(a.dir, f.writeBaseline) {
+		if paths.Same(c.Output, paths.Abs(a.dir, f.writeBaseline)) {
 			return usageError{errors.New("the report and the baseline cannot go to the same file")}
 		}
 		c.Baseline = "" // it is about to be replaced, and need not exist

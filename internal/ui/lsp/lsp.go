@@ -15,6 +15,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 )
 
 // Options set up a server.
@@ -59,6 +60,9 @@ type server struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	if options.Config != "" {
+		options.Config = pathOf(uri.File(options.Config)) // spells a Windows drive as the client's paths do
+	}
 	s := &server{
 		Options: options, stream: newStream(in, out), wake: make(chan struct{}, 1),
 		documents: map[string]*document{}, cancelRun: func() {}, linted: make(chan struct{}),
