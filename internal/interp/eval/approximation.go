@@ -6,37 +6,109 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// An Approximation is a place where the evaluator did not follow the program exactly. From there
-// on the path may not be a real one, and proves nothing about what does not happen.
+// An Approximation is a place where the evaluator did not follow the program exactly. It is
+// recorded in one of three ways:
+//
+//   - Approximate: the path goes on, but may not be a real one, and real ones may be missing.
+//   - Omit: something real is left out. The paths that remain are real.
+//   - Suppose: the path may not be a real one, and is followed so that no real one is missing.
+//
+// The first two leave a gap. A supposition leaves none, unless its path shows something that no other does.
 type Approximation struct {
 	Span   source.Span
 	Reason string // a clause, such as "a loop is cut short"
 }
 
-// Approximate records an approximation on a path. Without a span, it is placed on the statement
-// that is running.
+// Approximate records that a path is not followed exactly from here on. Without a span, it is
+// placed on the statement that is running.
 func (m *Machine) Approximate(st *State, span source.Span, reason string) {
-	if m.IgnoreApproximations {
-		return
-	}
-	st.approximations = withApproximations(st.approximations, Approximation{span.Or(m.Running()), reason})
+	m.Omit(span, reason)
+	st.approximate = !m.IgnoreApproximations
 }
 
-// Approximations returns those of the path, or of any path that was merged into it.
-func (st *State) Approximations() []Approximation { return st.approximations }
+// Omit records that something which can really happen is not followed.
+func (m *Machine) Omit(span source.Span, reason string) {
+	const maxGaps = 16 // the first are the ones to show
+	gap := Approximation{span.Or(m.Running()), reason}
+	if !m.IgnoreApproximations && len(m.gaps) < maxGaps && !slices.Contains(m.gaps, gap) {
+		m.gaps = append(m.gaps, gap)
+	}
+}
 
-// IsApproximate reports whether the path has an approximation. A merge keeps such paths apart from exact ones.
-func (st *State) IsApproximate() bool { return st.approximations != nil }
+// Suppose records that a path may not exist. That is forgotten when it merges with one that does.
+func (m *Machine) Suppose(st *State, span source.Span, reason string) {
+	if !m.IgnoreApproximations {
+		st.assume(fact{about: m.newSymbol(), supposed: &Approximation{span.Or(m.Running()), reason}})
+	}
+}
 
-// maxApproximations bounds how many a path remembers; the first are the ones to show.
-const maxApproximations = 8
+// TakeGaps returns what Approximate and Omit have recorded since the last call, on any path.
+func (m *Machine) TakeGaps() []Approximation {
+	gaps := m.gaps
+	m.gaps = nil
+	return gaps
+}
 
-// withApproximations adds to a list without changing it, as forks share it.
-func withApproximations(known []Approximation, more ...Approximation) []Approximation {
-	for _, approximation := range more {
-		if len(known) < maxApproximations && !slices.Contains(known, approximation) {
-			known = append(slices.Clip(known), approximation)
+// IsApproximate reports whether the path may not be a real one, so that it proves nothing.
+func (st *State) IsApproximate() bool { return st.approximate || st.Supposition() != nil }
+
+// Supposition returns a supposition that the path rests on, or nil.
+func (st *State) Supposition() *Approximation {
+	if oldest, _ := st.known.suppositions(nil); oldest != nil {
+		return oldest.supposed
+	}
+	return nil
+}
+
+// suppositions counts those among the facts that are newer than base.
+func (f *fact) suppositions(base *fact) (oldest *fact, count int) {
+	for ; f != base; f = f.next {
+		if f.supposed != nil {
+			oldest, count = f, count+1
 		}
 	}
-	return known
+	return oldest, count
+}
+
+// sharedSupposition returns a supposition if each of the paths rests on one. The two sides of one
+// test cancel out, as one of them is real.
+func sharedSupposition(paths []*fact, base *fact) *fact {
+	var first *fact
+	var sides []*fact
+	for _, path := range paths {
+		oldest, count := path.suppositions(base)
+		if count == 0 || count == 1 && slices.ContainsFunc(sides, oldest.isOtherSideOf) {
+			return nil
+		}
+		if count == 1 {
+			sides = append(sides, oldest)
+		}
+		if first == nil {
+			first = oldest
+		}
+	}
+	return first
+}
+
+func (f *fact) isOtherSideOf(other *fact) bool {
+	return f.about == other.about && f.value == other.value && (f.excluded != other.excluded || f.equal != other.equal)
+}
+
+// Widened returns an unknown that stands for several known values. A path that tests it rests on a supposition.
+func (m *Machine) Widened(from Origins, span source.Span, reason string) *Unknown {
+	return m.Data(from.Union(m.Origin(Source{Kind: widened, Name: reason, Span: span.Or(m.Running())})))
+}
+
+// Widening returns why a value of these origins is not known exactly, or nil if that is not the evaluator's doing.
+func (m *Machine) Widening(from Origins) *Approximation {
+	if !from.Has(widened) || m.IgnoreApproximations {
+		return nil
+	}
+	first := m.allSources(m.Only(from, widened))[0]
+	return &Approximation{first.Span, first.Name}
+}
+
+// tooMany stands for more alternatives than are kept.
+func (m *Machine) tooMany(from Origins) *Unknown {
+	return m.Widened(m.Unread(from).From, source.Span{}, "a value has too many alternatives to follow")
 }

@@ -136,7 +136,7 @@ func (m *Machine) apply(callee Value, c *Call) Results {
 		return callee.Call(c)
 	case *Unknown:
 		c.Callee, c.Self = callee, callee.Owner
-		return m.Merge(m.Library.Call(c))
+		return m.callLibrary(c)
 	case Pointer:
 		return m.Apply(c.State.Deref(callee), c)
 	case Ref:
@@ -146,6 +146,18 @@ func (m *Machine) apply(callee Value, c *Call) Results {
 		return m.At(c.State, c.Span).crash(CallOfNothing, Crashed, "what is called here is not a function")
 	}
 	return m.Apply(m.Unread(Origins{}), c)
+}
+
+// callLibrary lets the library see the exact items of a list that it works on.
+func (m *Machine) callLibrary(c *Call) Results {
+	list := c.Self
+	if !c.State.hasVersions(list) && len(c.Args) > 0 {
+		list = c.Args[0]
+	}
+	if !c.State.hasVersions(list) {
+		return m.Merge(m.Library.Call(c))
+	}
+	return m.EachVersion(c.State, list, func(st *State) Results { return m.Library.Call(c.On(st)) })
 }
 
 // constructWithFunction makes an object by running a plain function on it, as new does without a class.

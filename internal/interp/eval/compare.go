@@ -24,7 +24,7 @@ func (m *Machine) Truth(st *State, v Value) Results {
 				return results.Then(m.Truth)
 			}
 			if o := st.Object(v); o.IsCollection() && m.Semantics.EmptyIsFalse() {
-				return m.Truth(st, m.Length(st, o))
+				return m.Split(st, versionsOf(o)).Then(func(st *State, o Value) Results { return m.Truth(st, m.Length(st, o.(*Object))) })
 			}
 		}
 		return st.Gives(True)
@@ -84,6 +84,9 @@ func (m *Machine) equal(st *State, x, y Value, loose bool, span source.Span) Res
 			b, bIsScalar := y.(*Scalar)
 			switch {
 			case aIsScalar && bIsScalar:
+				if a.Kind == NumberKind && b.Kind == NumberKind {
+					m.tally.compare(a.Number, b.Number)
+				}
 				equal := a.equals(b) || a.Kind != b.Kind && m.Semantics.EqualAcrossKinds(a, b, loose)
 				return st.Gives(Bool(equal).With(a.From.Union(b.From)))
 			case aIsScalar:
@@ -174,6 +177,7 @@ func (m *Machine) order(st *State, e *ir.Binary, x, y Value) Results {
 	strict := e.Op == ir.Less
 	switch {
 	case aIsNumber && bIsNumber:
+		m.tally.compare(a, b)
 		order := cmp.Compare(a, b)
 		return st.Gives(Bool(order < 0 || order == 0 && !strict))
 	// An unknown that is compared with 0 or 1 is nearly always a count.
@@ -199,7 +203,7 @@ func (m *Machine) Contains(st *State, container, item Value, span source.Span) R
 		}
 		o := st.Object(container)
 		if o != nil && o.Kind == List {
-			return m.listContains(st, o, item, span)
+			return m.Split(st, versionsOf(o)).Then(func(st *State, o Value) Results { return m.listContains(st, o.(*Object), item, span) })
 		}
 		return m.Split(st, item).Then(func(st *State, item Value) Results {
 			text, isText := TextOf(container)

@@ -23,5 +23,6 @@
 //
 // # Approximations
 //
-// Where the evaluator cannot follow the program, it records an [Approximation] on the path.
+// Where the evaluator cannot follow the program, it records an [Approximation]. Loops and
+// recursion are widened, so that the turns that are left out only repeat one that was followed.
 package eval

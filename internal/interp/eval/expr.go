@@ -127,6 +127,7 @@ func (m *Machine) evalUnbound(st *State, sc *scope, e *ir.Name) Results {
 		case e.Var.Frame == sc.module.Frame:
 			return m.evalBuiltin(st, sc, e.At, e.Var.Name)
 		}
+		m.tally.unbound++
 		return m.At(st, e.Span).crash(UnboundVariable, Crashed, e.Var.Name+" is not yet assigned")
 	})
 }
@@ -222,8 +223,9 @@ func (m *Machine) evalEntries(st *State, sc *scope, entries []ir.Entry, next fun
 				continue
 			}
 			v := values[1]
-			if entry.Getter {
-				v = &Descriptor{Getter, v}
+			if entry.Getter || entry.Setter {
+				name, _ := m.KeyName(values[0])
+				v = withAccessor(o.Get(name), v, entry.Setter)
 			}
 			m.putKey(st, &o, values[0], v)
 			values = values[2:]

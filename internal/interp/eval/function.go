@@ -11,16 +11,9 @@ import (
 type activation struct {
 	function *ir.Func
 	site     source.Span
-	walks    Value // its first argument, if that is an object
+	walks    Value  // its first argument, if that is an object
+	entry    *entry // set if the function was already under way
 }
-
-// Recursion is followed this far.
-const (
-	maxSameSite     = 2
-	maxSameFunction = 4
-	maxWalk         = 6 // into known objects, which end
-	maxModelDepth   = 8 // in code without places, whose calls all share one site
-)
 
 // CallSites returns the calls that are under way, outermost first.
 func (m *Machine) CallSites() []source.Span {
@@ -47,38 +40,14 @@ func (m *Machine) currentFunction() string {
 	return m.stack[len(m.stack)-1].function.Name
 }
 
-func (m *Machine) isTooDeep(call activation) bool {
-	sameFunction, sameSite := 0, 0
-	for _, a := range m.stack {
-		if a.function == call.function {
-			sameFunction++
-		}
-		if a.function == call.function && a.site == call.site {
-			sameSite++
-		}
-	}
-	if !call.function.Span.IsValid() {
-		return sameFunction >= maxModelDepth
-	}
-	if call.walks != nil && !slices.Contains(m.stack, call) {
-		return sameFunction >= maxWalk
-	}
-	return sameFunction >= maxSameFunction || sameSite >= maxSameSite
-}
-
 func (m *Machine) callClosure(closure *Closure, c *Call) Results {
 	function, st := closure.Func, c.State
 	call := activation{function: function, site: c.Span}
 	if ref, ok := c.Arg(0).(Ref); ok && st.Object(ref).IsCollection() {
 		call.walks = ref
 	}
-	if m.isTooDeep(call) {
-		// Recursion over plain data only computes. Any other might do what the host is watching for.
-		reach := m.Reach(st, append(c.Arguments(), c.Self)...)
-		if reach.From.Has(m.Tracked) || reach.Functions != nil || closure.scope.parent != nil {
-			m.Approximate(st, c.Span, "recursion is cut short")
-		}
-		return c.Return(m.Unread(reach.From))
+	if cut, isCut := m.boundRecursion(&call, closure, c); isCut {
+		return cut
 	}
 	if problem := m.Semantics.CheckArguments(function, c); problem != "" {
 		return m.At(st, c.Span).crash(WrongArguments, Crashed, problem)

@@ -1,5 +1,7 @@
 package eval
 
+import "cmp"
+
 // An addr names a cell, which holds a variable's value or an *Object. Addresses are unique in a
 // Machine, so states that part and meet again never use one address for two things.
 type addr uint32
@@ -149,4 +151,32 @@ func (h *heap) mergeNodes(nodes []*node, level int, join func([]Value) Value) *n
 		merged.children[slot] = h.mergeNodes(children, level-1, join)
 	}
 	return merged
+}
+
+// eachChange visits the cells that hold something else in a later heap.
+func (h *heap) eachChange(later *heap, visit func(at addr, before, after Value)) {
+	a, b := heap{root: h.root, height: h.height}, heap{root: later.root, height: later.height}
+	for a.height < b.height {
+		a.grow()
+	}
+	for b.height < a.height {
+		b.grow()
+	}
+	compareNodes(a.root, b.root, a.height, 0, visit)
+}
+
+var emptyNode = &node{children: new([fanout]*node), cells: new([fanout]Value)}
+
+func compareNodes(a, b *node, level int, prefix addr, visit func(at addr, before, after Value)) {
+	if a == b {
+		return
+	}
+	a, b = cmp.Or(a, emptyNode), cmp.Or(b, emptyNode)
+	for slot := range addr(fanout) {
+		if at := prefix<<fanoutBits | slot; level > 0 {
+			compareNodes(a.children[slot], b.children[slot], level-1, at, visit)
+		} else if a.cells[slot] != b.cells[slot] {
+			visit(at, a.cells[slot], b.cells[slot])
+		}
+	}
 }

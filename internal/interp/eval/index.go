@@ -20,7 +20,7 @@ func (m *Machine) Index(st *State, x, key Value, span source.Span) Results {
 	return m.Cases(st, x, func(st *State, x Value) Results {
 		return m.Cases(st, key, func(st *State, key Value) Results {
 			m.NoteUse(st, key, ReadAsText, span)
-			return m.Semantics.Item(m.At(st, span), st.Deref(x), key)
+			return m.EachVersion(st, x, func(st *State) Results { return m.Semantics.Item(m.At(st, span), st.Deref(x), key) })
 		})
 	})
 }
@@ -36,6 +36,9 @@ func (at Site) Element(x, key Value) Results {
 	case o.Kind == List:
 		return at.Gives(at.listItem(at.State, o, key))
 	case !isKnown:
+		if at.OriginsOf(at.State, key).Has(at.Decisive) {
+			at.Approximate(at.State, at.Span, "the key that picks a member is lost")
+		}
 		return at.Gives(at.anyMember(at.State, o, key))
 	default:
 		return at.dictItem(x, o, name)
@@ -113,6 +116,9 @@ func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 		}
 		switch x := st.Deref(x).(type) {
 		case Ref:
+			if setter := m.setterOf(st, x, name); setter != nil && isKnown {
+				return m.Invoke(st, m.Running(), m.Semantics.Bind(setter, x), v).Giving(v)
+			}
 			m.Spend(len(st.Object(x).Fields) / 16)
 			st.Update(x, func(o *Object) { m.putKey(st, o, key, v) })
 		case *Closure:

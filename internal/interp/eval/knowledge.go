@@ -30,6 +30,8 @@ type fact struct {
 	value *Scalar
 	equal bool
 	notes Notes
+	// supposed is set if the assumption may be one that never holds.
+	supposed *Approximation
 }
 
 func (f *fact) length() int {
@@ -99,7 +101,7 @@ func (m *Machine) decide(st *State, u *Unknown, cases uint64) Results {
 func (m *Machine) fork(st *State, u *Unknown, held, failed fact) Results {
 	results := Results{{State: st, Value: True}, {State: st.Fork(), Value: False}}
 	for i, assumed := range [...]fact{held, failed} {
-		assumed.about, assumed.cases = u.id, unknownCases
+		assumed.about, assumed.cases, assumed.supposed = u.id, unknownCases, m.Widening(u.From)
 		if m.Observer != nil {
 			left := unknownCases &^ assumed.excluded
 			assumed.notes = m.Observer.Assumed(results[i].State, Assumption{

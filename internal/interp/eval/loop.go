@@ -1,67 +1,12 @@
 package eval
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/source"
 )
-
-// undecidedTurns is how often a loop runs when its end depends on something unknown.
-const undecidedTurns = 2
-
-func (m *Machine) execWhile(st *State, sc *scope, s *ir.While) Results {
-	running := st.Gives(nil)
-	var finished, left Results
-	for turn := 0; len(running) > 0; turn++ {
-		var entering Results
-		for _, r := range m.Merge(running) {
-			if s.Test == nil {
-				entering = append(entering, r)
-				continue
-			}
-			held, failed, ended := m.branch(r.State, sc, s.Test)
-			entering, finished, left = append(entering, held...), append(finished, failed...), append(left, ended...)
-		}
-		hasExit := slices.ContainsFunc(finished, hasNoFault) || slices.ContainsFunc(left, hasNoFault)
-		if turn >= m.Turns || turn >= undecidedTurns && (hasExit || s.Test == nil) {
-			if !hasExit {
-				finished = append(finished, m.skipRemainingTurns(entering, s)...)
-			}
-			break
-		}
-		var ended Results
-		running, ended = m.turn(entering, sc, s.Label, s.Body)
-		left = append(left, ended...)
-		running, ended = m.exec(running, sc, s.Post).take(Normal, nil)
-		left = append(left, ended...)
-	}
-	return m.leaveLoop(finished, left, sc, s.Label, s.Else)
-}
-
-func hasNoFault(r Result) bool { return !r.State.Faulted() }
-
-// skipRemainingTurns lets paths out of a loop that has not ended by itself. Only the turns that
-// were not run could show what becomes of a path that has failed so far.
-func (m *Machine) skipRemainingTurns(running Results, s *ir.While) Results {
-	for _, r := range running {
-		if s.Test == nil || r.State.Faulted() {
-			m.Approximate(r.State, s.Span, "a loop is cut short")
-		}
-	}
-	return running
-}
-
-// turn runs the body of a loop once.
-func (m *Machine) turn(from Results, sc *scope, label *ir.Label, body []ir.Stmt) (running, ended Results) {
-	running, ended = m.exec(from, sc, body).take(Normal, nil)
-	skipped, ended := ended.take(continued, label)
-	return append(running, skipped...), ended
-}
-
-func (m *Machine) leaveLoop(finished, left Results, sc *scope, label *ir.Label, otherwise []ir.Stmt) Results {
-	broken, rest := left.take(broke, label)
-	return m.Merge(slices.Concat(m.exec(finished, sc, otherwise), broken, rest))
-}
 
 // A Member is one turn's worth of a collection.
 type Member struct {
@@ -91,18 +36,45 @@ func (m *Machine) Members(st *State, x Value) []Member {
 			members = append(members, Member{String(field.Name), present, slices.Contains(values, nil)})
 		}
 	}
-	// Past the limit, one turn with unknown values stands for the rest.
-	rest := []Value{o.Extra}
-	if limit := 2 * m.Turns; len(members) > limit {
-		for _, member := range members[limit:] {
-			rest = append(rest, m.Data(m.OriginsOf(st, member.Value)))
-		}
-		members = members[:limit]
-	}
-	if extra := m.Either(st, rest...); extra != nil {
-		members = append(members, Member{m.Data(m.withoutContent(m.OriginsOf(st, o.Extra))), extra, true})
+	m.Spend(len(members) / 8)
+	if o.Extra != nil {
+		members = append(members, Member{m.Data(m.OriginsOf(st, o.Extra)), o.Extra, true})
 	}
 	return members
+}
+
+// Visit yields the Members of a value, for work that is done on each. If that proves costly, one
+// Optional member stands for those that are left before the last.
+func (m *Machine) Visit(st *State, x Value) iter.Seq[Member] {
+	members, steps := m.Members(st, x), m.Steps
+	if len(members) > 2*m.Turns {
+		st = st.Fork()
+	}
+	return func(yield func(Member) bool) {
+		for i, member := range members {
+			if last := len(members) - 1; i >= 2*m.Turns && i < last-1 && steps-m.Steps > loopSteps {
+				_ = yield(m.anyOf(st, members[i:last])) && yield(members[last])
+				return
+			}
+			if !yield(member) {
+				return
+			}
+		}
+	}
+}
+
+// anyOf returns one member that stands for many.
+func (m *Machine) anyOf(st *State, members []Member) Member {
+	const reason = "a long collection is followed for only some of its members"
+	values := make([]Value, len(members))
+	for i, member := range members {
+		values[i] = member.Value
+	}
+	reach := m.Reach(st, values...)
+	if reach.Functions != nil {
+		m.Omit(source.Span{}, reason)
+	}
+	return Member{m.Widened(Origins{}, source.Span{}, reason), m.Widened(reach.From, source.Span{}, reason), true}
 }
 
 // elementPath keeps the items of a library's collection in that library.
@@ -119,38 +91,100 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 		return st.Throws(u.Throws)
 	}
 	o := st.Object(x)
-	running := st.Gives(nil)
+	running, turns := st.Gives(nil), 0
 	var left Results
-	for _, member := range m.Members(st, x) {
+	for member := range m.Visit(st, x) {
 		if s.Value != nil && o != nil && o.Kind == Dict {
 			member.Value = m.Semantics.DictLoopValue(m.At(st, s.Span), member)
 		}
-		inner := sc
-		if s.Frame != nil {
-			inner = m.newScope(sc, s.Frame)
-		}
-		var skipping Results
-		if member.Optional {
-			running, skipping = m.enterOptionalTurn(running, s, x)
-		}
-		for _, r := range running {
-			if s.Key != nil {
-				r.State.heap.set(inner.address(s.Key), member.Key)
-			}
-			if s.Value != nil {
-				r.State.heap.set(inner.address(s.Value), member.Value)
-			}
-		}
 		var ended Results
-		running, ended = m.turn(running, inner, s.Label, s.Body)
-		running, left = m.Merge(append(running, skipping...)), append(left, ended...)
+		if turns++; member.Optional {
+			running, ended = m.runOptionalTurns(running, sc, s, x, member)
+		} else {
+			running, ended = m.runTurnWith(running, sc, s, member)
+		}
+		if running, left = m.Merge(running), append(left, ended...); len(running) == 0 {
+			break
+		}
 	}
 	if u != nil && u.Traits.Has(Endless) {
 		for _, r := range running {
-			m.Approximate(r.State, s.Span, "an endless loop is cut short")
+			m.Suppose(r.State, s.Span, "an endless loop is cut short")
 		}
 	}
-	return m.leaveLoop(running, left, sc, s.Label, s.Else)
+	return m.leaveLoop(running, left, sc, s.Label, s.Else, turns > 2*m.Turns)
+}
+
+func (m *Machine) runTurnWith(from Results, sc *scope, s *ir.Each, member Member) (running, ended Results) {
+	if s.Frame != nil {
+		sc = m.newScope(sc, s.Frame)
+	}
+	for _, r := range from {
+		if s.Key != nil {
+			r.State.heap.set(sc.address(s.Key), member.Key)
+		}
+		if s.Value != nil {
+			r.State.heap.set(sc.address(s.Value), member.Value)
+		}
+	}
+	return m.runLoopBody(from, sc, s.Label, s.Body)
+}
+
+// runOptionalTurns runs the body for a member that may be absent, or may stand for many.
+func (m *Machine) runOptionalTurns(from Results, sc *scope, s *ir.Each, x Value, member Member) (running, ended Results) {
+	entering, running := m.enterOptionalTurn(from, s, x)
+	if _, isOneKey := member.Key.(*Scalar); isOneKey || m.IgnoreApproximations {
+		entering, ended = m.runTurnWith(entering, sc, s, member)
+		return append(entering, running...), ended
+	}
+	var repeated Results
+	for _, r := range entering {
+		after, left := m.repeatTurn(r.State, sc, s, member, 1)
+		repeated, ended = append(repeated, after...), append(ended, left...)
+	}
+	return append(repeated, running...), ended
+}
+
+// repeatTurn runs the body for an unknown member, and again if what it has changed can send
+// the next turn another way.
+func (m *Machine) repeatTurn(st *State, sc *scope, s *ir.Each, member Member, turn int) (running, ended Results) {
+	const lastTurn, cheapTurn = 3, 600
+	before, start, steps := st.Fork(), m.tally, m.Steps
+	running, ended = m.runTurnWith(st.Gives(nil), sc, s, member)
+	seen, isCheap := m.tally.since(start), steps-m.Steps < cheapTurn
+	if running = m.Merge(running); turn == lastTurn {
+		return running, ended
+	}
+	for _, r := range running {
+		step := widening{Machine: m, before: before, after: r.State, span: s.Span, keepsScalars: true}
+		step.run()
+		mayDiffer := step.changed && seen.foregone > 0 || step.grew && seen.comparisons != 0 || seen.unbound > 0 && turn == 1
+		if !step.changed && !mayDiffer {
+			continue
+		}
+		further, next := r.State.Fork(), turn+1
+		if turn > 1 || !isCheap {
+			step.after, step.keepsScalars, next = further, false, lastTurn
+			step.run()
+			if !mayDiffer {
+				running = append(running, Result{State: further})
+				continue
+			}
+		}
+		after, left := m.repeatTurn(further, sc, s, m.another(member), next)
+		running, ended = append(running, after...), append(ended, left...)
+	}
+	return running, ended
+}
+
+// another returns a member like an unknown one, of which nothing has been assumed.
+func (m *Machine) another(member Member) Member {
+	for _, part := range []*Value{&member.Key, &member.Value} {
+		if u, ok := (*part).(*Unknown); ok {
+			*part = m.Unknown(*u)
+		}
+	}
+	return member
 }
 
 // Lazily holds back the exceptions of work that only happens when its result is consumed.

@@ -48,7 +48,7 @@ type Config struct {
 	Parts   Parts
 
 	Steps int // the budget; 0 is a default that suits a small program
-	Turns int // how often a loop over known values runs; 0 likewise
+	Turns int // how often a loop over known values runs, however costly it is; 0 likewise
 	// Literal, if set, may replace a string literal. It returns nil to keep it.
 	Literal func(*ir.String) Value
 }
@@ -71,6 +71,8 @@ type Machine struct {
 	running  ir.Stmt         // the innermost statement that is being run
 	deciding *ir.If          // the innermost one whose condition is being evaluated
 	ctx      context.Context // of the Run that is under way
+	gaps     []Approximation
+	tally    tally
 }
 
 const (

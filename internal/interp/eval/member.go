@@ -7,7 +7,9 @@ import (
 
 // Attr reads x.name.
 func (m *Machine) Attr(st *State, x Value, name string, span source.Span) Results {
-	return m.Cases(st, x, func(st *State, x Value) Results { return m.At(st, span).Member(x, name) })
+	return m.Cases(st, x, func(st *State, x Value) Results {
+		return m.EachVersion(st, x, func(st *State) Results { return m.At(st, span).Member(x, name) })
+	})
 }
 
 // Member reads a member of a value that is not a OneOf.
@@ -102,6 +104,11 @@ func (m *Machine) MemberOf(st *State, owner Value, name string) *Unknown {
 
 // Read finishes reading a stored member, which may be absent on some paths or have a getter.
 func (at Site) Read(v, self Value) Results {
+	if accessor, ok := v.(*Accessor); ok {
+		if v = Undefined; accessor.Get != nil {
+			v = &Descriptor{Getter, accessor.Get}
+		}
+	}
 	if getter, ok := v.(*Descriptor); ok && getter.Kind == Getter {
 		return at.Invoke(at.State, at.Span, at.Semantics.Bind(getter.Func, self))
 	}

@@ -8,14 +8,17 @@ const (
 	maxWeight = 6
 	// maxDistinct bounds the alternatives of such a value. Past it, the value is unknown.
 	maxDistinct = 12
-	// maxErrorPaths bounds the error paths of one merge. The earliest and latest stand for the rest.
-	maxErrorPaths = 16
+	// maxVersions bounds how many choices a merged list remembers its exact items for.
+	maxVersions = 3
 	// maxPaths bounds the paths that cannot be merged.
 	maxPaths = 512
 )
 
 // Merge joins the results that end in the same way with the same marks.
-func (m *Machine) Merge(results Results) Results {
+func (m *Machine) Merge(results Results) Results { return m.merge(results, false) }
+
+// merge thins out error paths first, and with isRepetitive all others too.
+func (m *Machine) merge(results Results, isRepetitive bool) Results {
 	if len(results) < 2 {
 		return results
 	}
@@ -31,8 +34,8 @@ func (m *Machine) Merge(results Results) Results {
 				rest = append(rest, r)
 			}
 		}
-		if first.State.Faulted() && len(group) > maxErrorPaths {
-			group = slices.Delete(group, maxErrorPaths/2, len(group)-maxErrorPaths/2)
+		if first.State.Faulted() || isRepetitive {
+			group = m.thin(group)
 		}
 		for len(group) > maxAlternatives {
 			group[maxAlternatives-1] = m.join(group[:maxAlternatives])
@@ -48,7 +51,7 @@ func (m *Machine) Merge(results Results) Results {
 
 func mergeable(a, b Result) bool {
 	x, y := a.State, b.State
-	if a.Exit != b.Exit || a.label != b.label || x.Marks != y.Marks || x.IsApproximate() != y.IsApproximate() {
+	if a.Exit != b.Exit || a.label != b.label || x.Marks != y.Marks || x.approximate != y.approximate {
 		return false
 	}
 	failedAlike := x.fault.isLike(y.fault) && x.handling == y.handling && (x.panicked == nil) == (y.panicked == nil)
@@ -73,9 +76,6 @@ func (m *Machine) join(group Results) Result {
 		selector.base = commonFacts(selector.base, r.State.known)
 	}
 	st := *joined.State
-	for _, r := range group[1:] {
-		st.approximations = withApproximations(st.approximations, r.State.approximations...)
-	}
 	joined.Value = j.values(values)
 	st.heap = mergeHeaps(heaps, j.cells)
 	st.trace = mergeTraces(selector, traces)
@@ -137,6 +137,7 @@ func (j *joiner) cells(cells []Value) Value {
 			if objects[i], _ = v.(*Object); v == nil {
 				objects[i] = first.(*Object)
 			}
+			objects[i] = j.state(i).version(objects[i])
 		}
 		return j.objects(objects)
 	}
@@ -172,13 +173,13 @@ func (j *joiner) values(values []Value) Value {
 	for i, v := range values {
 		from = from.Union(j.m.OriginsOf(j.state(i), v))
 	}
-	return j.m.Unread(from)
+	return j.m.tooMany(from)
 }
 
 // objects joins the versions of one object field by field. Items that only some have become its Extra.
 func (j *joiner) objects(objects []*Object) *Object {
 	joined := *objects[0]
-	joined.Fields, joined.Items, joined.Extra = nil, nil, nil
+	joined.Fields, joined.Items, joined.Extra, joined.versions = nil, nil, nil, j.versions(objects)
 	shortest := len(objects[0].Items)
 	for _, o := range objects {
 		j.m.Spend((len(o.Fields) + len(o.Items)) / 4)
@@ -226,7 +227,7 @@ func (m *Machine) Either(st *State, values ...Value) Value {
 	var distinct []Value
 	for _, v := range values {
 		if distinct = st.addAlternatives(distinct, v); len(distinct) > maxDistinct {
-			return m.Unread(m.OriginsOf(st, values...))
+			return m.tooMany(m.OriginsOf(st, values...))
 		}
 	}
 	distinct = slices.DeleteFunc(distinct, func(v Value) bool { return v == nil })

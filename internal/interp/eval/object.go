@@ -33,6 +33,8 @@ type Object struct {
 	Supplied bool
 	Span     source.Span // of the literal that made it
 	Literal  *ir.Record  // that literal, if it is one of a dict or struct
+
+	versions *OneOf // of a merged list: its exact *Object on each path
 }
 
 // A Field is a named member of an Object, or a named argument.
@@ -68,6 +70,7 @@ func (o *Object) put(name string, v Value) {
 func (m *Machine) New(st *State, o Object) Ref {
 	m.Spend((len(o.Fields) + len(o.Items)) / 8)
 	ref := Ref{m.allocate(1)}
+	o.versions = nil
 	st.heap.set(ref.at, &o)
 	return ref
 }
@@ -91,7 +94,7 @@ func (st *State) Object(v Value) *Object {
 		return nil
 	}
 	if o, ok := st.heap.get(ref.at).(*Object); ok {
-		return o
+		return st.version(o)
 	}
 	return emptyObject
 }
@@ -107,7 +110,7 @@ func (st *State) Field(v Value, name string) Value {
 // Update replaces an object with a changed copy. The copy's slices are its own.
 func (st *State) Update(ref Ref, change func(*Object)) {
 	o := *st.Object(ref)
-	o.Fields, o.Items = slices.Clone(o.Fields), slices.Clone(o.Items)
+	o.Fields, o.Items, o.versions = slices.Clone(o.Fields), slices.Clone(o.Items), nil
 	change(&o)
 	st.heap.set(ref.at, &o)
 }

@@ -15,6 +15,7 @@ const (
 	Failure // an error's text
 	Timer   // the handle of the timer that was set at the Source's span
 	Unread  // the result of code that is out of view
+	widened // see Machine.Widened; the Source's name is the reason
 
 	// FirstHostOrigin is the first kind that is the host's to define.
 	FirstHostOrigin
@@ -67,7 +68,9 @@ func (m *Machine) Origin(s Source) Origins {
 }
 
 // Sources lists a set in the order in which the machine met them.
-func (m *Machine) Sources(o Origins) []Source {
+func (m *Machine) Sources(o Origins) []Source { return m.allSources(m.Without(o, widened)) }
+
+func (m *Machine) allSources(o Origins) []Source {
 	var sources []Source
 	for i := range len(o.bits) * 8 {
 		if o.bits[i/8]&(1<<(i%8)) != 0 {

@@ -68,6 +68,9 @@ func (st *State) assumeShared(paths []*fact, base *fact) {
 	}
 	for f := paths[0]; f != base; f = f.next {
 		shared := *f
+		if len(paths) > 1 {
+			shared.supposed = nil
+		}
 		for _, other := range paths[1:] {
 			shared.excluded &= other.exclusions(f.about)
 			if shared.value != nil {
@@ -76,8 +79,13 @@ func (st *State) assumeShared(paths []*fact, base *fact) {
 				}
 			}
 		}
-		if shared.excluded != 0 || shared.value != nil {
+		if shared.excluded != 0 || shared.value != nil || shared.supposed != nil {
 			st.assume(shared)
+		}
+	}
+	if len(paths) > 1 {
+		if f := sharedSupposition(paths, base); f != nil {
+			st.assume(fact{supposed: f.supposed})
 		}
 	}
 }

@@ -19,7 +19,7 @@ type State struct {
 	deferred *task
 	timers   *task
 
-	approximations []Approximation
+	approximate bool // see Machine.Approximate; a merge keeps such paths apart from the others
 }
 
 // NewState returns the state before anything has run.
@@ -40,7 +40,7 @@ func (st *State) Faulted() bool { return st.fault != nil }
 
 // Restart forgets the path so far and keeps its values, for a call that follows the loading of the program.
 func (st *State) Restart() {
-	st.Marks, st.trace, st.fault, st.timers, st.approximations = 0, nil, nil, nil, nil
+	st.Marks, st.trace, st.fault, st.timers, st.approximate = 0, nil, nil, nil, false
 }
 
 // A task is a call that was put off: a Go defer or a JavaScript timer.

@@ -99,6 +99,9 @@ func (m *Machine) execReturn(st *State, sc *scope, s *ir.Return) Results {
 // branch evaluates a condition, and sorts the paths by its outcome.
 func (m *Machine) branch(st *State, sc *scope, test ir.Expr) (held, failed, ended Results) {
 	results := m.test(st, sc, test)
+	if len(results) == 1 {
+		m.tally.foregone++
+	}
 	for _, r := range results {
 		if r.Exit != Normal {
 			ended = append(ended, r)

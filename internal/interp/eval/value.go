@@ -240,6 +240,9 @@ type Descriptor struct {
 	Func Value
 }
 
+// An Accessor is a member with a function that runs when it is assigned to. Get may be nil.
+type Accessor struct{ Get, Set Value }
+
 // An Exception is an error that the runtime or a library made.
 type Exception struct {
 	Classes []string // its class and that class's bases
@@ -257,6 +260,7 @@ func (*Closure) value()    {}
 func (*Bound) value()      {}
 func (*Native) value()     {}
 func (*Descriptor) value() {}
+func (*Accessor) value()   {}
 func (*Exception) value()  {}
 func (*Class) value()      {}
 func (*Module) value()     {}

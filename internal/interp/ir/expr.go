@@ -66,7 +66,8 @@ type (
 // An Entry is one member of a Record or Class. Without a Key, the Value is spread.
 type Entry struct {
 	Key, Value Expr
-	Getter     bool
+	// Getter and Setter make the Value a function that runs when the member is read, or assigned to.
+	Getter, Setter bool
 }
 
 // An Arg is an argument of a Call or an item of a List.

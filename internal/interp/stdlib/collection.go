@@ -252,7 +252,7 @@ func (l *Library) FromEntries(st *eval.State, entries eval.Value) eval.Ref {
 func (l *Library) MapMembers(c *eval.Call, collection eval.Value, apply func(*eval.State, eval.Member) eval.Results) eval.Results {
 	mapped := l.NewList(c.State)
 	results := c.Return(nil)
-	for _, member := range l.Members(c.State, collection) {
+	for member := range l.Visit(c.State, collection) {
 		results = l.Merge(results.Then(func(st *eval.State, _ eval.Value) eval.Results {
 			if member.Optional {
 				return l.HasMore(st, collection)

@@ -1,0 +1,109 @@
+package lifecycle
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/interp/eval"
+)
+
+// IsFollowed reports whether every request was followed to its answer, so that what was not seen
+// does not happen. For a single request, ask Request.IsOpenEnded.
+func (l *Lifecycle) IsFollowed() bool {
+	return l != nil && !slices.ContainsFunc(l.Requests(), (*Request).IsOpenEnded)
+}
+
+// IsOutOfView reports whether nothing can be said of the handler. One that is partly analysed is in view.
+func (s *Subject) IsOutOfView() bool { return s.Life == nil || s.Unseen != nil && !s.Unseen.Partial }
+
+// judgeExtent says how much of a summarized request was followed.
+func (r *run) judgeExtent(request *Request, ends eval.Results) {
+	for _, end := range ends {
+		r.omitHiddenOutcome(request, end)
+		if supposed := end.State.Supposition(); supposed != nil && r.mayChangeVerdict(request, end, ends) {
+			r.lib.Omit(supposed.Span, supposed.Reason)
+		}
+	}
+	if len(ends) == 0 && !r.life.CannotLoad() {
+		r.lib.Omit(r.life.Entry, "no path is seen to end")
+	}
+	// What was lost as the code loaded is lost to every request.
+	request.Approximations = slices.Concat(r.lib.TakeGaps(), r.life.Import.Approximations)
+	switch {
+	case len(request.Approximations) == 0:
+		request.Extent = Complete
+	case slices.ContainsFunc(ends, func(end eval.Result) bool { return r.isInView(request, end) }):
+		request.Extent = Partial
+	default:
+		request.Extent = Unknown
+	}
+}
+
+// isInView reports whether a path is real, and was followed to what CloudFormation hears.
+func (r *run) isInView(request *Request, end eval.Result) bool {
+	if r.subject.Provider.Kind.AnswersForHandler() {
+		return !end.State.IsApproximate() && !r.isResultHidden(end) && (end.Exit == eval.Normal || !r.isHandedToLibrary(request))
+	}
+	return !end.State.IsApproximate() && (end.State.Is(library.Responded) || !end.State.Is(library.HandedOff) || !r.isHandedToLibrary(request))
+}
+
+func (r *run) isHandedToLibrary(request *Request) bool {
+	return slices.ContainsFunc(request.HandOffs, func(call *Call) bool { return !call.IsOutside() })
+}
+
+// isResultHidden reports whether a framework handler returns just what code out of view gave it.
+func (r *run) isResultHidden(end eval.Result) bool {
+	return end.Exit == eval.Normal && !slices.ContainsFunc(end.State.Alternatives(end.Value), func(v eval.Value) bool { return !isUnread(v) })
+}
+
+func isUnread(v eval.Value) bool {
+	u, ok := v.(*eval.Unknown)
+	return ok && u.From.Has(eval.Unread)
+}
+
+// omitHiddenOutcome records a path whose answer is up to something that is out of view.
+func (r *run) omitHiddenOutcome(request *Request, end eval.Result) {
+	st := end.State
+	switch {
+	case request == r.life.Import:
+	case r.subject.Provider.Kind.AnswersForHandler():
+		if end.Exit == eval.Normal && slices.ContainsFunc(st.Alternatives(end.Value), isUnread) {
+			r.lib.Omit(r.life.Entry, "the handler's result comes from code that is out of view")
+		}
+	case !st.Is(library.HandedOff) || st.Is(library.Responded):
+	case r.lib.Log.Escape.IsValid():
+		r.lib.Omit(r.lib.Log.Escape, "the request or a function is stored where it is out of view")
+	case len(request.HandOffs) > 0 && r.isHandedToLibrary(request):
+		call := request.HandOffs[0]
+		r.lib.Omit(call.Span, "the answer may be left to "+cmp.Or(call.Name, "a function"))
+	}
+}
+
+// mayChangeVerdict reports whether a supposed path hangs, or answers, as no real one does.
+func (r *run) mayChangeVerdict(request *Request, end eval.Result, ends eval.Results) bool {
+	if request == r.life.Import {
+		return end.Exit == eval.Normal && !slices.ContainsFunc(ends, func(end eval.Result) bool {
+			return end.Exit == eval.Normal && !end.State.IsApproximate()
+		})
+	}
+	supposed := &Request{Type: request.Type}
+	if !r.subject.Provider.Kind.AnswersForHandler() && !end.State.Is(library.HandedOff) {
+		r.addHang(supposed, end, ends)
+	}
+	for _, hang := range supposed.Hangs {
+		if !slices.ContainsFunc(request.Hangs, func(real *Hang) bool { return (real.Fault == nil) == (hang.Fault == nil) }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(request.Answers, func(answer *Answer) bool {
+		return answer.Supposed && !slices.ContainsFunc(request.Answers, answer.addsNothingTo)
+	})
+}
+
+// addsNothingTo reports whether a real answer already shows all that this one could.
+func (a *Answer) addsNothingTo(other *Answer) bool {
+	hasSameID := a.ID.Text == other.ID.Text && a.ID.Echoed == other.ID.Echoed && slices.Equal(a.ID.Sources, other.ID.Sources)
+	hasSameData := a.Status == other.Status && (a.Data.Open || !slices.ContainsFunc(other.Data.Names, a.Data.Lacks))
+	return !other.Supposed && hasSameID && (a.Status == library.Failed || hasSameData)
+}

@@ -1,0 +1,141 @@
+package eval
+
+import (
+	"math"
+	"slices"
+
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A tally counts events as the program runs. How it moves during one turn of a loop shows whether
+// another turn could take a different course.
+type tally struct {
+	comparisons uint64 // a checksum of the known numbers that were compared
+	foregone    int    // branches that known values decided
+	unbound     int    // reads of a variable that had no value yet
+}
+
+func (t *tally) compare(a, b float64) {
+	const mixer = 0x9e3779b97f4a7c15
+	t.comparisons += (math.Float64bits(a)>>32+1)*mixer ^ math.Float64bits(b)>>32
+}
+
+func (t *tally) since(start tally) tally {
+	return tally{t.comparisons - start.comparisons, t.foregone - start.foregone, t.unbound - start.unbound}
+}
+
+// A widening makes a path stand for any number of further turns of a loop or a recursion. It
+// compares the path with what it was one turn earlier: a list that has grown gets more items out of
+// view, and a number or string that has changed becomes unknown.
+type widening struct {
+	*Machine
+	before, after *State
+	span          source.Span
+	// keepsScalars leaves them as they are: after one turn, a counter cannot be told from a flag.
+	keepsScalars bool
+
+	changed bool // a known scalar has
+	grew    bool // a list or dict has
+}
+
+const cutShort = "a loop or recursion is followed for only some of its turns"
+
+func (w *widening) run() {
+	type change struct {
+		at            addr
+		before, after Value
+	}
+	var changes []change
+	w.before.heap.eachChange(&w.after.heap, func(at addr, before, after Value) {
+		if before != nil && after != nil {
+			changes = append(changes, change{at, before, after})
+		}
+	})
+	w.Spend(len(changes))
+	for _, c := range changes {
+		if before, isObject := c.before.(*Object); isObject {
+			w.object(Ref{c.at}, w.before.version(before))
+		} else if v := w.value(c.before, c.after); v != c.after {
+			w.after.heap.set(c.at, v)
+		}
+	}
+}
+
+func (w *widening) value(before, after Value) Value {
+	earlier := w.before.Alternatives(before)
+	for _, v := range w.after.Alternatives(after) {
+		switch v := v.(type) {
+		case Ref:
+			w.replacedList(v, earlier)
+		case *Scalar:
+			if slices.ContainsFunc(earlier, v.isCoveredBy) {
+				continue
+			}
+			w.changed = true
+			if !w.keepsScalars && (v.Kind == NumberKind || v.Kind == StringKind) {
+				return w.scalar(v, before, after)
+			}
+		}
+	}
+	return after
+}
+
+func (s *Scalar) isCoveredBy(v Value) bool {
+	if u, ok := v.(*Unknown); ok {
+		return u.From.Has(widened)
+	}
+	other, ok := v.(*Scalar)
+	return ok && s.equals(other)
+}
+
+func (w *widening) scalar(changed *Scalar, before, after Value) Value {
+	u := w.Widened(w.OriginsOf(w.after, after), w.span, cutShort)
+	u.Traits = NotNull
+	if changed.Kind == StringKind {
+		u.Traits = IsString
+	}
+	// What has been counting up, or growing longer, does not come back to nothing.
+	if earlier, ok := w.before.Resolve(before).(*Scalar); ok && (changed.Number > max(earlier.Number, 0) || len(changed.Text) > len(earlier.Text)) {
+		u.Traits |= Truthy
+	}
+	return u
+}
+
+// replacedList deals with a list that grows by being copied, as in xs = xs + [x].
+func (w *widening) replacedList(ref Ref, earlier []Value) {
+	list := w.after.Object(ref)
+	for _, v := range earlier {
+		o := w.before.Object(v)
+		if IsNothing(v) && w.Semantics.HasZeroValues() {
+			o = &Object{Kind: List}
+		}
+		if o != nil && v != Value(ref) && o.Kind == List && list.Kind == List && list.Extra == nil && len(list.Items) > len(o.Items) {
+			w.object(ref, o)
+			return
+		}
+	}
+}
+
+func (w *widening) object(ref Ref, before *Object) {
+	after := w.after.Object(ref)
+	if after.Kind == Promise {
+		return
+	}
+	extra, fields := after.Extra, slices.Clone(after.Fields)
+	switch {
+	case extra != nil:
+	case len(after.Items) > len(before.Items):
+		extra = w.Either(w.after, after.Items[len(before.Items):]...)
+	case len(after.Fields) > len(before.Fields) && !w.keepsScalars && after.Kind == Dict:
+		extra = w.Widened(w.OriginsOf(w.after, fields[len(fields)-1].Value), w.span, cutShort)
+	}
+	for i, field := range before.Fields[:min(len(before.Fields), len(fields))] {
+		if field.Name == fields[i].Name && field.Value != fields[i].Value {
+			fields[i].Value = w.value(field.Value, fields[i].Value)
+		}
+	}
+	w.grew = w.grew || extra != after.Extra || after.versions != nil
+	if extra != after.Extra || after.versions != nil || !slices.Equal(fields, after.Fields) {
+		w.after.Update(ref, func(o *Object) { o.Extra, o.Fields = extra, fields })
+	}
+}
