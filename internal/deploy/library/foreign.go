@@ -1,13 +1,10 @@
 package library
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"sync"
 	"unicode"
 
-	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
@@ -39,16 +36,27 @@ func (l *Library) method(c *eval.Call) behaviour {
 
 // foreign calls code that is out of view.
 func foreign(l *Library, c *eval.Call) eval.Results {
-	st, name := c.State, cmp.Or(c.Callee.Path, c.Callee.Member)
-	reach := l.Reach(st, append(c.Arguments(), c.Self)...)
+	if call, ok := clientCall(l, c); ok {
+		return l.callClient(c, call)
+	}
+	st, reach := c.State, l.Reach(c.State, append(c.Arguments(), c.Self)...)
+	isGivenRequest := reach.From.Has(origin.ResponseURL) && !onlyInspects(c.Callee.Member)
+	if !isGivenRequest {
+		if results := l.CallWrapped(c); results != nil {
+			return results
+		}
+	}
 	call := l.Log.addCall(Call{
-		Name: strings.NewReplacer("()", "", "[]", "").Replace(name), Channel: Foreign, Effect: foreignEffect(c.Callee.Member),
+		Name: stdlib.NameOf(c), Channel: Foreign, Effect: foreignEffect(c.Callee.Member),
 		Span: c.Span, From: reach.From, ByID: reach.From.Has(origin.PhysicalID) && !reach.From.Has(origin.ResponseURL),
 	})
-	if l.HandsOver(reach) {
-		st.Marks |= HandedOff
-		call.Effect = Runs
-		l.Log.addHandOff(call)
+	callbacks := stdlib.Callbacks(c)
+	_, isWrapper := c.Callee.Payload.(stdlib.Wrapped)
+	switch {
+	case isGivenRequest:
+		l.handOff(st, call, "the request is given to ")
+	case len(reach.Functions) > len(callbacks), len(callbacks) > 0 && !l.serving, isWrapper:
+		l.handOff(st, call, "a function is given to ")
 	}
 	// Foreign code is taken to leave the request as it is.
 	isRequest := func(v eval.Value) bool { return st.Field(v, "RequestType") != nil }
@@ -56,13 +64,70 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 
 	var failed eval.Results
 	// Such a failure only serves to reach the handler's error path.
-	if l.Guarded() && l.Function.Fails == nil && !st.Is(Responded|HandedOff) {
+	if l.Guarded() && l.Function.Fails == nil && !st.Is(Responded|HandedOff) && len(callbacks) == 0 {
 		failed = l.failure(st.Fork(), eval.ForeignFailed, call)
 	}
-	return append(l.runCallbacks(c).Then(func(st *eval.State, _ eval.Value) eval.Results {
-		return st.Gives(l.ForeignResult(c.On(st), reach.From))
+	wasFaulted := st.Faulted()
+	return append(l.followCallbacks(c, call).Then(func(st *eval.State, returned eval.Value) eval.Results {
+		// A library such as one that retries is taken to hand on the error that its callback returns.
+		if err := errorResult(st, returned); err != nil && !wasFaulted && c.Syntax != nil && c.Syntax.Fails {
+			return l.Deliver(c.On(st), func(c *eval.Call) eval.Results { return c.State.Throws(err) })
+		}
+		result := l.ForeignResult(c.On(st), reach.From.Union(l.OriginsOf(st, returned)))
+		if u, ok := result.(*eval.Unknown); ok && len(callbacks) == 1 && len(c.Arguments()) == 1 {
+			u.Payload = stdlib.Wrapped{Function: callbacks[0]}
+		}
+		return st.Gives(result)
 	}), failed...)
 }
+
+// handOff notes that code out of view may answer, or do the request's work.
+func (l *Library) handOff(st *eval.State, call *Call, what string) {
+	st.Marks |= HandedOff
+	call.Effect = Runs
+	l.Log.addHandOff(call)
+	if l.serving {
+		l.Omit(call.Span, what+call.Name+", whose code is out of view")
+	}
+}
+
+// followCallbacks follows the functions that foreign code is given during a request. If one of them
+// responds, it is up to that code whether and when that happens.
+func (l *Library) followCallbacks(c *eval.Call, call *Call) eval.Results {
+	if !l.serving {
+		return c.Return(nil)
+	}
+	hadResponded := c.State.Is(Responded)
+	results := l.FollowCallbacks(c)
+	for _, r := range results {
+		if r.State.Is(Responded) && !hadResponded {
+			l.handOff(r.State, call, "the function that responds is given to ")
+		}
+	}
+	return results
+}
+
+// errorResult returns the error among what a function has returned, or nil.
+func errorResult(st *eval.State, v eval.Value) eval.Value {
+	if list := st.Object(v); list != nil && len(list.Items) > 0 {
+		v = list.Items[len(list.Items)-1]
+	}
+	if v = st.Resolve(v); st.Faulted() && isGoError(st, v) {
+		return v
+	}
+	return nil
+}
+
+// onlyInspects guesses from a name that foreign code checks, copies or prints what it is given.
+func onlyInspects(member string) bool {
+	words := splitWords(member)
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !inspectingWords()[word] })
+}
+
+var inspectingWords = sync.OnceValue(func() stdlib.Set {
+	return stdlib.SetOf(`validate validator validated parse safe sync async model obj schema assert valid is dump dumps sdump stringify
+		serialize marshal json yaml pformat pprint inspect redact mask sanitize clone deep copy struct`)
+})
 
 // foreignEffect guesses from a name whether foreign code could change something.
 func foreignEffect(member string) Effect {
@@ -80,14 +145,3 @@ func foreignEffect(member string) Effect {
 var pureVerbs = sync.OnceValue(func() stdlib.Set {
 	return stdlib.SetOf("new parse dump dumps loads safe format to from as join split string stringify render connect cursor close client logger")
 })
-
-// runCallbacks follows a JavaScript callback once, to see what the handler goes on to do.
-func (l *Library) runCallbacks(c *eval.Call) eval.Results {
-	callback := c.Arg(len(c.Args) - 1)
-	if l.Function.Language != aws.Node || !l.serving || !eval.IsFunction(callback) {
-		return c.Return(nil)
-	}
-	return l.Later(c.State, func() eval.Results {
-		return l.Apply(callback, &eval.Call{Machine: l.Machine, State: c.State, Span: c.Span, More: l.Unread(eval.Origins{})})
-	})
-}

@@ -13,6 +13,8 @@ type Log struct {
 	Responses []*Response
 	// HandOffs are the calls that were given the response URL.
 	HandOffs []*Call
+	// Escape is where the response URL or a function was first stored out of view.
+	Escape source.Span
 	// Problems are uses of something that the runtime does not have.
 	Problems []source.Label
 	// Sleep is a pause that comes before the response if the function has time for it.
@@ -39,6 +41,7 @@ const (
 	AWS Channel = iota
 	HTTP
 	Subprocess
+	Client  // of a database or a cluster
 	Foreign // into code that is out of view
 )
 

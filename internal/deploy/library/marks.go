@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/deploy/origin"
@@ -49,7 +50,7 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	from := assumed.About.From
 	noteMistakenDenial(st, assumed)
 	// The request type is known, so this is a test that the evaluator could not compute.
-	if from.Has(origin.RequestType) && !from.Has(origin.ResponseURL) {
+	if from.Has(origin.RequestType) && (!from.Has(origin.ResponseURL) || testsRequestType(assumed)) {
 		o.l.Approximate(st, source.Span{}, "the request type is lost before it is tested")
 	}
 	if assumed.Falsy && assumed.About.Traits.Has(eval.Input) {
@@ -64,6 +65,15 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	return notes
 }
 
+// testsRequestType tells a test of the request's type from one of anything else that was made of the whole request.
+func testsRequestType(assumed eval.Assumption) bool {
+	tested := assumed.About.Text
+	if assumed.Compared != nil {
+		tested = assumed.Compared.Text
+	}
+	return slices.ContainsFunc(splitWords(tested), func(word string) bool { return word == "create" || word == "update" || word == "delete" })
+}
+
 // testsStatus tells a test of a stack's status from one of its outputs or tags.
 func testsStatus(assumed eval.Assumption) bool {
 	tested := assumed.About.Text
@@ -73,7 +83,10 @@ func testsStatus(assumed eval.Assumption) bool {
 	return strings.Contains(tested, "DELETE") || strings.Contains(tested, "UPDATE") || strings.Contains(tested, "CLEANUP")
 }
 
-func (observer) Escaped(st *eval.State) { st.Marks |= HandedOff }
+func (o observer) Escaped(st *eval.State) {
+	st.Marks |= HandedOff
+	o.l.Log.Escape = o.l.Log.Escape.Or(o.l.Running())
+}
 
 func (o observer) Edited(st *eval.State, data *eval.Unknown, key, value eval.Value) {
 	o.l.noteEdit(st, data.From, key, value)

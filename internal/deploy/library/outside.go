@@ -13,6 +13,7 @@ var errorFamilies = [...][]string{
 	AWS:        {"ClientError", "BotoCoreError", "Boto3Error", "WaiterError"},
 	HTTP:       {"URLError", "HTTPError", "RequestException", "HTTPException", "OSError", "IOError"},
 	Subprocess: {"CalledProcessError", "SubprocessError", "OSError"},
+	Client:     {"Error", "DatabaseError", "MySQLError", "SQLAlchemyError", "PyMongoError", "RedisError", "ApiException", "KafkaError"},
 	Foreign:    {},
 }
 

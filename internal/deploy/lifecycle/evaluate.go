@@ -100,7 +100,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, s *Subject) (failure *source.E
 		s.Complete, failure = e.evaluate(ctx, s, provider.IsComplete, true)
 	}
 	if s.Unseen == nil && s.Life != nil {
-		s.Unseen = unfollowed(s.Life)
+		s.Unseen = unfollowed(s)
 	}
 	return failure
 }

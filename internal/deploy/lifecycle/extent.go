@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/crlint/crlint/internal/deploy/library"
@@ -23,6 +22,11 @@ func (r *run) judgeExtent(request *Request, ends eval.Results) {
 		r.omitHiddenOutcome(request, end)
 		if supposed := end.State.Supposition(); supposed != nil && r.mayChangeVerdict(request, end, ends) {
 			r.lib.Omit(supposed.Span, supposed.Reason)
+		}
+	}
+	for _, answer := range request.Answers {
+		if answer.supposed != nil && !slices.ContainsFunc(request.Answers, answer.addsNothingTo) {
+			r.lib.Omit(answer.supposed.Span, answer.supposed.Reason)
 		}
 	}
 	if len(ends) == 0 && !r.life.CannotLoad() {
@@ -74,13 +78,13 @@ func (r *run) omitHiddenOutcome(request *Request, end eval.Result) {
 	case !st.Is(library.HandedOff) || st.Is(library.Responded):
 	case r.lib.Log.Escape.IsValid():
 		r.lib.Omit(r.lib.Log.Escape, "the request or a function is stored where it is out of view")
-	case len(request.HandOffs) > 0 && r.isHandedToLibrary(request):
+	case len(request.HandOffs) > 0:
 		call := request.HandOffs[0]
-		r.lib.Omit(call.Span, "the answer may be left to "+cmp.Or(call.Name, "a function"))
+		r.lib.Omit(call.Span, "the answer is left to whatever "+call.Name+" passes the request to")
 	}
 }
 
-// mayChangeVerdict reports whether a supposed path hangs, or answers, as no real one does.
+// mayChangeVerdict reports whether a supposed path hangs as no real one does, or is the only way for the code to load.
 func (r *run) mayChangeVerdict(request *Request, end eval.Result, ends eval.Results) bool {
 	if request == r.life.Import {
 		return end.Exit == eval.Normal && !slices.ContainsFunc(ends, func(end eval.Result) bool {
@@ -96,14 +100,12 @@ func (r *run) mayChangeVerdict(request *Request, end eval.Result, ends eval.Resu
 			return true
 		}
 	}
-	return slices.ContainsFunc(request.Answers, func(answer *Answer) bool {
-		return answer.Supposed && !slices.ContainsFunc(request.Answers, answer.addsNothingTo)
-	})
+	return false
 }
 
 // addsNothingTo reports whether a real answer already shows all that this one could.
 func (a *Answer) addsNothingTo(other *Answer) bool {
 	hasSameID := a.ID.Text == other.ID.Text && a.ID.Echoed == other.ID.Echoed && slices.Equal(a.ID.Sources, other.ID.Sources)
 	hasSameData := a.Status == other.Status && (a.Data.Open || !slices.ContainsFunc(other.Data.Names, a.Data.Lacks))
-	return !other.Supposed && hasSameID && (a.Status == library.Failed || hasSameData)
+	return other.supposed == nil && hasSameID && (a.Status == library.Failed || hasSameData)
 }

@@ -107,7 +107,7 @@ type Call struct {
 	Sources Sources // of its arguments
 }
 
-// IsOutside reports whether it is an AWS call, an HTTP request or a subprocess.
+// IsOutside reports whether it is an AWS call, an HTTP request, a subprocess or a call of a database or cluster.
 func (c *Call) IsOutside() bool { return c.Channel != library.Foreign }
 
 // Sources are the places that a value came from.
@@ -152,6 +152,8 @@ type Answer struct {
 	// Doubtful is set if the path may not exist, or needs a property to be empty.
 	Doubtful    bool
 	RemovedByID bool // see library.RemovedByID
+
+	supposed *eval.Approximation // what its path rests on
 }
 
 // Keys are the keys of an object.

@@ -33,7 +33,6 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 	if !isFramework {
 		request.Answers = request.Sent
 	}
-	request.Extent, request.Approximations = extentOf(ends)
 	for _, end := range ends {
 		if end.State.Is(library.HandedOff) && !end.State.Is(library.Responded) {
 			request.LeavesAnswerToOthers = true
@@ -50,24 +49,7 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 			r.addHang(request, end, ends)
 		}
 	}
-}
-
-func extentOf(ends eval.Results) (Extent, []eval.Approximation) {
-	var all []eval.Approximation
-	for _, end := range ends {
-		for _, approximation := range end.State.Approximations() {
-			if !slices.Contains(all, approximation) {
-				all = append(all, approximation)
-			}
-		}
-	}
-	switch {
-	case all == nil:
-		return Complete, nil
-	case slices.ContainsFunc(ends, func(end eval.Result) bool { return !end.State.IsApproximate() }):
-		return Partial, all
-	}
-	return Unknown, all
+	r.judgeExtent(request, ends)
 }
 
 // restsOnEmptyID reports whether a response exists only if the id of another is empty, as in
@@ -100,6 +82,7 @@ func (r *run) answer(st *eval.State, status library.Status, id, data eval.Value)
 		ID:         ID{Omitted: id == nil, Echoed: id == r.physicalID(), Sources: r.lib.Sources(r.lib.OriginsOf(st, id))},
 		AfterFault: st.Faulted(), Doubtful: st.IsApproximate() || st.Is(library.EmptyInput), RemovedByID: st.Is(library.RemovedByID),
 	}
+	answer.supposed = st.Supposition()
 	answer.ID.Text, answer.ID.Known = eval.TextOf(id)
 	return answer
 }

@@ -1,36 +1,53 @@
 package lifecycle
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/model"
 )
 
-// unfollowed says why the answer to some request is out of view, or returns nil.
-func unfollowed(life *Lifecycle) *model.Unseen {
-	for _, request := range life.Requests() {
-		handOff := slices.IndexFunc(request.HandOffs, func(call *Call) bool { return !call.IsOutside() })
-		switch {
-		case len(request.Answers) > 0 && len(request.Successes()) == 0 && request.crash != nil:
+// unfollowed says where a subject's handlers were not followed, or returns nil.
+func unfollowed(s *Subject) *model.Unseen {
+	requests := s.Life.Requests()
+	for _, request := range requests {
+		if len(request.Answers) > 0 && len(request.Successes()) == 0 && request.crash != nil {
 			return &model.Unseen{
 				Reason: fmt.Sprintf("every %s fails before its work is in view: %s at %s", request.Type, request.crash.What, place(request.crash.Span)),
 				Remedy: "mend that; if it cannot happen, report it as a bug in crlint",
 			}
-		case !request.IsOpenEnded():
-		case len(request.Answers) == 0 && handOff >= 0:
-			call := request.HandOffs[handOff]
-			return &model.Unseen{
-				Reason: fmt.Sprintf("the handler passes %s to %s at %s, whose code is out of view", request.Type, cmp.Or(call.Name, "a function"), place(call.Span)),
-				Remedy: "crlint follows the handler's own modules and the common response libraries; review this one by hand",
-			}
-		case request.Extent == Unknown || len(request.Answers) == 0 && len(request.HandOffs) == 0:
-			return &model.Unseen{
-				Reason: "the handler's " + request.Type + " depends on control flow that crlint cannot follow",
-				Remedy: "review it by hand, or report the construct as a gap in crlint",
-			}
 		}
 	}
-	return nil
+	unseen := firstGap(requests)
+	if unseen == nil && s.Complete != nil {
+		unseen = firstGap(s.Complete.Requests())
+	}
+	if unseen != nil {
+		unseen.Partial = slices.ContainsFunc(requests, func(r *Request) bool { return r.Extent != Unknown })
+	}
+	return unseen
+}
+
+// firstGap describes the first approximation of some requests, and names each one that it affects.
+func firstGap(requests []*Request) *model.Unseen {
+	first := slices.IndexFunc(requests, func(r *Request) bool { return r.Extent != Complete })
+	if first < 0 {
+		return nil
+	}
+	gap := requests[first].Approximations[0]
+	var affected []string
+	for _, request := range requests {
+		if slices.Contains(request.Approximations, gap) {
+			affected = append(affected, request.Type)
+		}
+	}
+	when := strings.Join(affected, " and ")
+	if len(affected) == len(requests) {
+		when = "every request"
+	}
+	return &model.Unseen{
+		Reason: fmt.Sprintf("on %s, %s (%s)", when, gap.Reason, place(gap.Span)), Span: gap.Span,
+		Remedy: "review that part by hand; crlint follows the handler's own modules and the common libraries",
+	}
 }

@@ -54,7 +54,7 @@ func (m *Machine) execStmt(st *State, sc *scope, s ir.Stmt) Results {
 				if producer, ok := x.(*Native); ok {
 					return m.execProduced(st, sc, s, producer)
 				}
-				return m.execEach(st, sc, s, x)
+				return m.EachVersion(st, x, func(st *State) Results { return m.execEach(st, sc, s, x) })
 			})
 		})
 	case *ir.With:

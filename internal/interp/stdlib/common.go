@@ -19,6 +19,9 @@ func Pure(l *Library, c *eval.Call) eval.Results {
 			c.State.Store(arg, l.Data(from))
 		}
 	}
+	if callbacks := Callbacks(c); callbacks != nil && c.Callee != nil && !l.IgnoreApproximations {
+		return l.pureWithCallbacks(c, callbacks, from)
+	}
 	return c.Return(l.AsResult(c, l.Data(from)))
 }
 

@@ -106,5 +106,10 @@ func (Plain) Method(*eval.Call) Behaviour { return nil }
 func (Plain) Foreign(l *Library, c *eval.Call) eval.Results {
 	reach := l.Reach(c.State, append(c.Arguments(), c.Self)...)
 	l.Expose(c.State, c.Arguments(), reach)
-	return c.Return(l.ForeignResult(c, reach.From))
+	if l.IgnoreApproximations {
+		return c.Return(l.ForeignResult(c, reach.From))
+	}
+	return l.FollowCallbacks(c).Then(func(st *eval.State, _ eval.Value) eval.Results {
+		return st.Gives(l.ForeignResult(c.On(st), reach.From))
+	})
 }

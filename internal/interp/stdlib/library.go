@@ -137,6 +137,9 @@ func (l *Library) Call(c *eval.Call) eval.Results {
 	}
 	path := c.Callee.Path
 	if path == "" {
+		if results := l.CallWrapped(c); results != nil {
+			return results
+		}
 		return l.callMethod(c)
 	}
 	if behaviour := l.function(path); behaviour != nil {

@@ -68,6 +68,8 @@ type Handler struct {
 type Unknown struct {
 	Reason string `json:"reason"`
 	Remedy string `json:"remedy,omitempty"`
+	// Partial is set if the rest of the handler was followed.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Resources explains the subjects' resources, in the order of their files. Paths are relative to dir.
@@ -135,7 +137,7 @@ func (d describer) provider() Provider {
 		p.IsComplete.Calls = d.calls(slices.Concat(d.Complete.Create.Calls, d.Complete.Update.Calls, d.Complete.Delete.Calls), nil)
 	}
 	if d.Unseen != nil {
-		p.Unknown = &Unknown{d.Unseen.Reason, d.Unseen.Remedy}
+		p.Unknown = &Unknown{d.Unseen.Reason, d.Unseen.Remedy, d.Unseen.Partial}
 	} else if d.Life == nil && d.Resource.SDKCalls == nil {
 		p.Unknown = &Unknown{Reason: "the handler belongs to the CDK or a construct library, and is not evaluated"}
 	}

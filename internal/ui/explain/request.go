@@ -149,7 +149,7 @@ func describeID(id lifecycle.ID) string {
 }
 
 func (d describer) calls(calls, damage []*lifecycle.Call) []Call {
-	kinds := [...]string{library.AWS: "aws", library.HTTP: "http", library.Subprocess: "subprocess", library.Foreign: unknown}
+	kinds := [...]string{library.AWS: "aws", library.HTTP: "http", library.Subprocess: "subprocess", library.Client: "client", library.Foreign: unknown}
 	described := []Call{}
 	for _, call := range calls {
 		if c := (Call{nameOf(call), kinds[call.Channel], slices.Contains(damage, call), d.at(call.Span)}); !slices.Contains(described, c) {

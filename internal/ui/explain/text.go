@@ -104,7 +104,9 @@ func (s *screen) resource(r Resource) {
 		s.line(fmt.Sprintf("this is the first of %d that conditions choose from; --format json has them all", len(r.Providers)))
 	}
 	if p.Unknown != nil {
-		s.label = "Unknown"
+		if s.label = "Unknown"; p.Unknown.Partial {
+			s.label = "Partial"
+		}
 		s.wrapped(p.Unknown.Reason, color.FgMagenta)
 		if p.Unknown.Remedy != "" {
 			s.line("help: " + p.Unknown.Remedy)
