@@ -75,7 +75,7 @@ func (m *Machine) Blame(st *State, span source.Span, exception Value, what strin
 		return
 	}
 	if st.known != nil && st.known.notes&Guess != 0 {
-		m.Approximate(st, span, "an error is raised on a test of literals that could not be computed")
+		m.Suppose(st, span, "an error is raised on a test of literals that could not be computed")
 	}
 	st.Fail(Fault{Kind: Raised, Span: span, What: what})
 }

@@ -11,7 +11,9 @@ import (
 type activation struct {
 	function *ir.Func
 	site     source.Span
-	walks    Value  // its first argument, if that is an object
+	walks    Value // its first argument, if that is an object
+	scope    *scope
+	self     Value
 	entry    *entry // set if the function was already under way
 }
 
@@ -42,7 +44,7 @@ func (m *Machine) currentFunction() string {
 
 func (m *Machine) callClosure(closure *Closure, c *Call) Results {
 	function, st := closure.Func, c.State
-	call := activation{function: function, site: c.Span}
+	call := activation{function: function, site: c.Span, scope: closure.scope, self: c.Self}
 	if ref, ok := c.Arg(0).(Ref); ok && st.Object(ref).IsCollection() {
 		call.walks = ref
 	}

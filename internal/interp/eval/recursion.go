@@ -44,9 +44,9 @@ func (m *Machine) boundRecursion(call *activation, closure *Closure, c *Call) (r
 	isCheap := above.entry.steps-m.Steps < loopSteps/4
 	switch {
 	case isWalking && sameFunction < maxWalk, !isWalking && sameFunction < maxSameFunction && sameSite < maxSameSite,
-		sameFunction < maxCounted && isCheap && countsOn(above.entry.arguments, c.Arguments()):
+		sameFunction < maxCounted && isCheap && (above.scope != call.scope || countsOn(above.entry.arguments, c.Arguments())):
 		return nil, false
-	case m.IgnoreApproximations || !repeats(above.entry, c):
+	case m.IgnoreApproximations || above.scope != call.scope || above.self != call.self || !repeats(above.entry, c):
 	case !m.widenCall(above.entry, c):
 		return nil, true
 	case !above.entry.isWidened:

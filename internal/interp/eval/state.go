@@ -49,6 +49,7 @@ type task struct {
 	call     Call
 	callee   Value
 	depth    int  // of the call stack, for a defer
+	turn     int  // of a timer: how often in a row it has set itself again
 	watchdog bool // a timer that waits for the program's Deadline
 }
 

@@ -1,9 +1,13 @@
 package eval
 
-import "github.com/crlint/crlint/internal/source"
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/source"
+)
 
 // maxTimers bounds how many timers run while one thing is awaited; polling sets them for ever.
-const maxTimers = 4
+const maxTimers = 8
 
 // SetTimer puts a call off until the program has nothing else to do. A watchdog is a timer that
 // waits for the program's Deadline.
@@ -33,11 +37,39 @@ func (t *task) without(unwanted func(*task) bool) *task {
 func (m *Machine) fireTimer(st *State) Results {
 	timer := st.timers
 	st.timers = timer.next
-	return m.Later(st, func() Results {
+	before := st.Fork()
+	return m.boundPolling(timer, before, m.Later(st, func() Results {
 		if m.Observer != nil {
 			m.Observer.Paused(st)
 		}
 		return m.Apply(timer.callee, timer.call.On(st))
+	}))
+}
+
+// boundPolling treats a timer that sets itself again as a loop. Once it is seen to have a way out,
+// the paths that only repeat its last turn are dropped.
+func (m *Machine) boundPolling(fired *task, before *State, results Results) Results {
+	pollsAgain := func(r Result) bool {
+		next := r.State.timers
+		return r.Exit == Normal && next != nil && next != fired.next && next.call.Span == fired.call.Span
+	}
+	hasExit := slices.ContainsFunc(results, func(r Result) bool { return !pollsAgain(r) && r.State.Faulted() == before.Faulted() })
+	return slices.DeleteFunc(results, func(r Result) bool {
+		if !pollsAgain(r) {
+			return false
+		}
+		again := *r.State.timers
+		again.turn, r.State.timers = fired.turn+1, &again
+		if !hasExit || again.turn < undecidedTurns {
+			return false
+		}
+		step := widening{Machine: m, before: before, after: r.State, span: fired.call.Span, keepsScalars: again.turn < retryTurns}
+		step.run()
+		for i := range min(len(again.call.Args), len(fired.call.Args)) {
+			again.call.Args = slices.Clone(again.call.Args)
+			again.call.Args[i] = step.value(fired.call.Args[i], again.call.Args[i])
+		}
+		return !step.changed && !step.grew && (again.turn > retryTurns || same(fired.callee, again.callee))
 	})
 }
 

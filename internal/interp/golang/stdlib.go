@@ -17,7 +17,7 @@ func newLanguage() *stdlib.Language {
 		AsResult:  func(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Value { return results(l, c, v, eval.Null) },
 		Deliver:   deliver,
 		Globals:   stdlib.SetOf("cap min max copy print println close clear complex real imag"),
-		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions()),
+		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions(), syncFunctions()),
 		StringMethods: stdlib.Table{}.
 			With("", "String Format Error Sum Sum64 Sum32 Bytes Get Encode", stdlib.Pure).
 			With("", "Close Lock Unlock RLock RUnlock Done Wait Set Add", stdlib.Ignore),
@@ -99,7 +99,6 @@ func builtinFunctions() stdlib.Table {
 		"maps.Values":     stdlib.AsMethod(stdlib.Listing(stdlib.ValueOf)),
 		"maps.Copy":       stdlib.AsMethod(stdlib.Extend),
 		"cmp.Or":          firstNonZero,
-		"sync.Once.Do":    func(l *stdlib.Library, c *eval.Call) eval.Results { return l.Invoke(c.State, c.Span, c.Arg(0)) },
 	}.
 		With("", "maps.Clone slices.Clone slices.Sorted slices.Collect slices.Values", stdlib.AsMethod(stdlib.ShallowCopy)).
 		With("github.com/pkg/errors.", "New Errorf", newError).
