@@ -8,6 +8,7 @@ const (
 	maxSameSite     = 2
 	maxSameFunction = 4
 	maxWalk         = 6  // into known objects, which end
+	maxModelDepth   = 8  // in code without places, whose calls all share one site
 	maxCounted      = 12 // with a known number that changes, if that is cheap
 )
 
@@ -43,6 +44,8 @@ func (m *Machine) boundRecursion(call *activation, closure *Closure, c *Call) (r
 	call.entry.steps, call.entry.isWidened = above.entry.steps, above.entry.isWidened
 	isCheap := above.entry.steps-m.Steps < loopSteps/4
 	switch {
+	case !call.function.Span.IsValid() && sameFunction < maxModelDepth:
+		return nil, false
 	case isWalking && sameFunction < maxWalk, !isWalking && sameFunction < maxSameFunction && sameSite < maxSameSite,
 		sameFunction < maxCounted && isCheap && (above.scope != call.scope || countsOn(above.entry.arguments, c.Arguments())):
 		return nil, false

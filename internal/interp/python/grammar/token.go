@@ -134,7 +134,9 @@ func (c *checker) checkTabs(agree bool) {
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
-func isWordByte(b byte) bool { return b == '_' || isDigit(b) || b|0x20 >= 'a' && b|0x20 <= 'z' || b >= 0x80 }
+func isWordByte(b byte) bool {
+	return b == '_' || isDigit(b) || b|0x20 >= 'a' && b|0x20 <= 'z' || b >= 0x80
+}
 
 func isQuote(b byte) bool { return b == '"' || b == '\'' }
 
