@@ -21,7 +21,7 @@ func FalseTrigger(s *lifecycle.Subject) (*model.Field, model.Ref) {
 	field := findProperty(s, func(field model.Field) bool {
 		ref, ok := selfReference(s, field.Value)
 		found = ref
-		if s.Life == nil || s.Unseen != nil {
+		if s.IsOutOfView() {
 			return ok && (ref.Kind == model.PinnedVersion || isTriggerName(field.Name))
 		}
 		return ok && !Uses(s.Life, field.Name)

@@ -108,8 +108,11 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 		}
 	}
 	if u != nil && u.Traits.Has(Endless) {
+		if slices.ContainsFunc(left, func(r Result) bool { return r.Exit != Throw }) {
+			running = nil // further turns only repeat
+		}
 		for _, r := range running {
-			m.Suppose(r.State, s.Span, "an endless loop is cut short")
+			m.Approximate(r.State, s.Span, "a loop is not seen to end")
 		}
 	}
 	return m.leaveLoop(running, left, sc, s.Label, s.Else, turns > 2*m.Turns)

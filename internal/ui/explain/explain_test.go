@@ -82,7 +82,7 @@ func TestLongListsAreCounted(t *testing.T) {
 
 func TestWhatIsUnknownIsSaid(t *testing.T) {
 	text := explained(t, "-", template("import helper\nhelper.run(event, context)", ", ServiceTimeout: !Ref Wait"), "")
-	holds(t, text, "Unknown   the handler passes Create to helper.run", "calls code out of view: helper.run", "ServiceTimeout says: unknown")
+	holds(t, text, "Unknown   on every request, the request is given to helper.run", "calls code out of view: helper.run", "ServiceTimeout says: unknown")
 	if strings.Contains(text, "no response") {
 		t.Errorf("a request that is handed on is shown as unanswered:\n%s", text)
 	}
