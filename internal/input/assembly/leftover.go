@@ -1,17 +1,25 @@
 package assembly
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/crlint/crlint/internal/source"
 )
 
-// IsLeftover reports whether a directory has a manifest and none of the templates and Stages that it
-// lists. That is a stray copy or the remains of a clean-up, and holds nothing to lint.
+// IsLeftover reports whether a directory looks like an assembly and has none of its templates and
+// Stages. That is a stray copy or the remains of a clean-up, and holds nothing to lint.
 func IsLeftover(store *source.Store, dir string) bool {
 	file, err := store.Read(filepath.Join(dir, manifestName), maxIndexSize)
+	if errors.Is(err, fs.ErrNotExist) { // a synthesis that failed early leaves only its marker
+		entries, _ := store.ReadDir(dir)
+		return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasSuffix(e.Name(), ".template.json") })
+	}
 	var m manifest
 	if err != nil || json.Unmarshal([]byte(file.Content), &m) != nil {
 		return false
