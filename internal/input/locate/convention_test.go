@@ -137,6 +137,7 @@ func TestConventions(t *testing.T) {
 		{"a marker that a script replaces", inline("%%CODE%%"), files{"a.py": silent, "b.py": silent + "#",
 			"build.sh": "sed '/%%CODE%%/r a.py' infra/stack.yaml\nsed '/%%OTHER%%/r b.py' infra/other.yaml"}, "a.py"},
 		{"a marker named like a file", inline("{{ seed_table }}"), files{"fns/seed_table.py": answers}, "fns/seed_table.py"},
+		{"a word that a script holds by chance", inline("test"), files{"a.py": silent, "Makefile": "test: a.py"}, ""},
 		{"a marker that nothing explains", inline("%%CODE%%"), nil, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -217,8 +218,26 @@ func TestInferenceIsLinear(t *testing.T) {
 			}
 			return float64(after.TotalAlloc - before.TotalAlloc)
 		}
-		if growth := allocated(400) / allocated(100); growth > 5 {
-			t.Errorf("with the key %s, four times the functions take %.1f times the memory", key, growth)
+		if growth := allocated(180) / allocated(60); growth > 3.75 {
+			t.Errorf("with the key %s, three times the functions take %.1f times the memory", key, growth)
 		}
 	}
+}
+
+func FuzzPackaging(f *testing.F) {
+	f.Add("cp -r a/* b; mv b c; cd c; zip -rj ../x . -x '*.pyc'; aws s3 cp ../x.zip s3://b/seed.zip; npm run build")
+	f.Add("all:\n\t7z a seed.zip a\n\trsync -a a/ a/a\n\taws s3api put-object --key seed.zip --body x.zip")
+	f.Add(`{"scripts": {"build": "npm run build && bestzip seed.zip a"}, "commands": ["zip seed.zip"], "steps": [{"run": "zip"}]}`)
+	root := writeTree(f, files{"a/index.py": answers, "Makefile": "", "build.sh": "", "package.json": "", "buildspec.yml": ""})
+	f.Fuzz(func(t *testing.T, text string) {
+		store := source.NewStore()
+		for _, name := range []string{"Makefile", "build.sh", "package.json", "buildspec.yml"} {
+			store.Add(filepath.Join(root, name), []byte(text))
+		}
+		inventory := template.Load(store, []template.Input{{File: store.Add(filepath.Join(root, "t.yaml"), []byte(pythonAt("seed.zip")))}})
+		locate.Handlers(store, inventory.Resources, locate.Options{Root: root})
+		if entry := inventory.Resources[0].Providers[0].Handler.Code.Entry; entry != "" && !store.IsFile(entry) {
+			t.Errorf("the entry %q is no file", entry)
+		}
+	})
 }

@@ -124,6 +124,9 @@ func TestInference(t *testing.T) {
 		{name: "a Go program", files: files{"fn/main.go": golang, "api/main.go": lambdaMain},
 			hidden: declaration{runtime: "provided.al2023", handler: "bootstrap", properties: []string{"SourceImage"}}, want: "fn"},
 
+		{name: "the same hash as a function that is known", files: files{"src/index.py": pythonReading("Rows")},
+			hidden: declaration{handler: "index.handler", asset: strings.Repeat("a1", 32)},
+			others: []declaration{{id: "Other", handler: "index.handler", asset: strings.Repeat("a1", 32), properties: []string{"Rows"}}}, want: "src/index.py"},
 		{name: "another function deploys it", files: files{"src/index.py": pythonReading("Rows")},
 			hidden: declaration{handler: "index.handler", properties: []string{"Rows"}},
 			others: []declaration{{id: "Other", handler: "index.handler", dir: "src"}}},

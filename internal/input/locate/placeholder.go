@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/input/naming"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source/paths"
 )
@@ -34,13 +35,16 @@ func longest(words []string) string {
 	return append(best(words, func(word string) int { return len(word) }), "")[0]
 }
 
+// isOrdinaryWord reports whether a script may well hold a marker by chance.
+func isOrdinaryWord(marker string) bool { return len(naming.Words(marker)) < 2 }
+
 // splicedFor returns the handlers that scripts name on the line of a marker, or else anywhere.
 func (l *locator) splicedFor(fn *use, marker string) []string {
 	var onLine, inScript []string
 	r := l.repository()
 	for _, script := range slices.Concat(nearestFiles(r.recipes, fn.Span.Path()), nearestFiles(r.sources, fn.Span.Path())) {
 		text := l.text(script)
-		if !mentions(text, marker) {
+		if !mentions(text, marker) || isOrdinaryWord(marker) && !mentions(text, filepath.Base(fn.Span.Path())) {
 			continue
 		}
 		for line := range strings.Lines(text) {

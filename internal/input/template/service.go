@@ -31,7 +31,10 @@ func (s *Set) addService(u *unit, root *tree.Node) {
 	t.built = service.Built
 	u.templates, u.included = append(u.templates, t), append(u.included, service.Included...)
 	for _, span := range service.Unread {
-		u.passOver(span.Position().Line, "these resources come from "+span.Text()+", which cannot be resolved before deployment",
-			remedyPackage)
+		line := 0 // of the service's own file
+		if span.File == u.File {
+			line = span.Position().Line
+		}
+		u.passOver(line, "these resources cannot be resolved before deployment", remedyPackage)
 	}
 }

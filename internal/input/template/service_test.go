@@ -82,6 +82,7 @@ func TestServiceResourcesOutOfView(t *testing.T) {
 func FuzzService(f *testing.F) {
 	f.Add(service + "  - Resources: {R: {Type: Custom::X, Properties: {A: '${self:provider.name, 1}', B: !Sub ['${self:a}', {}]}}}\n")
 	f.Add("service: x\nprovider: ${self:provider}\nfunctions: {f: {image: {name: a}}, g: null}\nresources: ${self:resources.a}\n")
+	f.Add("service: x\nprovider: {}\nresources: text")
 	f.Fuzz(func(t *testing.T, content string) {
 		set := named(content)
 		if all := showAll(set.Inventory); strings.Contains(all, "internal error") {

@@ -55,18 +55,20 @@ func Convert(store *source.Store, root *tree.Node) Service {
 	}
 	service := Service{Built: len(c.plugins) > 0 || root.Get("build") != nil || store.Exists(filepath.Join(r.dir, "tsconfig.json"))}
 	template := record(c.at, "Resources", c.generatedResources())
-	for _, section := range r.resolve(root.Get("resources")).Elements() {
-		if name, _ := section.Function(); name != "" {
-			service.Unread = append(service.Unread, section.Span)
-			continue
+	lay := func(over *tree.Node) {
+		for _, part := range []*tree.Node{over, over.Get("Resources")} {
+			if part != nil && part.Kind != tree.Null && !isRecord(part) {
+				service.Unread = append(service.Unread, part.Span)
+				return
+			}
 		}
-		if name, _ := section.Get("Resources").Function(); name != "" {
-			service.Unread = append(service.Unread, section.Get("Resources").Span)
-			continue
-		}
-		template = merge(template, section)
+		template = merge(template, over)
 	}
-	service.Template = merge(template, record(c.at, "Resources", template.Get("extensions")))
+	for _, section := range r.resolve(root.Get("resources")).Elements() {
+		lay(section)
+	}
+	lay(record(c.at, "Resources", template.Get("extensions")))
+	service.Template = template
 	service.Included = r.included
 	return service
 }

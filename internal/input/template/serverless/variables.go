@@ -102,9 +102,10 @@ func (r *resolver) resolveText(node *tree.Node) *tree.Node {
 func closingBrace(text string) int {
 	depth := 0
 	for i := range min(len(text), maxVariable) {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i
 			}
