@@ -69,7 +69,8 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 }
 
 func (l *Library) failure(st *eval.State, kind eval.FaultKind, call *Call) eval.Results {
-	st.Fail(eval.Fault{Kind: kind, Span: call.Span, What: call.Name})
+	// Asking who one is needs no permission, and names nothing that could be missing.
+	st.Fail(eval.Fault{Kind: kind, Span: call.Span, What: call.Name, Unlikely: call.Operation.Is("sts", "GetCallerIdentity")})
 	return st.Throws(&eval.Exception{Classes: []string{"Exception"}, Families: errorFamilies[call.Channel]})
 }
 

@@ -128,6 +128,9 @@ func RemoveKey(l *Library, c *eval.Call) eval.Results {
 	if isObject && c.State.Object(ref).Kind == eval.List {
 		return Shuffle(l, c)
 	}
+	if data, ok := c.Self.(*eval.Unknown); ok && l.Observer != nil {
+		l.Observer.Edited(c.State, data, c.Arg(0), nil)
+	}
 	return GetOrDefault(l, c).Then(func(st *eval.State, removed eval.Value) eval.Results {
 		if key, ok := c.Arg(0).(*eval.Scalar); ok && isObject {
 			st.SetField(ref, l.Semantics.Show(key), nil)

@@ -74,3 +74,21 @@ func TestResourceThatEveryParentSwitchesOff(t *testing.T) {
 	maps.Copy(changes, map[string]edits{"parent.yaml": {"Env: dev", "Env: prod"}})
 	expect(t, compare(t, projects(t, files, changes), "old", "new"), "", "is added")
 }
+
+func TestDeleteThatEditsAFetchedSetting(t *testing.T) {
+	writesBack := func(onDelete, otherwise string) edits {
+		return edits{
+			`s3 = boto3.client("s3")`, `s3 = boto3.client("s3"); now = s3.get_bucket_notification_configuration(Bucket=p["Bucket"])`,
+			`s3.delete_object(Bucket=p["Bucket"], Key=p["Key"])`, onDelete,
+			`s3.put_object(Bucket=p["Bucket"], Key=p["Key"], Body=p["Body"])`,
+			otherwise + "\n                  " + `s3.put_bucket_notification_configuration(Bucket=p["Bucket"], NotificationConfiguration=now)`,
+		}
+	}
+	const loses = "error rename-deletes Config,Settings"
+	runAll(t, []deployment{
+		{name: "not added", both: writesBack("pass", `now["QueueConfigurations"].append({"Id": "ours"})`), new: renamed, finds: loses},
+		{name: "not set", both: writesBack("pass", `now["EventBridgeConfiguration"] = {}`), new: renamed, finds: loses},
+		{name: "removed", both: writesBack(`del now["EventBridgeConfiguration"]`, "pass"), new: renamed, finds: loses},
+		{name: "the same edit", both: writesBack(`now["A"] = {}`, `now["A"] = {}`), new: renamed},
+	})
+}
