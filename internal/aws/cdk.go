@@ -1,5 +1,11 @@
 package aws
 
+import (
+	"strings"
+
+	"golang.org/x/mod/semver"
+)
+
 // Resource types.
 const (
 	// CustomResourceType is the type of a custom resource that has no Custom:: name of its own.
@@ -10,3 +16,8 @@ const (
 
 // PhysicalIDReference is how the CDK writes a PhysicalResourceIdReference.
 const PhysicalIDReference = "PHYSICAL:RESOURCEID:"
+
+// HasServiceTimeoutProp reports whether the constructs of a CDK version take serviceTimeout. An unknown version is taken to.
+func HasServiceTimeoutProp(cdkVersion string) bool {
+	return cdkVersion == "" || semver.Compare("v"+strings.TrimPrefix(cdkVersion, "v"), "v2.174.0") >= 0
+}

@@ -12,7 +12,7 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// loadAssembly adds an assembly, joined with its app's source if that is Go. It returns the
+// loadAssembly adds an assembly, joined with its app's source. It returns the
 // templates that were named in the assembly's directory but are no part of it.
 func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly) []template.Input {
 	loaded := assembly.Load(p.Store, found.Dir)
@@ -35,6 +35,8 @@ func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly) []t
 		app := p.apps[module.Dir]
 		p.Resources = app.join(p.Resources, inventory.Resources, loaded.Outdated)
 		inventory.Resources = nil
+	} else if p.joinScripts(loaded, inventory.Resources, found.Named) {
+		inventory.Resources = nil
 	}
 	p.Add(inventory)
 	p.assemblies, p.Templates = append(p.assemblies, loaded), append(p.Templates, loaded.Templates)
@@ -42,13 +44,13 @@ func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly) []t
 }
 
 // loadApp loads source that the user did not ask for, only to place an assembly's findings. So a failure is no error.
-func (p *Project) loadApp(ctx context.Context, module discover.Module) *goApp {
+func (p *Project) loadApp(ctx context.Context, module discover.Module) *sourceApp {
 	inventory := p.loadGo(ctx, module)
 	if len(inventory.Errors) > 0 {
 		p.notice(filepath.Join(module.Dir, "go.mod"),
 			"the app's Go source did not load, so findings may point at its synthesized templates: "+inventory.Errors[0].Message)
 	}
-	return &goApp{resources: inventory.Resources}
+	return &sourceApp{resources: inventory.Resources}
 }
 
 // narrow keeps, if some templates were named, only what they declare. It returns those that the inventory lacks.

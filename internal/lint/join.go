@@ -9,8 +9,8 @@ import (
 	"github.com/crlint/crlint/internal/model"
 )
 
-// A goApp is what the source of one Go module declares.
-type goApp struct {
+// A sourceApp is what the source of one Go module, or of one app, declares.
+type sourceApp struct {
 	resources []*model.Resource
 }
 
@@ -19,7 +19,7 @@ type goApp struct {
 //
 // The source's view wins, as it is what the user edits. A current assembly's is kept where it shows
 // more: a handler that the source does not lead to, or the several resources of one call in a loop.
-func (app *goApp) join(project, synthesized []*model.Resource, outdated bool) []*model.Resource {
+func (app *sourceApp) join(project, synthesized []*model.Resource, outdated bool) []*model.Resource {
 	copies := app.match(synthesized)
 	replaced := map[*model.Resource]bool{}
 	for _, declared := range app.resources {
@@ -27,6 +27,9 @@ func (app *goApp) join(project, synthesized []*model.Resource, outdated bool) []
 		case len(its) == 0:
 		case outdated || len(its) == 1 && (seesHandler(declared) || !seesHandler(its[0])):
 			adopt(declared, its[0], outdated)
+			for _, resource := range its {
+				declared.Aliases = append(declared.Aliases, resource.Path)
+			}
 			project = append(project, declared)
 			for _, resource := range its {
 				replaced[resource] = true
@@ -42,7 +45,7 @@ func (app *goApp) join(project, synthesized []*model.Resource, outdated bool) []
 }
 
 // match returns, for each resource of the source, those of the assembly that it stands for.
-func (app *goApp) match(synthesized []*model.Resource) map[*model.Resource][]*model.Resource {
+func (app *sourceApp) match(synthesized []*model.Resource) map[*model.Resource][]*model.Resource {
 	byPath := map[string][]*model.Resource{}
 	for _, declared := range app.resources {
 		byPath[declared.Path] = append(byPath[declared.Path], declared)

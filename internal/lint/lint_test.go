@@ -75,7 +75,7 @@ func TestJoin(t *testing.T) {
 		"the assembly sees more":  {[]string{"A S/A ?"}, []string{"A1 S/A"}, true, false, "A1 go json"},
 		"but it is outdated":      {[]string{"A S/A ?"}, []string{"A1 S/A"}, true, true, "A1 go go"},
 	} {
-		app := &goApp{parse(goFile, tt.declared)}
+		app := &sourceApp{parse(goFile, tt.declared)}
 		var project []*model.Resource
 		if tt.named {
 			project = slices.Clone(app.resources)

@@ -32,7 +32,8 @@ type Project struct {
 
 	inputs     *discover.Inputs
 	assemblies []*assembly.Assembly
-	apps       map[string]*goApp // by module directory; nil if Go source is skipped
+	scripted   []*model.Resource     // those that source in TypeScript, JavaScript or Python declares
+	apps       map[string]*sourceApp // by module directory; nil if Go source is skipped
 }
 
 // Load finds the inputs that the paths stand for, reads them and evaluates their handlers.
@@ -51,10 +52,11 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	p.Root, p.Errors = p.inputs.Root, p.inputs.Errors
 
 	modules := p.inputs.Modules
-	if options.SkipGoSource {
+	if options.SkipSource {
 		modules = nil
 	} else {
-		p.apps = map[string]*goApp{}
+		p.apps = map[string]*sourceApp{}
+		p.loadScripts(ctx, options)
 	}
 	if options.SkipAssemblies {
 		p.inputs.Assemblies = nil
@@ -62,7 +64,7 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 	for _, module := range modules {
 		options.report("loading the Go module in " + paths.Rel(p.Dir, module.Dir))
 		inventory := p.loadGo(ctx, module)
-		p.apps[module.Dir] = &goApp{resources: inventory.Resources}
+		p.apps[module.Dir] = &sourceApp{resources: inventory.Resources}
 		p.Add(inventory)
 	}
 	templates := p.inputs.Templates

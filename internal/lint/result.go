@@ -21,8 +21,8 @@ type Options struct {
 	Overlay source.Overlay
 	// Config holds the settings. If it is nil, the nearest .crlint.yaml is read.
 	Config *config.Config
-	// SkipGoSource leaves Go modules unread, also the app of an assembly.
-	SkipGoSource bool
+	// SkipSource leaves the source of CDK apps unread, also that of an assembly.
+	SkipSource bool
 	// SkipAssemblies leaves cloud assemblies unread.
 	SkipAssemblies bool
 	// Progress, if set, is told what the run is doing. It may be called from any goroutine.

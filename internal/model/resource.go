@@ -71,6 +71,8 @@ type Resource struct {
 	Span source.Span // the declaration, in a committed file where one is known
 	// Related holds other places that declare it: the synthesized template, a helper's callers.
 	Related []source.Label
+	// Aliases are the construct paths that assemblies have for it, by which a baseline may know it.
+	Aliases []string
 	Stack   *Stack
 	Library bool // made by the CDK or a construct library, so not the user's to change
 	// StandIn is set when only the provider is in view. ID and Span are then its function's, and

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"path/filepath"
+
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -57,16 +59,16 @@ func Build(scope constructs.Construct) {` + provider + `
 
 func checkInternalProvider(p *pass) {
 	if isInternal(p.Provider) {
-		p.report(internalProviderFinding(p.Provider, who, p.Resource.Stack.Notation))
+		p.report(internalProviderFinding(p.Provider, who))
 	}
 }
 
-// CheckUnused reports on the providers in Go source that no resource in view uses.
+// CheckUnused reports on the providers in CDK source that no resource in view uses.
 func CheckUnused(providers []*model.Provider, enabled func(id string) bool) []diag.Finding {
 	var all []diag.Finding
 	for _, provider := range providers {
 		if enabled(internalProvider.ID) && isInternal(provider) {
-			finding := internalProviderFinding(provider, "this code", model.GoSource)
+			finding := internalProviderFinding(provider, "this code")
 			finding.Rule = internalProvider.ID
 			all = append(all, finding)
 		}
@@ -78,9 +80,12 @@ func isInternal(provider *model.Provider) bool {
 	return (provider.Kind == model.Core || provider.Kind == model.CoreUnwrapped) && !provider.Library
 }
 
-func internalProviderFinding(provider *model.Provider, user string, notation model.Notation) diag.Finding {
+func internalProviderFinding(provider *model.Provider, user string) diag.Finding {
 	form := "`new cr.Provider(scope, id, { onEventHandler: fn }).serviceToken`"
-	if notation == model.GoSource {
+	switch filepath.Ext(provider.Span.Path()) {
+	case ".py":
+		form = "`cr.Provider(scope, id, on_event_handler=fn).service_token`"
+	case ".go":
 		form = "`customresources.NewProvider(scope, id, &customresources.ProviderProps{OnEventHandler: fn}).ServiceToken()`"
 	}
 	return diag.Finding{

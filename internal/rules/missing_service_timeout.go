@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
@@ -42,8 +40,6 @@ const (
 	// timeoutMargin allows for a cold start, and for Lambda's queue of asynchronous events.
 	timeoutMargin = 60
 	timeoutStep   = 30
-	// cdkWithTimeoutProp is the first CDK whose constructs take serviceTimeout.
-	cdkWithTimeoutProp = "v2.174.0"
 )
 
 // LibraryAspect sets ServiceTimeout on the custom resources of a stack that have none.
@@ -135,10 +131,10 @@ func (n *timeoutNeed) advise(finding *diag.Finding, resource *model.Resource) {
 	}
 }
 
-// isDurationInMap reports whether a Go Duration was put into the properties, where it is
+// isDurationInMap reports whether a Duration was put into the properties, where it is
 // synthesized as an object.
 func isDurationInMap(resource *model.Resource) bool {
-	return resource.Stack.Notation == model.GoSource && resource.Timeout.Kind == model.Map
+	return resource.Stack.Notation.IsSource() && resource.Timeout.Kind == model.Map
 }
 
 func misplacedTimeout(resource *model.Resource) string {
@@ -154,8 +150,7 @@ func misplacedTimeout(resource *model.Resource) string {
 }
 
 func timeoutSpelling(resource *model.Resource, seconds string) string {
-	version := resource.Stack.CDKVersion
-	isOld := version != "" && semver.Compare("v"+strings.TrimPrefix(version, "v"), cdkWithTimeoutProp) < 0
+	isOld := !aws.HasServiceTimeoutProp(resource.Stack.CDKVersion)
 	switch notation := resource.Stack.Notation; {
 	case notation == model.Template:
 		return "Add `ServiceTimeout: " + seconds + "` to its Properties"

@@ -1,13 +1,16 @@
 package cdk
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/input/locate"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/js"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source/paths"
 )
@@ -29,8 +32,12 @@ func (b *builder) code(c *construct, function *model.Function) model.Code {
 		return unseen(given, "handler code is in S3")
 	case jsii.GoFunction, jsii.PythonFunction, jsii.NodejsFunction:
 		if given.isUnset() || given.handle().class == "" {
-			return b.entry(c.class, props.field("entry"))
+			return b.entry(c, props.field("entry"))
 		}
+	}
+	// Of code that the caller may replace, the app's own is what can be checked.
+	if own := slices.DeleteFunc(given.set(), func(d Snapshot) bool { return d.handle().class == "" }); len(own) == 1 {
+		given = own[0]
 	}
 	h := given.handle()
 	// Each subclass of Code repeats its static functions.
@@ -44,10 +51,14 @@ func (b *builder) code(c *construct, function *model.Function) model.Code {
 	case maker == "fromCustomCommand":
 		return b.asset(h.arg(0), function, true, commandLines(h.arg(1)))
 	case maker == "fromDockerBuild" || maker == "fromAssetImage" || maker == "fromImageAsset" || h.is(jsii.Lambda+".AssetImageCode", ""):
-		return b.image(h.arg(0), h.arg(1).field("file"))
+		return b.image(h.arg(0), h.arg(1).field("file"), function)
 	case strings.HasPrefix(maker, "fromEcr") || h.is(jsii.Lambda+".EcrImageCode", ""):
 		return unseen(given, "handler code is in a container image")
 	case h.class != "":
+		if asset := b.referent(h.arg(1)); asset != nil && asset.class == jsii.Asset && asset.owner == asset {
+			bundling := asset.props.field("bundling")
+			return b.asset(asset.props.field("path"), function, !bundling.isUnset(), b.bundlingCommands(bundling))
+		}
 		code := unseen(given, "handler code is in S3")
 		code.Asset, _ = h.arg(1).Text()
 		return code
@@ -61,7 +72,7 @@ func unseen(at Snapshot, reason string) model.Code {
 
 // declared returns the absolute path of an asset, and code that says only how it was declared.
 func (b *builder) declared(path Snapshot) (string, model.Code) {
-	text, ok := path.Text()
+	text, ok := b.likeliestPath(path)
 	if !ok {
 		return "", unseen(path, "the path of its code is not known before the app runs")
 	}
@@ -69,6 +80,21 @@ func (b *builder) declared(path Snapshot) (string, model.Code) {
 		return b.Resolve(text), model.Code{Asset: filepath.ToSlash(relative), Span: path.span}
 	}
 	return b.Resolve(text), model.Code{Asset: text, Span: path.span}
+}
+
+// likeliestPath picks, of several known paths, the first that exists: an app chooses between its source and its build so.
+func (b *builder) likeliestPath(path Snapshot) (string, bool) {
+	var known []string
+	for _, alternative := range path.set() {
+		if text, ok := alternative.Text(); ok {
+			known = append(known, text)
+		}
+	}
+	if len(known) == 0 {
+		return "", false
+	}
+	exists := func(text string) bool { return b.Store.Exists(b.Resolve(text)) }
+	return known[max(slices.IndexFunc(known, exists), 0)], true
 }
 
 func (b *builder) asset(path Snapshot, function *model.Function, built bool, commands []string) model.Code {
@@ -85,6 +111,10 @@ func (b *builder) asset(path Snapshot, function *model.Function, built bool, com
 			return code
 		}
 	}
+	if found, ok := b.sourceOfAsset(dir, function); ok && (b.Notation != model.GoSource || !b.Store.Exists(dir)) {
+		code.Dir, code.Entry, code.Built = found.Dir, found.Entry, true
+		return code
+	}
 	if !b.Store.Exists(dir) {
 		code.Unseen = &model.Unseen{Reason: "the asset " + code.Asset + " does not exist; it may be a build output"}
 		return code
@@ -94,8 +124,18 @@ func (b *builder) asset(path Snapshot, function *model.Function, built bool, com
 }
 
 // entry returns the code of a function that the CDK builds from source.
-func (b *builder) entry(class string, path Snapshot) model.Code {
+func (b *builder) entry(c *construct, path Snapshot) model.Code {
+	class := c.class
 	entry, code := b.declared(path)
+	if class == jsii.NodejsFunction && path.isUnset() && b.Notation == model.NodeSource {
+		if entry = b.defaultEntry(c); entry != "" {
+			return model.Code{Dir: filepath.Dir(entry), Entry: entry, Built: true, Span: c.span}
+		}
+	}
+	// Compiled code names the compiled entry.
+	if class == jsii.NodejsFunction && code.Unseen == nil {
+		entry = cmp.Or(js.FindSource(b.Store, entry), entry)
+	}
 	switch {
 	case path.isUnset():
 		return unseen(path, "it has no Entry")
@@ -113,16 +153,20 @@ func (b *builder) entry(class string, path Snapshot) model.Code {
 }
 
 // image returns the code of a function that Docker builds.
-func (b *builder) image(context, dockerfile Snapshot) model.Code {
+func (b *builder) image(context, dockerfile Snapshot, function *model.Function) model.Code {
 	dir, code := b.declared(context)
 	if code.Unseen != nil {
 		return code
 	}
+	nearby := []string{dir}
 	if name, ok := dockerfile.Text(); ok {
 		dir = paths.Abs(dir, name)
+		nearby = slices.Insert(nearby, 0, filepath.Dir(dir))
 	}
 	if main, ok := locate.GoMain(b.Store, b.WorkingDirs[0], dir, nil); ok {
 		code.Dir, code.Built = main, true
+	} else if found, ok := b.sourceInImage(nearby, function); ok {
+		code.Dir, code.Built, code.Inferred = found.Dir, true, true
 	} else {
 		code.Unseen = &model.Unseen{Reason: "handler code is built by Docker"}
 	}

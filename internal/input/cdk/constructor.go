@@ -115,3 +115,8 @@ func (s *Synthesis) getOrCreateProvider(c Call) eval.Value {
 	}
 	return provider.value
 }
+
+// HasConstructed reports whether the call at a place has made a construct.
+func (s *Synthesis) HasConstructed(call source.Span) bool {
+	return slices.ContainsFunc(s.constructs, func(c *construct) bool { return c.span == call })
+}

@@ -2,7 +2,9 @@ package cdk
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -24,18 +26,38 @@ func LocateOmissions(found []*Resource) {
 		if r.Timeout.Kind != model.Absent || len(r.callers) == 0 {
 			continue
 		}
-		if r.TimeoutOmittedAt = r.nilTimeout(); r.TimeoutOmittedAt.IsValid() || !gives[site{constructor: r.Span}] {
+		if r.TimeoutOmittedAt = r.nilTimeout(); r.TimeoutOmittedAt.IsValid() || !gives[site{constructor: r.Span}] && !r.forwardsTimeout() {
 			continue
 		}
-		// Others get a timeout from this constructor, so the fault is where the ways to it part.
+		// The constructor can be given a timeout, so the fault is with the innermost caller that never gives one.
 		for _, caller := range slices.Backward(r.callers) {
-			if !gives[site{r.Span, caller}] {
+			if !gives[site{r.Span, caller}] && !isCallOfBase(caller) {
 				r.TimeoutOmittedAt = caller
 				break
 			}
 		}
 	}
 }
+
+// forwardsTimeout reports whether the constructor sets the timeout to a variable, which was left unset.
+func (r *Resource) forwardsTimeout() bool {
+	o := r.props.object()
+	if o == nil || r.Stack.Notation == model.GoSource { // in Go, nilTimeout follows the nil itself
+		return false
+	}
+	entry := writtenEntry(o, r.props.s.Spell("serviceTimeout"))
+	if entry == nil {
+		return false
+	}
+	switch entry.Value.(type) {
+	case *ir.Name, *ir.Attr, *ir.Index, *ir.Cond, *ir.Call:
+		return r.props.field("serviceTimeout").isUnset()
+	}
+	return false
+}
+
+// isCallOfBase reports whether a call only passes a subclass's arguments on to its base.
+func isCallOfBase(call source.Span) bool { return strings.HasPrefix(call.Text(), "super(") }
 
 // nilTimeout returns where a nil was written, or a field left out, that became the timeout.
 func (r *Resource) nilTimeout() source.Span {

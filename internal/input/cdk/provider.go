@@ -23,6 +23,8 @@ func (s *Synthesis) reference(token Snapshot, hops int) (found tokenSource) {
 		case o.construct == nil && found.construct == nil && o.kind == model.Import:
 			found = o
 		case o.construct == nil || o.construct == s.stackOf(o.construct):
+		case token.Origins().Has(eval.Unread):
+			// Code out of view was given the construct, and may have returned anything.
 		case found.construct != nil && found.construct != o.construct:
 			return tokenSource{}
 		default:

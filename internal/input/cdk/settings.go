@@ -1,8 +1,10 @@
 package cdk
 
 import (
+	"bytes"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 
 	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/paths"
@@ -46,4 +48,12 @@ func readSettings(store *source.Store, dir string) Settings {
 		}
 	}
 	return settings
+}
+
+// cdkImports are what the imports of the CDK hold, in any language and version.
+var cdkImports = []string{"aws-cdk-lib", "aws_cdk", "@aws-cdk/", "monocdk", `"constructs"`, "'constructs'", "from constructs "}
+
+// IsImportedBy reports whether the text of a file in TypeScript, JavaScript or Python may import the CDK.
+func IsImportedBy(text []byte) bool {
+	return slices.ContainsFunc(cdkImports, func(name string) bool { return bytes.Contains(text, []byte(name)) })
 }

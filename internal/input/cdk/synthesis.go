@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"go/token"
 	"strconv"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -105,9 +106,9 @@ type tokenSource struct {
 
 // New returns a synthesis that has run nothing. The front end is the machine's library, and calls
 // the synthesis for what is the CDK's.
-func New(config Config, language *stdlib.Language, frontEnd eval.Library, importer eval.Importer) *Synthesis {
+func New(config Config, language *stdlib.Language, frontEnd eval.Library, host stdlib.Host, importer eval.Importer) *Synthesis {
 	s := &Synthesis{Config: config, handles: map[eval.Value]*handle{}, exports: map[string]Snapshot{}}
-	s.Standard = stdlib.New(language, stdlib.Plain{}, eval.Config{
+	s.Standard = stdlib.New(language, host, eval.Config{
 		Library: frontEnd, Importer: importer, Steps: StepsPerRoot, Turns: loopTurns, IgnoreApproximations: true,
 	})
 	s.m = s.Standard.Machine
@@ -239,3 +240,8 @@ func (s *Synthesis) Resolve(path string) string {
 
 // NoteCommand records a program that the app runs, as it may build a handler.
 func (s *Synthesis) NoteCommand(argv []Snapshot) { s.commands = append(s.commands, shellLine(argv)) }
+
+// NoteShellCommand is NoteCommand for a line of shell.
+func (s *Synthesis) NoteShellCommand(line Snapshot) {
+	s.commands = append(s.commands, strings.ReplaceAll(line.Pattern(), eval.Gap, `"$UNKNOWN"`))
+}

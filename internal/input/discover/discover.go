@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/crlint/crlint/internal/input/assembly"
 	"github.com/crlint/crlint/internal/input/template"
@@ -56,15 +57,20 @@ type Inputs struct {
 	Apps       []App
 	Modules    []Module
 	Errors     []*source.Error
+	// HasCDKScripts is set if the paths hold TypeScript, JavaScript or Python that imports the CDK.
+	HasCDKScripts bool
 
 	store   *source.Store
 	options Options
+	scripts []string            // those that were named
 	named   []string            // paths that were named although Exclude covers them
 	sources map[string][]string // by the directory that was walked
 }
 
 // A search collects inputs from several goroutines.
 type search struct {
+	importsCDK atomic.Bool
+
 	mu sync.Mutex
 	Inputs
 	templates  map[string]template.Input // by the path of the file itself, not of a link to it
@@ -86,7 +92,7 @@ func Find(ctx context.Context, store *source.Store, options Options) *Inputs {
 	s.Templates = slices.SortedFunc(maps.Values(s.templates), func(a, b template.Input) int { return cmp.Compare(a.File.Path, b.File.Path) })
 	s.Assemblies = slices.SortedFunc(maps.Values(s.assemblies), func(a, b Assembly) int { return cmp.Compare(a.Dir, b.Dir) })
 	slices.SortFunc(s.Apps, func(a, b App) int { return cmp.Compare(a.Dir, b.Dir) })
-	s.Modules = modules(s.packages)
+	s.Modules, s.HasCDKScripts = modules(s.packages), s.importsCDK.Load()
 	return &s.Inputs
 }
 
@@ -125,6 +131,8 @@ func (s *search) argument(ctx context.Context, arg string) {
 		if !s.addPackages(filepath.Dir(path), false) {
 			s.fail(path, errors.New("this Go file is not in a module that requires the CDK"))
 		}
+	case isScript(path):
+		s.namedScript(path)
 	default:
 		s.namedFile(path, info)
 	}

@@ -27,6 +27,7 @@ func (s *search) sniff(path string) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	raw, whole, err := s.readText(path, buffer)
+	s.noteScript(path, raw)
 	switch {
 	case err != nil:
 		if hasTemplateExtension(path) {

@@ -23,7 +23,7 @@ const maxLineLength = 400
 func wasReportedAs(old Identity, severity diag.Severity, f diag.Finding, resource *model.Resource, id Identity) bool {
 	// An assembly places a resource in its template or by a trace, and source places it at its constructor.
 	isSameResource := old.Resource == id.Resource && (old.File == id.File || resource.Path != "") ||
-		old.Resource == resource.ID && old.File == id.File
+		old.Resource == resource.ID && old.File == id.File || slices.Contains(resource.Aliases, old.Resource)
 	switch {
 	case !isSameResource || f.Severity > severity+1:
 		return false

@@ -81,19 +81,19 @@ func ownConfig(options Options) (*config.Config, error) {
 	return config.Load(source.NewStore(), old, lint.RuleIDs())
 }
 
-// load reads both versions. A Go app is compared by its assemblies if both versions have one, as
+// load reads both versions. A CDK app is compared by its assemblies if both versions have one, as
 // they show all of it, and otherwise by its source.
 func load(ctx context.Context, before, after *version, base *revision) error {
 	for _, v := range []*version{before, after} {
-		v.options.SkipGoSource = true
+		v.options.SkipSource = true
 		if err := v.load(ctx); err != nil {
 			return err
 		}
 	}
-	hasGo := len(before.project.Inputs().Modules)+len(after.project.Inputs().Modules) > 0
-	if hasGo && (!before.hasAssembly() || !after.hasAssembly()) {
+	hasSource := before.hasSource() || after.hasSource()
+	if hasSource && (!before.hasAssembly() || !after.hasAssembly()) {
 		for _, v := range []*version{before, after} {
-			v.options.SkipGoSource, v.options.SkipAssemblies = false, true
+			v.options.SkipSource, v.options.SkipAssemblies = false, true
 			if err := v.load(ctx); err != nil {
 				return err
 			}
@@ -103,7 +103,7 @@ func load(ctx context.Context, before, after *version, base *revision) error {
 	if base != nil {
 		after.dropUncommitted(base)
 	}
-	if _, inModule := discover.ModuleOf(source.NewStore(), after.dir()); after.hasAssembly() && (hasGo || inModule) {
+	if _, inModule := discover.ModuleOf(source.NewStore(), after.dir()); after.hasAssembly() && (len(after.project.Inputs().Modules) > 0 || inModule) {
 		return after.placeInSource(ctx)
 	}
 	return nil
@@ -132,17 +132,19 @@ func unreadOfBoth(before, after *version, base *revision) []model.UnreadInput {
 	return unread
 }
 
-// sourceNotice says what a comparison of Go source leaves out.
+// sourceNotice says what a comparison of source leaves out.
 func sourceNotice(before, after *version) []*source.Error {
-	isSource := func(r *model.Resource) bool { return r.Stack.Notation == model.GoSource }
+	isSource := func(r *model.Resource) bool { return r.Stack.Notation.IsSource() }
 	if !slices.ContainsFunc(slices.Concat(before.project.Resources, after.project.Resources), isSource) {
 		return nil
 	}
 	path := after.dir()
 	if modules := after.project.Inputs().Modules; len(modules) > 0 {
 		path = filepath.Join(modules[0].Dir, "go.mod")
+	} else if apps := after.project.Inputs().Apps; len(apps) > 0 {
+		path = apps[0].Settings()
 	}
-	return []*source.Error{{Path: path, Line: 1, Message: "compared as Go source, which does not show replaced resources, logical ids or " +
+	return []*source.Error{{Path: path, Line: 1, Message: "compared as CDK source, which does not show replaced resources, logical ids or " +
 		"values made at synthesis: compare two cloud assemblies for those"}}
 }
 

@@ -82,7 +82,7 @@ func (v *version) dropUncommitted(base *revision) {
 // placeInSource moves the resources of a Go app's assembly to the calls that declare them.
 func (v *version) placeInSource(ctx context.Context) error {
 	options := v.options
-	options.SkipGoSource = false
+	options.SkipSource = false
 	joined, err := lint.Load(ctx, options)
 	if err != nil {
 		return err
@@ -132,4 +132,9 @@ func (v *version) side(other *version) plan.Side {
 		templates = append(templates, template.Read(p.Store, missed).Templates()...)
 	}
 	return plan.Side{Dir: v.dir(), Templates: templates, Subjects: p.Subjects, Store: p.Store, Damaged: len(p.Errors) > 0}
+}
+
+// hasSource reports whether the version holds the source of a CDK app that crlint reads.
+func (v *version) hasSource() bool {
+	return len(v.project.Inputs().Modules) > 0 || v.project.Inputs().HasCDKScripts
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -35,7 +36,7 @@ func newFrontEnd(a *app, root *declaration) *frontEnd {
 		RootName: root.pkg.Name + "." + root.decl.Name.Name, RootSpan: root.file.Span(root.decl.Name),
 		Spell: exported, IDExpression: a.withoutPointerConversion, WrittenText: a.module.Trace.Text,
 		HidesFields: func(t *ir.Type) bool { return classOfType(t.Name) == "" },
-	}, golang.Language(), f, a.module)
+	}, golang.Language(), f, stdlib.Plain{}, a.module)
 	f.m = f.Standard.Machine
 	return f
 }

@@ -1,0 +1,169 @@
+package untyped
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/crlint/crlint/internal/input/cdk"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/paths"
+)
+
+// runRoots runs the apps, then what they did not reach, from the outside in.
+func (p *project) runRoots(ctx context.Context) {
+	appsEnded := p.runApps(ctx)
+	// A call that an app came to, and did not make, is not deployed.
+	ruledOut := map[*function]bool{}
+	for _, u := range p.units {
+		for _, f := range u.functions {
+			ruledOut[f] = appsEnded && (f.code == nil || cdk.HasRun(p.visited, f.code))
+		}
+	}
+	hasPendingSite := func(f *function) bool {
+		return !ruledOut[f] && slices.ContainsFunc(f.sites, func(s site) bool { return !p.reached[s.span] })
+	}
+	definitions := slices.DeleteFunc(slices.Clone(p.units), func(u *unit) bool { return !u.declares || u.target == nil })
+	slices.SortStableFunc(definitions, func(a, b *unit) int { return a.depth(nil) - b.depth(nil) })
+	for _, u := range definitions {
+		isOutermost := len(u.users) == 0
+		if !p.hasRun(u) && (isOutermost || p.leadsTo(u, hasPendingSite)) {
+			p.runBlind(ctx, u, isOutermost, hasPendingSite)
+		}
+	}
+	for _, u := range definitions {
+		if slices.ContainsFunc(u.functions, hasPendingSite) {
+			p.runBlind(ctx, u, false, hasPendingSite)
+		}
+	}
+	for _, u := range p.units {
+		for _, f := range u.functions {
+			for _, s := range f.sites {
+				if s.isCertain && !p.reached[s.span] && !ruledOut[f] {
+					p.inventory.Unread = append(p.inventory.Unread, model.UnreadInput{
+						Path: s.span.Path(), Line: s.span.Position().Line, Reason: "crlint found no way through the source to this custom resource",
+						Remedy: "synthesize the app, so that its cloud assembly is checked",
+					})
+				}
+			}
+		}
+	}
+}
+
+// runApps runs the entry point of each cdk.json, then each other script that declares something.
+// It reports whether they all came to their end.
+func (p *project) runApps(ctx context.Context) bool {
+	var scripts []*source.File
+	hasSettings := map[string]bool{}
+	for _, file := range p.files {
+		settings := cdk.FindSettings(p.store, filepath.Dir(file.Path))
+		if settings.Dir == "" || hasSettings[settings.Dir] || !p.declaresUnder(settings.Dir) {
+			continue
+		}
+		hasSettings[settings.Dir] = true
+		if entry, err := p.store.Read(p.dialect.EntryPoint(settings), source.MaxHandlerSize); err == nil {
+			scripts = append(scripts, entry)
+		}
+	}
+	for _, u := range p.units {
+		if u.target == nil && u.declares && !slices.Contains(scripts, u.file) {
+			scripts = append(scripts, u.file)
+		}
+	}
+	ended := true
+	for _, file := range scripts {
+		module := p.lower(file.Path)
+		if module == nil {
+			ended = false
+		} else if !cdk.HasRun(p.visited, &ir.Func{Body: module.Body}) {
+			outcome := p.run(ctx, &Root{File: file, IsScript: true}, stem(file.Path), source.Span{File: file}, func(a *App, st *eval.State) eval.Results {
+				return a.Load(st, module)
+			})
+			p.keep(outcome, true)
+			ended = ended && outcome.Ended && outcome.Cut == nil
+		}
+	}
+	return ended
+}
+
+func (p *project) declaresUnder(dir string) bool {
+	return slices.ContainsFunc(p.units, func(u *unit) bool { return u.declares && paths.Within(dir, u.file.Path) })
+}
+
+// depth is the length of the longest chain of users above a unit, up to a small bound.
+func (u *unit) depth(below []*unit) (depth int) {
+	const maxDepth = 4
+	for _, user := range u.users {
+		if len(below) < maxDepth && !slices.Contains(below, user) {
+			depth = max(depth, 1+user.depth(append(below, u)))
+		}
+	}
+	return depth
+}
+
+func (p *project) hasRun(u *unit) bool {
+	return slices.ContainsFunc(u.functions, func(f *function) bool { return len(f.code.Body) > 0 && cdk.HasRun(p.visited, f.code) })
+}
+
+// leadsTo reports whether a unit, or one that it uses, has a function that matches.
+func (p *project) leadsTo(start *unit, match func(*function) bool) bool {
+	pending := []*unit{start}
+	for i := 0; i < len(pending); i++ {
+		if slices.ContainsFunc(pending[i].functions, match) {
+			return true
+		}
+		for _, used := range p.units {
+			if slices.Contains(used.users, pending[i]) && !slices.Contains(pending, used) {
+				pending = append(pending, used)
+			}
+		}
+	}
+	return false
+}
+
+func (p *project) run(ctx context.Context, root *Root, name string, span source.Span, start func(*App, *eval.State) eval.Results) cdk.Outcome {
+	if ctx.Err() != nil {
+		return cdk.Outcome{}
+	}
+	settings := cdk.FindSettings(p.store, filepath.Dir(root.File.Path))
+	root.Dir = cmp.Or(settings.Dir, packageDir(p.store, root.File.Path))
+	importFile := func(path string) eval.Imported { return eval.Imported{Module: p.lower(path), Library: "unread"} }
+	library := func(specifier string) eval.Imported {
+		return eval.Imported{Library: cmp.Or(p.dialect.CDKPath(specifier), specifier)}
+	}
+	a := &App{Root: root, dialect: p.dialect}
+	a.Synthesis = cdk.New(cdk.Config{
+		Store: p.store, Notation: p.dialect.Notation(), CDKVersion: p.dialect.CDKVersion(filepath.Dir(root.File.Path)),
+		WorkingDirs: slices.Compact([]string{root.Dir, packageDir(p.store, root.File.Path)}), Context: settings.Flags, RootName: name, RootSpan: span,
+		Spell: p.dialect.Spell, IDExpression: func(argument source.Span) source.Span { return argument }, WrittenText: writtenText,
+	}, p.dialect.Language(), a, host{app: a}, p.dialect.Importer(root, importFile, library))
+	a.Machine = a.Standard.Machine
+	a.Visited, a.Literal = p.visited, a.written
+	return a.Synthesis.Run(ctx, func(st *eval.State) eval.Results { return start(a, st) })
+}
+
+// keep adds what a root declared. Unless it stands for a use of its own, only what is new is kept.
+func (p *project) keep(outcome cdk.Outcome, isOwnUse bool) {
+	for _, r := range outcome.Resources {
+		if isOwnUse || !p.reached[r.Span] {
+			p.found = append(p.found, r)
+		}
+	}
+	for _, r := range outcome.Resources {
+		p.reached[r.Span] = true
+	}
+	for _, span := range outcome.Providers {
+		p.providers, p.reached[span] = append(p.providers, span), true
+	}
+	for _, problem := range []*source.Error{outcome.Cut, outcome.Failure} {
+		if problem != nil {
+			p.inventory.Unread = append(p.inventory.Unread, model.UnreadInput{
+				Path: problem.Path, Line: problem.Line, Reason: problem.Message, Remedy: "synthesize the app, so that its cloud assembly is checked",
+			})
+		}
+	}
+}
