@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
-	"github.com/crlint/crlint/internal/source"
 )
 
 // A Class is a class of the program.
@@ -13,7 +12,6 @@ type Class struct {
 	Def     *ir.Class
 	bases   []Value
 	Members Ref
-	scope   *scope
 }
 
 // A super reads members from the bases of a class.
@@ -22,7 +20,7 @@ type super struct{ class, self Value }
 func (m *Machine) evalClass(st *State, sc *scope, e *ir.Class) Results {
 	return m.evalAll(st, sc, e.Bases, func(st *State, bases []Value) Results {
 		return m.evalEntries(st, sc, e.Members, func(st *State, members Object) Results {
-			return st.Gives(&Class{e, bases, m.New(st, members), sc})
+			return st.Gives(&Class{e, bases, m.New(st, members)})
 		})
 	})
 }
@@ -39,6 +37,9 @@ func (m *Machine) Inherited(st *State, class Value, name string) (v Value, open 
 		case *Class:
 			v, pending = st.Field(class.Members, name), append(pending, class.bases...)
 		case *Closure:
+			if name == "constructor" {
+				return class, nil
+			}
 			pending = append(pending, m.prototype(st, class))
 		case Ref:
 			v, pending = st.Field(class, name), append(pending, st.Object(class).Class)
@@ -134,34 +135,16 @@ func (m *Machine) Construct(class *Class, c *Call, constructorName string, impli
 		instance.Extra = m.Data(m.Origin(Source{Kind: Failure})) // its message and stack
 	}
 	self := m.New(c.State, instance)
-	return m.initFields(c.State, class, self, c.Span).Then(func(st *State, _ Value) Results {
-		call := c.On(st)
-		call.New = false
-		constructor, open := m.Inherited(st, class, constructorName)
-		switch {
-		case constructor != nil:
-			return m.Apply(m.Semantics.Bind(constructor, self), call)
-		case implicit != nil:
-			return implicit(self, call)
-		case open != nil:
-			return m.Apply(m.libraryMethod(open, self, constructorName), call)
-		}
-		return st.Gives(nil)
-	}).Giving(self)
-}
-
-// initFields runs the field initialisers of a class, those of its bases first.
-func (m *Machine) initFields(st *State, class *Class, self Ref, span source.Span) Results {
-	results := st.Gives(nil)
-	if len(class.bases) == 1 {
-		if base, ok := class.bases[0].(*Class); ok {
-			results = m.initFields(st, base, self, span)
-		}
+	call := c.On(c.State)
+	call.New = false
+	constructor, open := m.Inherited(c.State, class, constructorName)
+	switch {
+	case constructor != nil:
+		return m.Apply(m.Semantics.Bind(constructor, self), call).Giving(self)
+	case implicit != nil:
+		return implicit(self, call).Giving(self)
+	case open != nil:
+		return m.Apply(m.libraryMethod(open, self, constructorName), call).Giving(self)
 	}
-	if class.Def.Init == nil {
-		return results
-	}
-	return results.Then(func(st *State, _ Value) Results {
-		return m.Invoke(st, span, m.Semantics.Bind(&Closure{Func: class.Def.Init, scope: class.scope}, self))
-	})
+	return c.Return(self)
 }

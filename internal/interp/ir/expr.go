@@ -59,7 +59,6 @@ type (
 		Bases   []Expr
 		Members []Entry
 		Fields  []string // annotated names, in order, for dataclasses
-		Init    *Func    // sets an instance's fields before the constructor runs
 	}
 )
 

@@ -118,7 +118,7 @@ func (l *lowerer) object(n *syntax.Node) ir.Expr {
 		case "spread_element":
 			record.Entries = append(record.Entries, ir.Entry{Value: l.expr(member.First())})
 		case "method_definition":
-			record.Entries = append(record.Entries, l.method(member)...)
+			record.Entries = append(record.Entries, l.method(member))
 		default:
 			record.Entries = append(record.Entries, ir.Entry{Key: l.key(member), Value: l.expr(member)})
 		}
@@ -157,7 +157,7 @@ func (l *lowerer) chain(n *syntax.Node, rest func(ir.Expr) ir.Expr) ir.Expr {
 			return rest(module)
 		}
 		if base.Is("super") {
-			return rest(link(&ir.Attr{At: at, X: l.super(at), Name: "constructor"}))
+			return rest(l.superCall(at, l.arguments(args)))
 		}
 	default:
 		return rest(l.expr(n))

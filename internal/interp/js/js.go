@@ -25,7 +25,7 @@ func Lower(name string, text *source.Text) (*ir.Module, error) {
 		return nil, describeFlaw(tree)
 	}
 	top := ir.NewScope()
-	l := &lowerer{Tree: tree, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top}
+	l := &lowerer{Tree: tree, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top, mergeable: map[*ir.Var]bool{}}
 	at := l.at(tree.Root)
 	module := top.Declare("module")
 	l.exports = top.Temp()
@@ -71,6 +71,8 @@ type lowerer struct {
 	scope    *ir.Scope
 	exports  *ir.Var
 	exported []ir.Stmt // run when the module's body has
+	// mergeable are the classes, functions, enums and namespaces so far, to which a namespace can add members.
+	mergeable map[*ir.Var]bool
 	context
 }
 
@@ -81,12 +83,14 @@ type context struct {
 	owner    *ir.Scope // of the nearest function that has its own this and arguments
 	// yieldAwaits is set in a generator that TypeScript made of an async function.
 	yieldAwaits bool
+	setUp       *setUp // set in a constructor
 }
 
 // Names that the program cannot declare.
 const (
 	thisVar      = "%this"
 	classVar     = "%class"
+	fieldsVar    = "%fields"
 	argumentsVar = "%arguments"
 )
 
@@ -134,8 +138,15 @@ func (l *lowerer) boundNames(n *syntax.Node) []string {
 			names = append(names, l.boundNames(part)...)
 		}
 		return names
-	case isFunctionDeclaration(n), n.Is("class_declaration"), n.Is("abstract_class_declaration"), n.Is("enum_declaration"), n.Is("internal_module"):
+	case isFunctionDeclaration(n), n.Is("class_declaration"), n.Is("abstract_class_declaration"), n.Is("enum_declaration"):
 		return []string{l.Text(n.Get("name"))}
+	case isNamespace(n):
+		outermost, _, _ := strings.Cut(l.Text(n.Get("name")), ".")
+		return []string{outermost}
+	case n.Is("import_alias"):
+		return l.boundNames(n.First())
+	case n.Is("expression_statement") && isNamespace(n.First()):
+		return l.boundNames(n.First())
 	}
 	return nil
 }
@@ -165,7 +176,7 @@ func (l *lowerer) functionBody(body *syntax.Node) []ir.Stmt {
 				hoisted = append(hoisted, l.at(n).Set(l.scope.Declare(name), &ir.Undefined{At: l.at(n)}))
 			}
 		}
-		return !isFunction(n)
+		return !isFunction(n) && !isNamespace(n)
 	})
 	return append(hoisted, l.statements(body.Named())...)
 }

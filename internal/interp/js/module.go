@@ -142,7 +142,7 @@ func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr
 	}
 	// An async function for an older target: helper(this, arguments, ..., function* () {}). Minifying renames the helper.
 	if generator := args[len(args)-1]; len(args) >= 3 && generator.Is("generator_function") {
-		bound := at.Intrinsic(ir.Bind, l.lowerFunction(generator, "", true), l.expr(args[0]))
+		bound := at.Intrinsic(ir.Bind, l.lowerFunction(generator, "", context{yieldAwaits: true}), l.expr(args[0]))
 		return &ir.Call{At: at, Func: bound, Args: []ir.Arg{{Value: l.expr(args[1]), Spread: true}}}
 	}
 	return nil

@@ -59,6 +59,9 @@ func (semantics) DictLoopValue(at eval.Site, member eval.Member) eval.Value {
 }
 
 func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results {
+	if class, isInstance := at.State.Object(owner).Class.(*eval.Class); isInstance && name == constructorName {
+		return at.Gives(class)
+	}
 	return at.Property(owner, name)
 }
 
@@ -66,11 +69,15 @@ func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.
 	if name == "prototype" {
 		return at.Gives(class.Members)
 	}
+	// Members holds static fields beside the accessors of instances, and only the former hide the name.
+	if name == "name" && !eval.IsText(at.State.Field(class.Members, name)) && class.Def.Name != "" {
+		return at.Gives(eval.String(class.Def.Name))
+	}
 	return at.StaticMember(class, name)
 }
 
 func (semantics) Instantiate(class *eval.Class, c *eval.Call) eval.Results {
-	return c.Construct(class, c, "constructor", nil)
+	return c.Construct(class, c, constructorName, nil)
 }
 
 func (semantics) Bind(function, self eval.Value) eval.Value {

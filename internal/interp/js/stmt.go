@@ -23,6 +23,9 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 	at := l.at(n)
 	switch n.Kind {
 	case "expression_statement":
+		if isNamespace(n.First()) {
+			return l.namespace(n.First())
+		}
 		// Whole statements are filled in here.
 		if n.First().Is("identifier") && strings.HasPrefix(l.Text(n), source.PlaceholderPrefix) {
 			l.module.Dynamic = true
@@ -32,9 +35,16 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 	case "lexical_declaration", "variable_declaration":
 		return l.declaration(n)
 	case "function_declaration", "generator_function_declaration":
-		return l.assign(n.Get("name"), l.lowerFunction(n, "", false))
+		l.mergeable[l.variable(l.Text(n.Get("name")))] = true
+		return l.assign(n.Get("name"), l.lowerFunction(n, "", context{}))
 	case "class_declaration", "abstract_class_declaration":
-		return one(at.Set(l.variable(l.Text(n.Get("name"))), l.class(n)))
+		class := l.variable(l.Text(n.Get("name")))
+		l.mergeable[class] = true
+		return one(at.Set(class, l.class(n)))
+	case "internal_module", "module":
+		return l.namespace(n)
+	case "import_alias":
+		return l.importAlias(n)
 	case "enum_declaration":
 		return l.enum(n)
 	case "statement_block":
@@ -262,20 +272,4 @@ func (l *lowerer) each(n *syntax.Node, label *ir.Label, body func() []ir.Stmt) [
 		return append(l.assign(n.Get("left"), at.Use(item)), body()...)
 	})
 	return one(loop)
-}
-
-func (l *lowerer) enum(n *syntax.Node) []ir.Stmt {
-	at := l.at(n)
-	members := &ir.Record{At: at}
-	for i, member := range n.Get("body").Named() {
-		entry := ir.Entry{Key: l.key(member), Value: &ir.Number{At: at, Value: float64(i)}}
-		if value := member.Get("value"); value != nil {
-			entry = ir.Entry{Key: l.key(member.Get("name")), Value: &ir.Opaque{At: at}}
-			if value.Is("string") || value.Is("number") {
-				entry.Value = l.expr(value)
-			}
-		}
-		members.Entries = append(members.Entries, entry)
-	}
-	return l.assign(n.Get("name"), members)
 }
