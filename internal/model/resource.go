@@ -129,6 +129,7 @@ type SDKCall struct {
 	IDFromResponse  string // PhysicalResourceId.fromResponse
 	UsesID          bool   // a parameter is a PhysicalResourceIdReference
 	OutputPaths     Value  // outputPaths, a List of prefixes; Absent keeps the whole response
+	AssumesRole     bool   // it has, or may have, an assumedRoleArn
 	IgnoredErrors   Value  // ignoreErrorCodesMatching
 	Span            source.Span
 }

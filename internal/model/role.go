@@ -1,6 +1,13 @@
 package model
 
-import "github.com/crlint/crlint/internal/source"
+import (
+	"strconv"
+
+	"github.com/crlint/crlint/internal/source"
+)
+
+// UnnamedGap stands in a text for an expression that is no plain reference, so two of them may differ.
+const UnnamedGap = "${...}"
 
 // A Role is a function's execution role, as it concerns one resource: the resource's condition
 // decides which statements are there, and its dependencies when they are.
@@ -70,6 +77,9 @@ type Branch struct {
 	// Parameters are those that decide the condition.
 	Parameters []string
 }
+
+// String returns a clause such as "IsProduction is true".
+func (b *Branch) String() string { return b.Condition + " is " + strconv.FormatBool(b.Holds) }
 
 // An EncryptedSecret is a secret of the stack that a customer's key encrypts.
 type EncryptedSecret struct {

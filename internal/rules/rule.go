@@ -39,6 +39,7 @@ func All() []*Rule {
 		missingServiceTimeout, noUpdateTrigger, physicalIDChurn, internalProvider, cfnResponseInFramework,
 		missingResponse, unhandledError, responseNotAwaited, handlerCannotLoad, ignoredFrameworkResult, timeoutBudget, unreachableResponse,
 		missingAttribute, stringifiedProperty, fragileDelete, secureReference, invalidResource,
+		missingPermission, policyNotOrdered, invalidSDKCall,
 		serviceTokenChanged, renameDeletes,
 		badSuppression,
 	}

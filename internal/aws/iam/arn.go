@@ -15,7 +15,7 @@ var anything = pattern{{wildcard, "*"}}
 // parseARN cuts an ARN into its parts. Those that cannot be told apart match anything.
 func parseARN(text string, names ...string) arn {
 	whole := parse(text, names...)
-	unknown := pattern{{freeGap, unnamedGap}}
+	unknown := pattern{{freeGap, model.UnnamedGap}}
 	parts := whole.split(6)
 	switch {
 	case len(parts) == 6 && parts[0].String() == "arn":

@@ -139,7 +139,7 @@ var keyActions = map[string]string{
 func KeyNeeds(operation *api.Operation, arguments model.Value, secrets []model.EncryptedSecret) []Need {
 	name := textOf(arguments.Get("SecretId"))
 	for _, secret := range secrets {
-		if action, ok := keyActions[operation.String()]; ok && name != unnamedGap && slices.Contains(secret.Names, name) {
+		if action, ok := keyActions[operation.String()]; ok && name != model.UnnamedGap && slices.Contains(secret.Names, name) {
 			needs := newNeed("the key "+secret.Key+" encrypts the secret", action)
 			needs[0].Target, _ = DeclaredARN("AWS::KMS::Key", "Arn", secret.Key)
 			return needs

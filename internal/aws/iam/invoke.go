@@ -41,7 +41,7 @@ func InvokePermissions(operation *api.Operation, arguments model.Value, permissi
 	for argument := range arguments.All() {
 		text := textOf(argument)
 		fitting := slices.DeleteFunc(slices.Clone(permissions), func(p model.InvokePermission) bool {
-			return text == unnamedGap || !strings.HasPrefix(p.Principal, service+".") || !slices.Contains(p.Function, text)
+			return text == model.UnnamedGap || !strings.HasPrefix(p.Principal, service+".") || !slices.Contains(p.Function, text)
 		})
 		// A function that several buckets invoke has a permission for each.
 		own := s3Target(arguments, false).Text

@@ -119,7 +119,7 @@ func targetOf(operation *api.Operation, arguments model.Value) model.ARN {
 	for _, target := range targets[operation.Service.Name] {
 		name := textOf(arguments.Get(target.parameter))
 		switch {
-		case strings.Contains(name, unnamedGap), operation.Service.Name == "ssm" && !strings.HasSuffix(operation.Name, "Parameter"):
+		case strings.Contains(name, model.UnnamedGap), operation.Service.Name == "ssm" && !strings.HasSuffix(operation.Name, "Parameter"):
 		case strings.HasPrefix(name, "arn:"), strings.HasSuffix(name, "Arn}"):
 			return model.ARN{Text: name}
 		case operation.Service.Name != "ssm" || name[0] == '/':
@@ -131,12 +131,39 @@ func targetOf(operation *api.Operation, arguments model.Value) model.ARN {
 	return model.ARN{}
 }
 
+// NarrowestResource returns what a statement for the need should name, with <Name> for each part that is not known.
+func (n Need) NarrowestResource() string {
+	switch {
+	case len(n.Action.Forms) == 0 || n.anyResource:
+		return "*"
+	case n.Target.Text != "":
+		return strings.ReplaceAll(n.Target.Text, model.UnnamedGap, "*")
+	}
+	// The reference lists the forms by name. The call's own target is most often the type that the action is named for.
+	score := func(form string) int {
+		resource := parseARN(form).resource.String()
+		noun := strings.ReplaceAll(resource[:strings.IndexAny(resource+"/", "/:$")], "-", "")
+		if strings.Contains(strings.ToLower(n.Action.Name), strings.ToLower(noun)) {
+			return -len(noun)
+		}
+		return len(form)
+	}
+	form := slices.MinFunc(n.Action.Forms, func(a, b string) int { return score(a) - score(b) })
+	return Expand(form, func(name string) (model.ARN, bool) {
+		pseudo, ok := map[string]string{"Partition": "${AWS::Partition}", "Region": "${AWS::Region}", "Account": "${AWS::AccountId}"}[name]
+		if !ok {
+			pseudo = "<" + name + ">"
+		}
+		return model.ARN{Text: pseudo}, true
+	}).Text
+}
+
 // textOf returns what is known of a string, with gaps for the rest.
 func textOf(value model.Value) string {
 	if value.Text != "" && (value.IsScalar() || value.Kind == model.Unknown) {
 		return value.Text
 	}
-	return unnamedGap
+	return model.UnnamedGap
 }
 
 // A presence says whether an argument is given.

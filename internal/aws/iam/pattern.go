@@ -3,10 +3,9 @@ package iam
 import (
 	"slices"
 	"strings"
-)
 
-// unnamedGap stands for an expression that is no plain reference, so two of them may differ.
-const unnamedGap = "${...}"
+	"github.com/crlint/crlint/internal/model"
+)
 
 // A pattern is a text with IAM's wildcards and with gaps, cut into what it matches by.
 type pattern []token
@@ -71,7 +70,7 @@ func isPlainPseudoParameter(name string) bool {
 func gapNames(text string) []string {
 	var names []string
 	for _, t := range parse(text) {
-		if t.kind == freeGap && t.text != unnamedGap {
+		if t.kind == freeGap && t.text != model.UnnamedGap {
 			names = append(names, strings.Trim(t.text, "${}"))
 		}
 	}
@@ -137,7 +136,7 @@ func (p pattern) covers(other pattern) bool {
 		}
 		for j := len(other); j > 0; j-- {
 			theirs := other[j-1]
-			same := ours.text == theirs.text && ours.text != unnamedGap
+			same := ours.text == theirs.text && ours.text != model.UnnamedGap
 			row[j] = row[j-1] && (same || ours.kind == anyCharacter && theirs.kind == character)
 		}
 		row[0] = false

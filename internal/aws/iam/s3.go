@@ -106,7 +106,7 @@ func versionedNeed(name string, version presence) []Need {
 
 func s3Target(arguments model.Value, isObject bool) model.ARN {
 	bucket := textOf(arguments.Get("Bucket"))
-	if bucket == unnamedGap || strings.HasPrefix(bucket, "arn:") {
+	if bucket == model.UnnamedGap || strings.HasPrefix(bucket, "arn:") {
 		return model.ARN{}
 	}
 	target := model.ARN{Text: arnStart + "s3:::" + bucket, Names: gapNames(bucket)}

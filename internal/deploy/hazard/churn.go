@@ -188,7 +188,7 @@ func sdkChurn(calls *model.SDKCalls) *Churn {
 		return nil
 	}
 	label := &source.Label{Span: calls.Delete.Span, Message: calls.Delete.Service + "." + calls.Delete.Action}
-	switch effect := library.EffectOf(calls.Delete.Action); {
+	switch effect := library.EffectOfCall(calls.Delete.Service, calls.Delete.Action); {
 	case calls.Delete.Action == "":
 		churn.Hidden = &source.Label{Span: calls.Delete.Span, Message: "onDelete"}
 	case effect.Changes():

@@ -179,7 +179,7 @@ func (l *Library) callCollection(m method, r receiver, narrowed *eval.Unknown) (
 func (l *Library) batchOfObjects(st *eval.State, listing eval.Value, batch api.ResourceMember) eval.Value {
 	var fields []eval.Field
 	for _, target := range slices.Sorted(maps.Keys(batch.Fills)) {
-		if name, ok := strings.CutPrefix(target, "Delete.Objects[]."); ok {
+		if name, ok := strings.CutPrefix(strings.Replace(target, "*", "", 1), "Delete.Objects[]."); ok {
 			fields = append(fields, eval.Field{Name: name, Value: l.Unknown(eval.Unknown{Traits: eval.IsString | eval.Truthy})})
 		}
 	}

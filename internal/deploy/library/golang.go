@@ -38,6 +38,8 @@ func goConstant(l *Library, _ *eval.State, owner eval.Value, name string) eval.V
 	switch pkg := stdlib.PathOf(owner); {
 	case pkg == "net/http" && name == "DefaultClient":
 		return l.Symbol("net/http.Client")
+	case strings.HasPrefix(pkg, "github.com/aws/aws-sdk-go/") && strings.HasPrefix(name, "ErrCode"):
+		return eval.String(strings.TrimPrefix(name, "ErrCode"))
 	case pkg == cfnPackage && cfnConstants[name] != "":
 		return eval.String(cfnConstants[name])
 	case pkg == lambdaContextPackage && name == "LogStreamName":

@@ -30,6 +30,8 @@ type Config struct {
 	Fails func(call string) bool
 	// Refused, if set, is a call of an earlier run. It fails only by being denied, and paths are marked with its outcome.
 	Refused *Call
+	// IsParameter reports whether a template parameter decides a property. It is needed with Refused.
+	IsParameter func(property string) bool
 }
 
 // A Library hosts one handler on a machine of its own.

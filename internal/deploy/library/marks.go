@@ -29,6 +29,8 @@ const (
 	Denied
 	// MistookDenial: the path takes the denial for another error.
 	MistookDenial
+	// PerhapsSpared: the way to the denied call takes a side of a test that the deployment settles, and perhaps the other.
+	PerhapsSpared
 )
 
 // matchedID notes an assumption by which Delete tells a clean-up after Update from a teardown:
@@ -61,6 +63,9 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	}
 	if isOnlyLiterals := from.Has(origin.Property) && o.l.Literals.Union(from) == o.l.Literals; isOnlyLiterals {
 		notes |= eval.Guess
+	}
+	if o.l.isSettled(from) {
+		notes |= settledTest
 	}
 	return notes
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 )
 
@@ -22,14 +23,27 @@ func (l *Library) refuse(st *eval.State, call *Call) eval.Results {
 	}
 	denied := st.Fork()
 	if st.Marks |= Allowed; st.HasAssumed(eval.Guess) {
-		l.Approximate(denied, call.Span, "the call follows a test of literals that could not be computed")
+		l.Suppose(denied, call.Span, "the call follows a test of literals that could not be computed")
 	}
-	denied.Marks |= Denied
+	if denied.Marks |= Denied; st.HasAssumed(settledTest) {
+		denied.Marks |= PerhapsSpared
+	}
 	results := l.failure(denied, eval.CallFailed, call)
 	if l.Function.Language == aws.Python { // the class of the error is known, so an except clause need not be tried both ways
 		results[0].Value = &eval.Exception{Classes: denialClasses}
 	}
 	return results
+}
+
+// settledTest notes a test whose outcome is the same in every deployment, although it is not known.
+const settledTest = matchedID << 1
+
+// isSettled reports whether a value is made only from what the stack fixes, such as an ARN, or by code that is out of view.
+func (l *Library) isSettled(from eval.Origins) bool {
+	const varying = origin.Parameter | origin.OldProperty | origin.PhysicalID | origin.Lookup | origin.Creation | origin.Volatile | eval.Failure
+	isFree := func(s eval.Source) bool { return s.Kind == origin.Property && l.Function.IsParameter(s.Name) }
+	return l.Function.Refused != nil && !from.Has(varying) &&
+		(from.Has(eval.Unread) || from.Has(origin.Property|origin.Setting) && !slices.ContainsFunc(l.Sources(from), isFree))
 }
 
 // Parts of the codes and messages by which programs tell errors apart, in lower case and without spaces.

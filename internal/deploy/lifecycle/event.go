@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -180,7 +181,7 @@ func (r *run) unknownValue(v model.Value, property string, from eval.Origins) ev
 	case !isParameter && v.Text != "":
 		u.Traits, u.Text = u.Traits|eval.Truthy, v.Text
 	}
-	return r.lib.Unknown(u)
+	return r.spell(r.lib.Unknown(u), v.Text)
 }
 
 // choice converts a Choice; those on one condition stay in step.
@@ -211,9 +212,11 @@ func (r *run) placeholder(text string) eval.Value {
 		return nil
 	}
 	u := eval.Unknown{Traits: eval.NotNull | eval.Input, Text: text}
+	spelling := text
 	for i, substitution := range r.life.Function.Code.Substitutions {
 		if name := source.Placeholder(i); strings.Contains(text, name) {
 			u.Text = strings.ReplaceAll(u.Text, name, eval.Gap)
+			spelling = strings.ReplaceAll(spelling, name, cmp.Or(substitution.Text, model.UnnamedGap))
 			for inner := range substitution.All() {
 				u.From = r.withParameters(u.From, inner)
 			}
@@ -222,5 +225,5 @@ func (r *run) placeholder(text string) eval.Value {
 	if u.Text != eval.Gap {
 		u.Traits |= eval.Truthy
 	}
-	return r.lib.Derive(nil, text, u)
+	return r.spell(r.lib.Derive(nil, text, u), spelling)
 }

@@ -41,6 +41,8 @@ type Lifecycle struct {
 	UpdateDiffers bool
 	// Watched holds the properties that Update compares with their old values.
 	Watched Sources
+
+	denials *denials
 }
 
 // Requests returns Create, Update and Delete.
@@ -105,6 +107,8 @@ func (r *Request) Successes() []*Answer {
 type Call struct {
 	*library.Call
 	Sources Sources // of its arguments
+	// Arguments holds the input of an AWS operation on each of the first few paths that are followed exactly.
+	Arguments []model.Value
 }
 
 // IsOutside reports whether it is an AWS call, an HTTP request, a subprocess or a call of a database or cluster.

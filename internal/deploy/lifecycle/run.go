@@ -29,6 +29,11 @@ type run struct {
 	selectors map[string]*eval.Selector
 	// unreadable is the first of the handler's own modules that could not be lowered.
 	unreadable error
+	spellings  map[*eval.Unknown]string
+
+	// refused is set in a run that only finds out what its denial does to each type of request.
+	refused *library.Call
+	denied  map[string]Denial
 }
 
 // A program is a handler's code, as one language's runtime finds it.
@@ -45,7 +50,7 @@ func (r *run) evaluate(ctx context.Context) error {
 	function := r.life.Function
 	config := library.Config{
 		Language: r.life.Language, Runtime: r.runtime, Inline: function.Code.Inline != nil, Layered: function.HasLayers,
-		Fails: r.Fails, Placeholder: r.placeholder,
+		Fails: r.Fails, Refused: r.refused, IsParameter: r.isParameter, Placeholder: r.placeholder,
 	}
 	var code program
 	switch r.life.Language {

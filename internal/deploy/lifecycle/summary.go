@@ -10,10 +10,14 @@ import (
 
 // summarize turns the log and the ends of one request into plain facts.
 func (r *run) summarize(request *Request, ends eval.Results) {
+	if r.refused != nil {
+		r.noteDenial(request, ends)
+		return
+	}
 	log := r.lib.Log
 	request.Sleep, request.Polls = log.Sleep, log.Polls
 	for _, logged := range log.Calls {
-		call := &Call{logged, r.lib.Sources(logged.From)}
+		call := &Call{Call: logged, Sources: r.lib.Sources(logged.From), Arguments: r.arguments(logged.Operation)}
 		request.Calls = append(request.Calls, call)
 		if slices.Contains(log.HandOffs, logged) {
 			request.HandOffs = append(request.HandOffs, call)

@@ -127,7 +127,7 @@ func sdkDamage(call *model.SDKCall) (source.Label, bool) {
 	if call == nil || call.Action == "" {
 		return source.Label{}, false
 	}
-	effect := library.EffectOf(call.Action)
+	effect := library.EffectOfCall(call.Service, call.Action)
 	return source.Label{Span: call.Span, Message: call.Service + "." + call.Action}, effect.Changes()
 }
 

@@ -42,6 +42,7 @@ func (s scope) sdkCall(node *tree.Node) *model.SDKCall {
 		Service: known(value.Get("service")), Action: known(value.Get("action")), Parameters: value.Get("parameters"),
 		ID: value.Get("physicalResourceId").Get("id"), IDFromResponse: known(value.Get("physicalResourceId").Get("responsePath")),
 		OutputPaths: value.Get("outputPaths"), IgnoredErrors: value.Get("ignoreErrorCodesMatching"), Span: node.Span,
+		AssumesRole: value.Get("assumedRoleArn").Kind != model.Absent,
 	}
 	if single := value.Get("outputPath"); single.Kind != model.Absent { // the spelling of CDK v1
 		call.OutputPaths = model.Value{Kind: model.List, Items: []model.Value{single}, Span: single.Span}

@@ -36,6 +36,10 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 		}
 		call.Args = append(call.Args, lowered)
 	}
+	if callee, ok := e.Fun.(*ast.SelectorExpr); ok && len(e.Args) == 2 && types.ExprString(callee) == "errors.As" {
+		// Values carry no static types, and what is sought is only told by one.
+		call.Args = append(call.Args, ir.Arg{Value: at.Text(l.typeOf(e.Args[1]).String())})
+	}
 	if writeBack == nil {
 		return call
 	}

@@ -25,5 +25,6 @@ func testError(l *stdlib.Library, c *eval.Call) eval.Results {
 		return c.Return(eval.False)
 	}
 	c.State.Store(c.Arg(1), l.Data(l.Inputs(c)))
-	return c.Return(l.Data(eval.Origins{}))
+	sought, _ := eval.TextOf(c.Arg(2))
+	return c.Return(l.Unknown(eval.Unknown{From: l.Only(l.OriginsOf(c.State, c.Arg(0)), eval.Failure), Text: sought}))
 }

@@ -40,6 +40,7 @@ type Provider struct {
 	Handler  *Handler       `json:"handler,omitempty"`
 	// IsComplete is the handler that a Provider polls.
 	IsComplete *Handler  `json:"isComplete,omitempty"`
+	Role       *Role     `json:"role,omitempty"`
 	Unknown    *Unknown  `json:"unknown,omitempty"`
 	Requests   []Request `json:"requests"`
 	Updates    Updates   `json:"updates"`
@@ -130,6 +131,7 @@ func (d describer) provider() Provider {
 	if d.Resource.SDKCalls == nil && !d.isLibrary() {
 		p.Handler, p.IsComplete = d.handler(d.Provider.Handler, d.Life), d.handler(d.Provider.IsComplete, d.Complete)
 	}
+	p.Role = d.role(d.Provider.Role)
 	if d.Life != nil {
 		p.Handler.Calls = d.calls(d.Life.Import.Calls, nil)
 	}

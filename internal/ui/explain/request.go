@@ -28,6 +28,8 @@ type Request struct {
 	Partial bool     `json:"partial"`
 	Calls   []Call   `json:"calls"`
 	Answers []Answer `json:"answers"`
+	// Permissions are what its AWS calls need of the function's role.
+	Permissions []Permission `json:"permissions"`
 	// Unanswered are the ways in which the handler ends with no response.
 	Unanswered []report.Label `json:"unanswered"`
 	Notes      []string       `json:"notes"`
@@ -60,6 +62,7 @@ type Answer struct {
 func RequestOf(dir string, s *lifecycle.Subject, requestType string) Request {
 	d := describer{dir, s}
 	r := Request{Type: requestType, Calls: []Call{}, Answers: []Answer{}, Unanswered: []report.Label{}, Notes: []string{}}
+	r.Permissions = d.permissions(requestType)
 	if s.Resource.SDKCalls != nil {
 		d.sdkRequest(&r)
 	} else if s.Life != nil {
@@ -243,7 +246,7 @@ func (d describer) sdkRequest(r *Request) {
 	made := Call{Name: call.Service + "." + call.Action, Kind: "aws", Location: d.at(call.Span)}
 	if call.Service == "" || call.Action == "" {
 		made.Name, made.Kind = "an AWS API", unknown
-	} else if effect := library.EffectOf(call.Action); r.Type == "Delete" {
+	} else if effect := library.EffectOfCall(call.Service, call.Action); r.Type == "Delete" {
 		made.Destructive = effect.Changes()
 	}
 	switch {

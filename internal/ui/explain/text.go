@@ -163,6 +163,7 @@ func (s *screen) request(r Request) {
 	}
 	caveat := when(r.Partial, "; one path is unknown")
 	s.wrapped(Calls(r.Calls, s.width()-len(caveat)) + caveat)
+	s.permissions(r.Permissions)
 	answers := mergeAnswers(r.Answers)
 	for i, answer := range answers[:min(len(answers), s.room)] {
 		left := when(i == s.room-1, more(len(answers)-s.room))

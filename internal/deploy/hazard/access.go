@@ -1,0 +1,125 @@
+package hazard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws/iam"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/model"
+)
+
+// An Access is one permission that a call needs, and what the role makes of it.
+type Access struct {
+	APICall
+	iam.Need
+	iam.Decision
+	// Sometimes is set if the call needs it with only some of the arguments that it is given.
+	Sometimes bool
+}
+
+// Accesses returns the permissions that a subject's calls need of its roles.
+func Accesses(s *lifecycle.Subject) []Access {
+	var all []Access
+	for _, call := range APICalls(s) {
+		if call.Operation == nil || !call.AsRole {
+			continue
+		}
+		var own []Access
+		var counts []int
+		for _, arguments := range call.Arguments {
+			needs, _ := iam.Needs(call.Operation, arguments)
+			for _, need := range append(needs, iam.KeyNeeds(call.Operation, arguments, s.Resource.EncryptedSecrets)...) {
+				access := Access{APICall: call, Need: need, Decision: iam.Decide(call.Role, need)}
+				at := slices.IndexFunc(own, func(other Access) bool {
+					return other.Action.Name == need.Action.Name && other.Verdict == access.Verdict
+				})
+				if at < 0 {
+					at, own, counts = len(own), append(own, access), append(counts, 0)
+				}
+				counts[at]++
+			}
+		}
+		for i := range own {
+			own[i].Sometimes = counts[i] < len(call.Arguments)
+		}
+		all = append(all, own...)
+	}
+	return all
+}
+
+// IsRefused reports whether the role, which is wholly in view, can be without the permission.
+func (a Access) IsRefused() bool { return a.Verdict != iam.Granted && a.Verdict != iam.Undecided }
+
+// Failure says what becomes of the request without the permission.
+func (a Access) Failure(s *lifecycle.Subject) lifecycle.Denial {
+	if len(a.Problems()) > 0 || a.Request == "Delete" && s.Resource.RetainedOnDelete {
+		return lifecycle.Denial{}
+	}
+	denial := a.IfDenied()
+	if a.Sometimes {
+		denial.Consequence = min(denial.Consequence, lifecycle.FailsSometimes)
+	}
+	// A call that depends on what decides the grant's condition is taken to go with the grant.
+	if a.Verdict == iam.OneBranch && denial.Consequence == lifecycle.FailsSometimes && maySteer(s, a.Statements[0].When) {
+		return lifecycle.Denial{}
+	}
+	return denial
+}
+
+// givenTo lists all that the stack gives a subject's handlers.
+func givenTo(s *lifecycle.Subject) model.Value {
+	given := []model.Value{s.Resource.Properties}
+	for _, function := range []*model.Function{s.Provider.Handler, s.Provider.IsComplete} {
+		if function != nil {
+			given = append(append(given, function.Environment), function.Code.Substitutions...)
+		}
+	}
+	return model.Value{Kind: model.List, Items: given}
+}
+
+// maySteer reports whether a handler can learn which side of a condition is deployed.
+func maySteer(s *lifecycle.Subject, branch *model.Branch) bool {
+	isPseudo := func(name string) bool { return strings.HasPrefix(name, "AWS::") }
+	for inner := range givenTo(s).All() {
+		isDecider := func(ref model.Ref) bool { return slices.Contains(branch.Parameters, ref.Name) }
+		if inner.Kind == model.Choice || slices.ContainsFunc(inner.Refs, isDecider) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(branch.Parameters, isPseudo)
+}
+
+// LatePolicy returns the policy that grants the permission, if none that does is sure to be there in time.
+func (a Access) LatePolicy() *model.Policy {
+	if a.Verdict != iam.Granted || a.Role.IsOpen() {
+		return nil
+	}
+	if soonest := slices.MinFunc(a.Statements, func(x, y iam.Match) int { return int(x.Policy.Order - y.Policy.Order) }); soonest.Policy.Order != model.Before {
+		return soonest.Policy
+	}
+	return nil
+}
+
+// LatePermissions returns the Lambda permissions that a call needs in place, and that the resource does not wait for.
+func LatePermissions(s *lifecycle.Subject, call APICall) []model.InvokePermission {
+	if call.Operation == nil {
+		return nil
+	}
+	var late []model.InvokePermission
+	for _, arguments := range call.Arguments {
+		// A handler that edits a setting which it has read passes unknown data. The function is then one that it is given.
+		if slices.ContainsFunc(slices.Collect(arguments.All()), isOutOfView) && s.Resource.SDKCalls == nil {
+			arguments = model.Value{Kind: model.Map, Fields: append(slices.Clip(arguments.Fields), model.Field{Value: givenTo(s)})}
+		}
+		for _, sufficient := range iam.InvokePermissions(call.Operation, arguments, s.Resource.InvokePermissions) {
+			soonest := slices.MinFunc(sufficient, func(x, y model.InvokePermission) int { return int(x.Order - y.Order) })
+			if soonest.Order != model.Before && !slices.ContainsFunc(late, func(p model.InvokePermission) bool { return p.Name == soonest.Name }) {
+				late = append(late, soonest)
+			}
+		}
+	}
+	return late
+}
+
+func isOutOfView(v model.Value) bool { return v.Open || v.Kind == model.Unknown && v.Text == "" }
