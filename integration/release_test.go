@@ -69,7 +69,7 @@ func pathWithOnly(t *testing.T, names ...string) string {
 func expectLicences(t *testing.T, path string) {
 	t.Helper()
 	licences := readFile(t, path)
-	for _, want := range []string{"The Go Authors", "tree-sitter-python", "src/unicode/LICENSE", "github.com/spf13/cobra", "Apache License"} {
+	for _, want := range []string{"The Go Authors", "tree-sitter-python", "src/unicode/LICENSE", "github.com/spf13/cobra", "Apache License", "internal/aws/NOTICE"} {
 		if !strings.Contains(licences, want) {
 			t.Errorf("%s lacks %q", path, want)
 		}
