@@ -35,7 +35,7 @@ func (p *Project) loadAssembly(ctx context.Context, found discover.Assembly) []t
 		app := p.apps[module.Dir]
 		p.Resources = app.join(p.Resources, inventory.Resources, loaded.Outdated)
 		inventory.Resources = nil
-	} else if p.joinScripts(loaded, inventory.Resources, found.Named) {
+	} else if p.joinScripts(loaded, inventory.Resources) {
 		inventory.Resources = nil
 	}
 	p.Add(inventory)

@@ -83,6 +83,7 @@ func Load(ctx context.Context, options Options) (*Project, error) {
 		},
 		func(input template.Input, fault string) { p.fail(input.File.Path, fault) })
 
+	p.dropSnapshotCopies()
 	p.noteUnreadApps()
 	p.exclude()
 	p.evaluate(ctx, options)

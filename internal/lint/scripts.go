@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/assembly"
 	"github.com/crlint/crlint/internal/input/cdk/cdknode"
 	"github.com/crlint/crlint/internal/input/cdk/cdkpython"
@@ -38,38 +39,58 @@ func (p *Project) loadScripts(ctx context.Context, options Options) {
 }
 
 // joinScripts is sourceApp.join for an assembly whose app was read by loadScripts. It reports whether there is one.
-func (p *Project) joinScripts(loaded *assembly.Assembly, synthesized []*model.Resource, isNamed bool) bool {
+func (p *Project) joinScripts(loaded *assembly.Assembly, synthesized []*model.Resource) bool {
 	app := sourceApp{resources: slices.DeleteFunc(slices.Clone(p.scripted), func(r *model.Resource) bool {
 		return !paths.Within(loaded.AppDir, r.Span.Path()) && !paths.Within(loaded.AppDir, r.Stack.Span.Path())
 	})}
-	switch {
-	case len(p.scripted) > 0 && !isNamed && isSnapshot(p.Store, loaded.Dir):
-		p.Resources = append(p.Resources, withoutCopies(synthesized, p.scripted)...)
-	case len(app.resources) > 0:
-		p.Resources = app.join(p.Resources, synthesized, loaded.Outdated)
-	default:
+	if len(app.resources) == 0 || p.isSnapshot(filepath.Join(loaded.Dir, "manifest.json")) {
 		return false
 	}
+	p.Resources = app.join(p.Resources, synthesized, loaded.Outdated)
 	return true
 }
 
-// isSnapshot reports whether an assembly was committed by a test.
-func isSnapshot(store *source.Store, dir string) bool {
-	return strings.HasSuffix(dir, ".snapshot") || untyped.IsTestOrOutput(store, dir)
+// isSnapshot reports whether a synthesized file was committed by a test.
+func (p *Project) isSnapshot(file string) bool {
+	dir := filepath.Dir(file)
+	return strings.Contains(paths.Rel(p.Root, dir)+"/", ".snapshot/") || untyped.IsTestOrOutput(p.Store, filepath.Join(filepath.Dir(dir), filepath.Base(file))) ||
+		filepath.Base(dir) != "cdk.out" && untyped.IsTestOrOutput(p.Store, file)
 }
 
-// withoutCopies drops the resources of a test's assembly that the source declares. A test has its
-// own stack and ids, so only the type and the resource's own id can be compared.
-func withoutCopies(synthesized, declared []*model.Resource) []*model.Resource {
-	return slices.DeleteFunc(slices.Clone(synthesized), func(tested *model.Resource) bool {
+// dropSnapshotCopies drops the resources of tests' synthesized templates that the source declares too.
+func (p *Project) dropSnapshotCopies() {
+	if len(p.scripted) == 0 {
+		return
+	}
+	isInSnapshot := func(label source.Label) bool {
+		return strings.HasSuffix(label.Span.Path(), ".template.json") && p.isSnapshot(label.Span.Path())
+	}
+	p.Resources = slices.DeleteFunc(p.Resources, func(tested *model.Resource) bool {
+		places := append([]source.Label{{Span: tested.Span}}, tested.Related...)
+		if tested.Stack.Notation.IsSource() || tested.Library || !slices.ContainsFunc(places, isInSnapshot) {
+			return false
+		}
 		isCopy := false
-		for _, own := range declared {
-			glob, _ := globOf(&model.Resource{Path: "${scope}/" + path.Base(own.Path)})
-			isSameType := own.Type.Kind != model.String || own.Type.Text == tested.Type.Text
-			if !tested.Library && isSameType && (tested.Span.File == own.Span.File || doublestar.MatchUnvalidated(glob, tested.Path)) {
-				own.Aliases, isCopy = append(own.Aliases, cmp.Or(tested.Path, tested.ID)), true
+		for _, declared := range p.scripted {
+			if mayBeCopyOf(tested, declared) {
+				declared.Aliases, isCopy = append(declared.Aliases, cmp.Or(tested.Path, tested.ID)), true
 			}
 		}
 		return isCopy
 	})
 }
+
+// mayBeCopyOf goes by the type and the resource's own id, as a test has a stack and ids of its own.
+func mayBeCopyOf(tested, declared *model.Resource) bool {
+	switch kind := declared.Type.Text; {
+	case declared.Type.Kind == model.String && kind != tested.Type.Text:
+		return false
+	case declared.Type.Kind == model.String && kind != aws.CustomResourceType && kind != aws.SDKCallType, tested.Span.File == declared.Span.File:
+		return true
+	}
+	// A logical id is the path's letters and digits, less "Resource" and "Default", and then a hash.
+	id := notAlphanumeric.ReplaceAllString(path.Base(declared.Path), "")
+	return id == "Resource" || id == "Default" || strings.Contains(tested.ID, id)
+}
+
+var notAlphanumeric = regexp.MustCompile(`\$\{\w*\}.*|[^A-Za-z0-9]`)

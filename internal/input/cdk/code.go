@@ -55,7 +55,7 @@ func (b *builder) code(c *construct, function *model.Function) model.Code {
 	case strings.HasPrefix(maker, "fromEcr") || h.is(jsii.Lambda+".EcrImageCode", ""):
 		return unseen(given, "handler code is in a container image")
 	case h.class != "":
-		if asset := b.referent(h.arg(1)); asset != nil && asset.class == jsii.Asset && asset.owner == asset {
+		if asset := b.referent(h.arg(0)).enclosing(jsii.Asset); asset != nil && asset.owner == asset {
 			bundling := asset.props.field("bundling")
 			return b.asset(asset.props.field("path"), function, !bundling.isUnset(), b.bundlingCommands(bundling))
 		}

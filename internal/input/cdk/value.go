@@ -116,7 +116,12 @@ func jsonName(t *ir.Type, name string) string {
 // refs returns what a value is made from.
 func (b *builder) refs(d Snapshot) []model.Ref {
 	var refs []model.Ref
-	for _, src := range b.m.Sources(d.Origins()) {
+	from := d.Origins()
+	// What code out of view made of a file may be one setting in it, and so no digest.
+	if from.Has(eval.Unread) {
+		from = b.m.Without(from, eval.FileContent)
+	}
+	for _, src := range b.m.Sources(from) {
 		ref := model.Ref{Kind: refKindOf(src.Kind), Name: src.Name, Span: src.Span.Or(d.span)}
 		if o, ok := b.tokenSourceOf(src); ok {
 			ref.Kind, ref.Name, ref.Attribute = o.kind, o.name, o.attribute

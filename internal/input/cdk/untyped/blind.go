@@ -1,14 +1,11 @@
 package untyped
 
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
@@ -24,7 +21,7 @@ func (p *project) runBlind(ctx context.Context, u *unit, isOwnUse bool, hasPendi
 		}
 		for _, f := range p.methodsToCall(u, hasPendingSite) {
 			made = a.Merge(made).Then(func(st *eval.State, instance eval.Value) eval.Results {
-				if cdk.HasRun(p.visited, f.code) && !hasPendingSite(f) || p.hasRunHere(a, f) {
+				if hasConstructedAll(a, f) {
 					return st.Gives(instance)
 				}
 				return callMethod(a, st, instance, f).Giving(instance)
@@ -34,8 +31,8 @@ func (p *project) runBlind(ctx context.Context, u *unit, isOwnUse bool, hasPendi
 	}), isOwnUse)
 }
 
-// hasRunHere reports whether this root has made all of a function's constructs already.
-func (*project) hasRunHere(a *App, f *function) bool {
+// hasConstructedAll reports whether this root has made all of a function's constructs already.
+func hasConstructedAll(a *App, f *function) bool {
 	return len(f.sites) > 0 && !slices.ContainsFunc(f.sites, func(s site) bool { return !a.HasConstructed(s.span) })
 }
 
@@ -73,10 +70,8 @@ func (p *project) methodsToCall(u *unit, hasPendingSite func(*function) bool) []
 	isCalled := func(f *function) bool {
 		return slices.ContainsFunc(methods, func(other *function) bool { return other != f && other.mentions[f.name] })
 	}
-	slices.SortStableFunc(methods, func(a, b *function) int {
-		return cmp.Compare(strconv.FormatBool(isCalled(a)), strconv.FormatBool(isCalled(b)))
-	})
-	return methods
+	outer := slices.DeleteFunc(slices.Clone(methods), isCalled)
+	return append(outer, slices.DeleteFunc(slices.Clone(methods), func(f *function) bool { return !isCalled(f) })...)
 }
 
 // call loads a unit's module and calls or constructs the unit. With typed, an argument whose type
@@ -103,9 +98,14 @@ func (p *project) withTypedArguments(a *App, u *unit, call *eval.Call) eval.Resu
 	var instances []eval.Field
 	results := call.Return(nil)
 	for _, match := range annotation.FindAllStringSubmatch(u.file.Content, -1) {
-		name, implementation := match[1], p.implementationOf(match[2], u)
+		name := match[1]
 		isKnown := slices.ContainsFunc(instances, func(field eval.Field) bool { return field.Name == name })
-		if !u.mentions[name] || isKnown || implementation == nil || name == "scope" {
+		isUsed := u.mentions[name] || strings.Contains(u.file.Content, "props."+name)
+		if !isUsed || isKnown || name == "scope" {
+			continue
+		}
+		implementation := p.implementationOf(match[2], u)
+		if implementation == nil {
 			continue
 		}
 		results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
@@ -134,7 +134,7 @@ func (p *project) withTypedArguments(a *App, u *unit, call *eval.Call) eval.Resu
 		case param.Kind != ir.Positional:
 		case at >= 0:
 			call.Args = append(call.Args, instances[at].Value)
-		case i == len(params)-1:
+		case i == len(params)-1 || param.Var.Name == "props":
 			call.Args = append(call.Args, a.New(results[0].State, eval.Object{Kind: eval.Instance, Fields: instances, Extra: a.Synthesis.Unread()}))
 		default:
 			call.Args = append(call.Args, a.Synthesis.Unread())

@@ -30,16 +30,16 @@ func (p *project) runRoots(ctx context.Context) {
 	definitions := slices.DeleteFunc(slices.Clone(p.units), func(u *unit) bool { return !u.declares || u.target == nil })
 	slices.SortStableFunc(definitions, func(a, b *unit) int { return a.depth(nil) - b.depth(nil) })
 	for _, u := range definitions {
-		isOutermost := len(u.users) == 0
-		if !p.hasRun(u) && (isOutermost || p.leadsTo(u, hasPendingSite)) {
-			p.runBlind(ctx, u, isOutermost, hasPendingSite)
+		// What nothing uses stands for a use of its own. Anything else is run only to reach a call that is still pending.
+		if isUnused := len(u.users) == 0 && !p.hasRun(u); isUnused || p.leadsTo(u, hasPendingSite) {
+			p.runBlind(ctx, u, isUnused, hasPendingSite)
 		}
 	}
-	for _, u := range definitions {
-		if slices.ContainsFunc(u.functions, hasPendingSite) {
-			p.runBlind(ctx, u, false, hasPendingSite)
-		}
-	}
+	p.listUnreached(ruledOut)
+}
+
+// listUnreached lists the constructors of custom resources that no root came to.
+func (p *project) listUnreached(ruledOut map[*function]bool) {
 	for _, u := range p.units {
 		for _, f := range u.functions {
 			for _, s := range f.sites {
