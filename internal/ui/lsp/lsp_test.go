@@ -323,3 +323,30 @@ func FuzzStream(f *testing.F) {
 		}
 	})
 }
+
+func TestCDKSource(t *testing.T) {
+	const app = `import { App, CustomResource, Stack } from "aws-cdk-lib";
+import { Code, Function, Runtime } from "aws-cdk-lib/aws-lambda";
+
+const stack = new Stack(new App(), "Shop");
+const seeder = new Function(stack, "Seeder", { runtime: Runtime.PYTHON_3_13, handler: "index.handler", code: Code.fromAsset("seeder") });
+new CustomResource(stack, "Seed", { serviceToken: seeder.functionArn, properties: { Revision: 1 } });
+`
+	c := startIn(t, map[string]string{
+		"infra/cdk.json": `{"app": "npx tsx app.ts"}`, "infra/package.json": `{"dependencies": {"aws-cdk-lib": "2.200.0"}}`,
+		"infra/app.ts": app, "infra/seeder/index.py": soundHandler,
+	})
+	c.edit("infra/seeder/index.py", muteHandler)
+	c.await("infra/seeder/index.py", noResponse)
+	c.close("infra/seeder/index.py")
+	for _, title := range []string{"Set ServiceTimeout", "Suppress " + noTimeout} {
+		c.edit("infra/app.ts", app)
+		c.await("infra/app.ts", noTimeout)
+		c.await("infra/seeder/index.py")
+		c.apply("infra/app.ts", "new CustomResource", title)
+		c.await("infra/app.ts")
+	}
+	if got := c.request("textDocument/hover", c.at("infra/app.ts", "CustomResource(stack")); !strings.Contains(string(got.Result), "Delete") {
+		t.Errorf("the hover is %s", got.Result)
+	}
+}
