@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -73,7 +74,8 @@ func (p prediction) hangs() []*lifecycle.Hang {
 // allowsSilence reports whether the invocation may end with no response.
 func (p prediction) allowsSilence() bool {
 	answersLater := p.request.Polls || p.request.LeavesAnswerToOthers || len(p.request.HandOffs) > 0 && len(p.request.Answers) == 0
-	return !p.behindFramework && (len(p.hangs()) > 0 || answersLater)
+	isLost := slices.ContainsFunc(p.request.Answers, func(a *lifecycle.Answer) bool { return !a.IsDelivered() })
+	return !p.behindFramework && (len(p.hangs()) > 0 || answersLater || isLost)
 }
 
 // answers leaves out those that are started but not waited for.
@@ -98,20 +100,12 @@ func (p prediction) allows(o lambdatest.Outcome) bool {
 		return p.allowsSilence()
 	}
 	got := o.Responses[i].Answer()
-	return slices.ContainsFunc(p.answers(), func(a *lifecycle.Answer) bool {
-		return p.answerAllows(a, got, o) || p.answerAllows(a, beforeRefusal(got, o), o)
+	return p.allowsContradiction(o) && slices.ContainsFunc(p.answers(), func(a *lifecycle.Answer) bool {
+		if !json.Valid(o.Responses[i].Body) {
+			return slices.Contains(a.Flaws, library.Flaw{Kind: library.ObjectBody})
+		}
+		return p.answerAllows(a, got, o) && bodyAllows(a, o.Responses[i])
 	})
-}
-
-// beforeRefusal undoes the framework's refusal of a Delete that returns another id. The evaluator
-// gives that id, and leaves it to the rules to say what comes of it.
-func beforeRefusal(got lambdatest.Answer, o lambdatest.Outcome) lambdatest.Answer {
-	if !strings.Contains(got.Reason, "DELETE: cannot change the physical resource ID") {
-		return got
-	}
-	returned := lambdatest.Response{Body: o.Invocation.Payload}.Answer()
-	returned.Status = "SUCCESS"
-	return returned
 }
 
 func (p prediction) answerAllows(predicted *lifecycle.Answer, got lambdatest.Answer, o lambdatest.Outcome) bool {

@@ -13,3 +13,9 @@ const (
 	// DefaultCoreProviderTimeout is the timeout of the function of a CustomResourceProvider.
 	DefaultCoreProviderTimeout = 900
 )
+
+// Limits of a response, in bytes.
+const (
+	MaxResponseSize   = 4096
+	MaxPhysicalIDSize = 1024
+)

@@ -115,13 +115,13 @@ func setOffBy(change *plan.Change, finding *diag.Finding) {
 }
 
 // onSomePaths are the rules whose warnings say that a request may fail. Any other's say that an Update will.
-var onSomePaths = []string{"missing-permission", "invalid-sdk-call", "response-too-large", "handler-cannot-load", "fragile-update"}
+var onSomePaths = []string{"missing-permission", "invalid-sdk-call", "response-too-large", "handler-cannot-load"}
 
 // checkFailingUpdate reports the faults, by any rule, that the deployment's Update sets off.
 func checkFailingUpdate(change *plan.Change, enabled func(id string) bool, found *findings) {
 	for _, subject := range change.New.Subjects {
 		for _, finding := range updateFaults(subject) {
-			if !enabled(finding.Rule) {
+			if !enabled(finding.Rule) || finding.Rule == fragileUpdate.ID && !setsOffFragileUpdate(change, subject) {
 				continue
 			}
 			if !slices.Contains(onSomePaths, finding.Rule) {

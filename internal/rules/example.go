@@ -86,7 +86,7 @@ def handler(event, context):
     try:
         ssm = boto3.client("ssm")
         if event["RequestType"] == "Delete":
-            ssm.delete_parameter(Name="/app/mode")
+            ssm.delete_parameters(Names=["/app/mode"])
         else:
             ssm.put_parameter(Name="/app/mode", Value="live", Overwrite=True)
     except Exception:

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/aws/target"
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/deploy/origin"
@@ -12,14 +14,19 @@ import (
 
 var fragileDelete = &Rule{
 	ID:       "fragile-delete",
-	Summary:  "After a failed Create, Delete fails on an id that names nothing.",
+	Summary:  "Delete fails after a failed Create, or goes by an id that names nothing.",
 	Severity: diag.Warning,
 	What: doc(`
-- **warning**: a direct handler answers a failed Create with a placeholder id, and its Delete cannot succeed unless a
-  removing call accepts that id.
+- **warning**: after a failed Create, a direct handler's Delete cannot succeed, because its target is absent. It passes a
+  placeholder id, a constant or a name from the properties to a call that fails on an absent target; or its lookup finds
+  nothing, and it answers ‹FAILED›.
+- **warning**: Delete passes the physical id to a call that removes something, but a successful Create leaves that id to the
+  response library.
+- **note**: the ‹onDelete› call of an ‹AwsCustomResource› fails on an absent target, and has no ‹ignoreErrorCodesMatching›.
 
 Catching the not-found error, looking the thing up first, or checking for the placeholder silences the rule. The
-Provider Framework does the last of these for its handlers.`),
+Provider Framework does the last of these for its handlers. A target that Create does not make is not reported, nor is a
+call that is not in crlint's [table of targets](docs/answers.md#the-table-of-targets).`),
 	Why: doc(`
 A failed Create is followed by a Delete with the id of that failure. If the Delete fails too, the stack is left in
 ‹ROLLBACK_FAILED›, and someone has to remove it by hand.`),
@@ -44,48 +51,58 @@ def handler(event, context):
         cfnresponse.send(event, context, cfnresponse.FAILED, {}, key)`
 
 func checkFragileDelete(p *pass) {
-	if !p.mustRespond() || p.Life.Delete.IsOpenEnded() || p.Resource.RetainedOnDelete {
+	if call, ok := hazard.UnguardedSDKDelete(p.Subject); ok {
+		p.report(diag.Finding{
+			Severity: diag.Note, Span: call.Span,
+			Message: "after a failed Create of " + who + ", " + call.Name() + " fails because its target is absent, which blocks the rollback",
+			Help:    "Set ignoreErrorCodesMatching on onDelete to the code of the not-found error.",
+		})
+	}
+	if !p.mustRespond() {
 		return
 	}
-	life := p.Life
-	deleted := life.Delete.Successes()
-	if len(deleted) == 0 || slices.ContainsFunc(deleted, func(answer *lifecycle.Answer) bool { return !answer.RemovedByID }) {
-		return
+	if call, created := hazard.RemovalByDefaultID(p.Subject); call != nil {
+		p.report(diag.Finding{
+			Severity: diag.Warning, Span: call.Span,
+			Message: "the Delete of " + who + " passes the physical id to " + call.Name + ", but Create gives " + created.Via + " no id, so it names nothing",
+			Help:    defaultIDHelp(created),
+			Steps: then(created.Steps,
+				source.Label{Span: created.Span, Message: "Create answers SUCCESS; the id is " + created.ID.String()},
+				source.Label{Span: call.Span, Message: "Delete passes that id to " + call.Name}),
+		})
+	} else if obstacle := hazard.FailedRollback(p.Subject); obstacle != nil {
+		p.reportFailedRollback(obstacle)
 	}
-	failure := slices.IndexFunc(life.Create.Answers, func(answer *lifecycle.Answer) bool {
-		return answer.Status == library.Failed && isPlaceholder(answer.ID, life.Create.Successes())
-	})
-	removal := slices.IndexFunc(life.Delete.Calls, func(call *lifecycle.Call) bool {
-		return call.Effect == library.Removes && call.Sources.Has(origin.PhysicalID) && !slices.Contains(toleratesAbsence, call.Name)
-	})
-	if failure < 0 || removal < 0 {
-		return
+}
+
+func defaultIDHelp(created *lifecycle.Answer) string {
+	if created.Via == "crhelper" {
+		return "Return the name of what Create made. crhelper replaces helper.PhysicalResourceId with what the function returns."
 	}
-	answer, call := life.Create.Answers[failure], life.Delete.Calls[removal]
+	return "Answer Create with the name of what it made as the physical id."
+}
+
+func (p *pass) reportFailedRollback(obstacle *hazard.Obstacle) {
+	call := obstacle.Call
+	problem, help := "Delete calls "+call.Name+" on a target that is absent, which fails", "Treat the not-found error as success."
+	switch {
+	case obstacle.Target.Role == target.Lists:
+		problem, help = call.Name+" finds nothing and Delete answers FAILED, which", "Answer SUCCESS when there is nothing to remove."
+	case obstacle.Target.IsFrom(origin.PhysicalID):
+		problem = "Delete passes an id that names nothing to " + call.Name + ", which fails"
+		help = "Treat the not-found error as success, or skip the call for an id that Create did not make."
+	}
+	if obstacle.Target.Role != target.Lists {
+		problem += " and"
+	}
+	failures := p.Life.Create.Answers
+	failure := failures[slices.IndexFunc(failures, func(answer *lifecycle.Answer) bool { return answer.Status == library.Failed })]
 	p.report(diag.Finding{
-		Severity: diag.Warning, Span: call.Span,
-		Message: "after a failed Create of " + who + ", Delete passes an id that names nothing to " + call.Name + ", which fails and blocks the rollback",
-		Help:    "Treat the not-found error as success, or skip the call for an id that Create did not make.",
-		Steps: then(answer.Steps,
-			source.Label{Span: answer.Span, Message: "Create answers FAILED; the id is " + answer.ID.String()},
-			source.Label{Span: call.Span, Message: "the rollback's Delete passes that id to " + call.Name}),
-	})
-}
-
-// toleratesAbsence lists calls that succeed when there is nothing to remove.
-var toleratesAbsence = []string{
-	"s3.delete_object", "s3.deleteObject", "s3.DeleteObject", "s3.delete_objects", "s3.deleteObjects", "s3.DeleteObjects", "s3.Object.delete",
-	"dynamodb.delete_item", "dynamodb.Table.delete_item", "dynamodb.deleteItem", "dynamodb.DeleteItem", "dynamodb.delete", "dynamodb.Delete",
-	"ec2.delete_key_pair", "ec2.deleteKeyPair", "ec2.DeleteKeyPair",
-	"cloudformation.delete_stack", "cloudformation.deleteStack", "cloudformation.DeleteStack",
-}
-
-// isPlaceholder reports whether a failed Create's id is of another make than a successful one's.
-func isPlaceholder(id lifecycle.ID, successes []*lifecycle.Answer) bool {
-	if !id.IsConstant() && !id.Sources.Has(origin.Volatile) {
-		return false
-	}
-	return len(successes) > 0 && !slices.ContainsFunc(successes, func(success *lifecycle.Answer) bool {
-		return success.ID.Text == id.Text && slices.Equal(success.ID.Sources, id.Sources)
+		Severity: diag.Warning, Span: call.Span, Help: help,
+		Message: "after a failed Create of " + who + ", " + problem + " blocks the rollback",
+		Steps: then(failure.Steps,
+			source.Label{Span: failure.Span, Message: "Create answers FAILED; the id is " + failure.ID.String()},
+			source.Label{Span: call.Span, Message: "the rollback's Delete calls " + call.Name},
+			source.Label{Span: obstacle.Failure.Span, Message: "Delete answers FAILED"}),
 	})
 }

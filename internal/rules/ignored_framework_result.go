@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/source"
@@ -18,7 +19,7 @@ var ignoredFrameworkResult = &Rule{
 - **warning**: it returns a key in the wrong case, such as ‹PhysicalResourceID› or ‹data›. A Go struct without JSON tags
   does so easily.
 
-The same keys inside ‹Data› are yours to choose.`),
+The same keys inside ‹Data› are yours to choose, and so are those that an isComplete handler reads.`),
 	Why: doc(`
 The framework reads ‹PhysicalResourceId›, ‹Data›, ‹NoEcho› and ‹IsComplete›, spelt just so. It reports success unless the
 handler throws, so a returned failure deploys as a success, and a miscased id is replaced by the request id.`),
@@ -54,7 +55,8 @@ func checkFrameworkResult(p *pass) {
 
 func (p *pass) checkResult(life *lifecycle.Lifecycle, answer *lifecycle.Answer, reported map[string]bool) {
 	steps := then(answer.Steps, source.Label{Span: answer.Span, Message: "this is returned to the framework"})
-	if answer.ReportsFailure && !reported["Status"] {
+	isPassedOn := func(key string) bool { return life == p.Life && hazard.IsReadByIsComplete(p.Subject, key) }
+	if answer.ReportsFailure && !reported["Status"] && !isPassedOn("Status") {
 		reported["Status"] = true
 		p.report(diag.Finding{
 			Severity: diag.Error, Span: answer.Span, Steps: steps,
@@ -64,7 +66,7 @@ func (p *pass) checkResult(life *lifecycle.Lifecycle, answer *lifecycle.Answer, 
 	}
 	for _, key := range answer.Result.Names {
 		for _, meant := range []string{"PhysicalResourceId", "Data", "NoEcho", "IsComplete"} {
-			if !strings.EqualFold(strings.ReplaceAll(key, "_", ""), meant) || !answer.Result.Lacks(meant) || reported[key] {
+			if !isMiscased(key, meant) || !answer.Result.Lacks(meant) || reported[key] || isPassedOn(key) {
 				continue
 			}
 			reported[key] = true
@@ -78,4 +80,8 @@ func (p *pass) checkResult(life *lifecycle.Lifecycle, answer *lifecycle.Answer, 
 			})
 		}
 	}
+}
+
+func isMiscased(key, meant string) bool {
+	return key != meant && strings.EqualFold(strings.ReplaceAll(key, "_", ""), meant)
 }

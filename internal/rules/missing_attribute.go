@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/model"
@@ -14,7 +15,8 @@ var missingAttribute = &Rule{
 	Summary:  "The stack reads an attribute that the handler does not return.",
 	Severity: diag.Error,
 	What: doc(`
-- **error**: ‹GetAtt› or ‹Sub› reads a key that the ‹Data› of a successful Create lacks.
+- **error**: ‹GetAtt› or ‹Sub› reads a key that the ‹Data› of a successful Create lacks. For an ‹AwsCustomResource›,
+  ‹outputPaths› drops the field, or there is no call on Create.
 - **warning**: only the ‹Data› of an Update lacks it. An ‹AwsCustomResource› without ‹onUpdate› returns none.
 
 Keys are flat: a nested object does not answer a dotted name. ‹Data› whose keys are made at run time is not judged, and
@@ -35,12 +37,8 @@ Outputs:
 
 func checkAttributes(p *pass) {
 	reads := p.Resource.Reads
-	if calls := p.Resource.SDKCalls; calls != nil && calls.Create != nil && calls.Update == nil && len(reads) > 0 {
-		p.report(diag.Finding{
-			Severity: diag.Warning, Span: reads[0].Span,
-			Message: who + " has no onUpdate, so it returns no " + reads[0].Attribute + " on Update and any change to it fails the deployment",
-			Help:    "Give it an onUpdate call that returns the same fields.",
-		})
+	if calls := p.Resource.SDKCalls; calls != nil && len(reads) > 0 {
+		p.checkResponseFields(calls, reads)
 	}
 	if p.Life == nil || p.respondsBehindFramework() || p.Provider.Polls && p.Complete == nil {
 		return
@@ -55,6 +53,43 @@ func checkAttributes(p *pass) {
 	}
 	p.reportAbsent(p.Life.Create, absentOnCreate, diag.Error, ", so the deployment fails")
 	p.reportAbsent(p.Life.Update, absentOnUpdate, diag.Warning, ", so any change to its properties fails the deployment")
+}
+
+// checkResponseFields judges what the stack reads of an AwsCustomResource.
+func (p *pass) checkResponseFields(calls *model.SDKCalls, reads []model.Read) {
+	if calls.Create == nil {
+		p.report(diag.Finding{
+			Severity: diag.Error, Span: reads[0].Span,
+			Message: "the stack reads " + reads[0].Attribute + " of " + who + ", which makes no call on Create, so the deployment fails",
+			Help:    "Give it an onCreate or onUpdate call that returns the field.",
+		})
+		return
+	}
+	switch {
+	case p.reportDropped(calls.Create, reads, diag.Error, "the deployment fails"):
+	case calls.Update != nil:
+		p.reportDropped(calls.Update, reads, diag.Warning, "any change to it fails the deployment")
+	default:
+		p.report(diag.Finding{
+			Severity: diag.Warning, Span: reads[0].Span,
+			Message: who + " has no onUpdate, so it returns no " + reads[0].Attribute + " on Update and any change to it fails the deployment",
+			Help:    "Give it an onUpdate call that returns the same fields.",
+		})
+	}
+}
+
+// reportDropped reports the first field that is read although a call's outputPaths drops it, and whether there is one.
+func (p *pass) reportDropped(call *model.SDKCall, reads []model.Read, severity diag.Severity, consequence string) bool {
+	i := slices.IndexFunc(reads, func(read model.Read) bool { return !hazard.Keeps(call, read.Attribute) })
+	if i >= 0 {
+		p.report(diag.Finding{
+			Severity: severity, Span: reads[i].Span,
+			Message: "the stack reads " + reads[i].Attribute + " of " + who + ", but its outputPaths drops that field, so " + consequence,
+			Help:    "Add " + reads[i].Attribute + " to outputPaths.",
+			Related: []source.Label{{Span: call.OutputPaths.Span, Message: "only fields that start so are kept"}},
+		})
+	}
+	return i >= 0
 }
 
 // lacking returns a successful answer that lacks an attribute, or nil.

@@ -40,6 +40,7 @@ func All() []*Rule {
 		missingResponse, unhandledError, responseNotAwaited, handlerCannotLoad, ignoredFrameworkResult, timeoutBudget, unreachableResponse,
 		missingAttribute, stringifiedProperty, fragileDelete, secureReference, invalidResource,
 		missingPermission, policyNotOrdered, invalidSDKCall,
+		malformedResponse, responseTooLarge, requestAlwaysFails, fragileUpdate, ignoredFunctionError, secretExposed,
 		serviceTokenChanged, renameDeletes,
 		badSuppression,
 	}

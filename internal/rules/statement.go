@@ -73,7 +73,7 @@ func stepsTo(steps []source.Label, last source.Label) []source.Label {
 }
 
 // roleExample has a role that allows just what its handler calls.
-var roleExample = sample{code: strings.Replace(soundHandler, `delete_parameter(Name="/app/mode")`, `delete_parameters(Names=["/app/mode"])`, 1), rest: `
+var roleExample = sample{code: soundHandler, rest: `
   Role:
     Type: AWS::IAM::Role
     Properties:

@@ -21,6 +21,8 @@ var timeoutBudget = &Rule{
 - **warning**: ‹ServiceTimeout› is no longer than crhelper's pause on Delete (120 seconds, taken when the function's
   timeout is over 135), or is shorter than a Provider's ‹totalTimeout› (30 minutes by default with an isComplete handler).
 - **warning**: ‹totalTimeout› is over an hour, the longest that CloudFormation waits.
+- **warning**: every successful path of a request sleeps for as long as the function may run.
+- **warning**: an ‹AwsCustomResource› has ‹installLatestAwsSdk› in subnets with no route to the internet.
 - **note**: ‹ServiceTimeout› is shorter than the handler's own timeout.`),
 	Why: doc(`
 A function that times out cannot respond. A stack that gives up first rolls back while the handler is still working.`),
@@ -32,7 +34,17 @@ A function that times out cannot respond. A stack that gives up first rolls back
 
 func checkTimeoutBudget(p *pass) {
 	for _, life := range p.lives() {
-		p.checkDefaultTimeout(life)
+		if !p.checkSleep(life) {
+			p.checkDefaultTimeout(life)
+		}
+	}
+	if subnet := hazard.InstallsSDKOffline(p.Subject); subnet != nil {
+		p.report(diag.Finding{
+			Severity: diag.Warning, Span: p.Resource.SDKCalls.InstallsLatest.Span,
+			Message: who + " installs the latest SDK from npm, but its subnet " + subnet.Name + " has no route to the internet, so it can use up its timeout",
+			Help:    "Set installLatestAwsSdk to false.",
+			Related: []source.Label{{Span: subnet.Span, Message: "this subnet has no NAT gateway"}},
+		})
 	}
 	total, totalIsKnown := hazard.TotalTimeout(p.Subject)
 	if totalIsKnown && total > aws.MaxServiceTimeout {
@@ -48,6 +60,21 @@ func checkTimeoutBudget(p *pass) {
 			p.checkWait(wait, alternative.Span)
 		}
 	}
+}
+
+// checkSleep reports a pause that outlasts the function, and whether there is one.
+func (p *pass) checkSleep(life *lifecycle.Lifecycle) bool {
+	sleep, request := hazard.Oversleep(life)
+	if sleep == nil || request == life.Delete && p.Resource.RetainedOnDelete {
+		return false
+	}
+	p.report(diag.Finding{
+		Severity: diag.Warning, Span: sleep.Span,
+		Message: fmt.Sprintf("the handler of %s sleeps %d s on %s, but its function is stopped after %d s", who, sleep.Seconds, request.Type, life.Timeout()),
+		Help:    "Raise the function's Timeout above the pause, or wait in an isComplete handler.",
+		Related: []source.Label{{Span: life.Function.Timeout.Span.Or(life.Function.Span), Message: "the function's timeout"}},
+	})
+	return true
 }
 
 func (p *pass) checkDefaultTimeout(life *lifecycle.Lifecycle) {

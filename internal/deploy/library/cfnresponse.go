@@ -58,7 +58,7 @@ func sendResponse(l *Library, c *eval.Call) eval.Results {
 			}
 		}
 	}
-	return l.respond(c, reply{name, arg(2), arg(4), arg(3), l.logStream()}).Giving(l.OrNothing(nil))
+	return l.respond(c, reply{via: name, status: arg(2), data: arg(3), id: arg(4), noEcho: arg(5), fallback: l.logStream()}).Giving(l.OrNothing(nil))
 }
 
 // sendFromNode is send in cfn-response and its relatives. The one on npm returns nothing.

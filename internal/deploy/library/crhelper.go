@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	crhelperName   = "crhelper"
 	crhelperObject = "crhelper.CfnResource"
 	// crhelper pauses before it answers a Delete so that logs are flushed, if it has time to spare.
 	crhelperSleep, crhelperSleepMargin = 120, 15
@@ -46,8 +47,26 @@ func newCrhelper(l *Library, c *eval.Call) eval.Results {
 		sleep = eval.Number(crhelperSleep)
 	}
 	c.State.SetField(self, "%sleep", sleep)
-	c.State.SetField(self, "Data", l.NewDict(c.State))
+	level, _ := eval.TextOf(c.Arg(1, "log_level"))
+	l.logsDebug = c.Arg(1, "log_level") == nil || strings.EqualFold(level, "DEBUG") // it sets the level of the root logger
+	l.resetCrhelper(c.State, self)
 	return c.Return(self)
+}
+
+// resetCrhelper gives the attributes that make up the response the values that each request starts with.
+func (l *Library) resetCrhelper(st *eval.State, self eval.Ref) {
+	st.SetField(self, "Status", eval.String("SUCCESS"))
+	st.SetField(self, "Reason", eval.String(""))
+	st.SetField(self, idField, eval.String(""))
+	st.SetField(self, "Data", l.NewDict(st))
+}
+
+// crhelperMember returns a constant of crhelper's modules, or nil.
+func crhelperMember(module, name string) eval.Value {
+	if (module == crhelperName || module == "crhelper.resource_helper") && (name == "SUCCESS" || name == "FAILED") {
+		return eval.String(name)
+	}
+	return nil
 }
 
 func runCrhelper(l *Library, c *eval.Call) eval.Results {
@@ -57,18 +76,27 @@ func runCrhelper(l *Library, c *eval.Call) eval.Results {
 	if !ok || !isObject {
 		return foreign(l, c)
 	}
-	requestType = strings.ToLower(requestType)
+	requestType, failed := strings.ToLower(requestType), eval.String("FAILED")
 	if seconds, ok := eval.NumberOf(st.Field(self, "%sleep")); ok && requestType == "delete" && seconds > 0 {
 		l.Log.Sleep = &Sleep{int(seconds), int(seconds) + crhelperSleepMargin, c.Span}
 	}
-	st.SetField(self, "Data", l.NewDict(st))
+	if l.logsDebug {
+		l.noteLeaks(st, Leak{Span: c.Span, ByCrhelper: true}, event)
+	}
+	l.resetCrhelper(st, self)
+	for _, name := range append([]string{"RequestType"}, echoedFields...) {
+		st.SetField(self, name, st.Field(event, name))
+	}
 	if st.Field(self, "%failed") == eval.True {
-		return l.answerFromCrhelper(c, "FAILED", nil)
+		return l.answerFromCrhelper(c, failed, nil)
 	}
 	results := l.callRegistered(c, st.Field(self, "%"+requestType))
 	var endless eval.Results
 	if poll := st.Field(self, "%poll_"+requestType); poll != nil {
 		results = results.Then(func(st *eval.State, id eval.Value) eval.Results {
+			if isFailed(st.Field(self, "Status")) {
+				return st.Gives(id)
+			}
 			ends, unanswered := l.pollCrhelper(c.On(st), poll, id)
 			endless = append(endless, unanswered...)
 			return ends
@@ -77,9 +105,10 @@ func runCrhelper(l *Library, c *eval.Call) eval.Results {
 	return append(endless, l.Merge(results).Each(func(r eval.Result) eval.Results {
 		switch r.Exit {
 		case eval.Normal:
-			return l.answerFromCrhelper(c.On(r.State), "SUCCESS", r.Value)
+			return l.answerFromCrhelper(c.On(r.State), r.State.Field(self, "Status"), r.Value)
 		case eval.Throw:
-			return r.State.Handle(c.Span, func() eval.Results { return l.answerFromCrhelper(c.On(r.State), "FAILED", nil) })
+			// Only a function that returns replaces the id that it may have set on the helper.
+			return r.State.Handle(c.Span, func() eval.Results { return l.answerFromCrhelper(c.On(r.State), failed, r.State.Field(self, idField)) })
 		default:
 			return eval.Results{r}
 		}
@@ -123,7 +152,7 @@ func (l *Library) pollCrhelper(c *eval.Call, poll, id eval.Value) (ends, endless
 // pollOnce parts the paths on which a poll ends the request from those on which crhelper polls again.
 func (l *Library) pollOnce(c *eval.Call, poll eval.Value) (ends, again eval.Results) {
 	ends = l.callRegistered(c, poll).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
-		if s, ok := v.(*eval.Scalar); !ok || s.IsTruthy() {
+		if s, ok := v.(*eval.Scalar); !ok || s.IsTruthy() || slices.ContainsFunc(st.Alternatives(st.Field(c.Self, "Status")), isFailed) {
 			return st.Gives(v)
 		}
 		if !st.Faulted() {
@@ -134,20 +163,21 @@ func (l *Library) pollOnce(c *eval.Call, poll eval.Value) (ends, again eval.Resu
 	return ends, again
 }
 
+func isFailed(status eval.Value) bool { return StatusOf(status) == Failed }
+
 func hasNormal(results eval.Results) bool {
 	return slices.ContainsFunc(results, func(r eval.Result) bool { return r.Exit == eval.Normal })
 }
 
-func (l *Library) answerFromCrhelper(c *eval.Call, status string, id eval.Value) eval.Results {
+func (l *Library) answerFromCrhelper(c *eval.Call, status, id eval.Value) eval.Results {
 	generated := l.fixed(eval.Random, "an id that crhelper makes up")
-	fallback := c.State.Field(c.Arg(0, "event"), "PhysicalResourceId")
-	if fallback == nil {
-		fallback = generated
-	}
 	return l.Cases(c.State, id, func(st *eval.State, id eval.Value) eval.Results {
+		fallback := stdlib.FirstOf(st.Field(c.Arg(0, "event"), idField), generated)
 		if s, ok := id.(*eval.Scalar); ok && s.Kind == eval.BoolKind && s.IsTruthy() {
-			id = generated
+			id, fallback = nil, generated
 		}
-		return l.respond(c.On(st), reply{"crhelper", eval.String(status), id, st.Field(c.Self, "Data"), fallback})
+		return l.respond(c.On(st), reply{
+			via: crhelperName, status: status, id: id, data: st.Field(c.Self, "Data"), noEcho: st.Field(c.Self, "NoEcho"), fallback: fallback,
+		})
 	}).Giving(eval.Null)
 }

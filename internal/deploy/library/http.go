@@ -20,7 +20,7 @@ type httpRequest struct {
 func (l *Library) send(c *eval.Call, request httpRequest) eval.Results {
 	if l.OriginsOf(c.State, request.url).Has(origin.ResponseURL) {
 		// That the PUT itself can fail is nothing that a handler could mend.
-		return l.respondWith(c, OwnPUT, request.body).Giving(l.Unknown(eval.Unknown{Traits: eval.Truthy}))
+		return l.respondOver(c, request).Giving(l.Unknown(eval.Unknown{Traits: eval.Truthy}))
 	}
 	return l.Cases(c.State, request.method, func(st *eval.State, v eval.Value) eval.Results {
 		method, _ := eval.TextOf(st.Deref(v))

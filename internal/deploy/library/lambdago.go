@@ -71,8 +71,11 @@ func lambdaGo() table {
 		wrapped:    runWrapped,
 		wrappedSNS: runWrappedSNS,
 		cfnPackage + ".NewResponse": func(l *Library, c *eval.Call) eval.Results {
-			url := eval.Field{Name: "url", Value: l.Data(l.Only(l.Inputs(c), origin.ResponseURL))}
-			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Type: external(cfnResponse), Fields: []eval.Field{url}}))
+			fields := []eval.Field{{Name: "url", Value: l.Data(l.Only(l.Inputs(c), origin.ResponseURL))}}
+			for _, name := range []string{"RequestID", "LogicalResourceID", "StackID"} {
+				fields = append(fields, eval.Field{Name: name, Value: stdlib.FirstOf(c.State.Field(c.Arg(0), name), l.Unread(eval.Origins{}))})
+			}
+			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Type: external(cfnResponse), Fields: fields}))
 		},
 		cfnResponse + ".Send": func(l *Library, c *eval.Call) eval.Results {
 			return l.respondWith(c, "cfn.Response.Send", golang.Marshal(l.Library, c.State, c.Self, 0)).Giving(eval.Null)
@@ -148,14 +151,14 @@ func isGoError(st *eval.State, v eval.Value) bool {
 func runWrapped(l *Library, c *eval.Call) eval.Results {
 	event := c.Arg(1)
 	keepsID := !semver.IsValid(l.Function.LambdaGo) || semver.Compare(l.Function.LambdaGo, lambdaGoKeepsID) >= 0
-	answer := func(st *eval.State, status string, id, data eval.Value) eval.Results {
+	answer := func(st *eval.State, status, id, data eval.Value) eval.Results {
 		var fallback eval.Value // an old version leaves the id of a failure empty
 		if keepsID {
 			fallback = stdlib.FirstOf(st.Field(event, "PhysicalResourceID"), st.Field(event, "RequestID"))
-		} else if status != "FAILED" {
+		} else if !isFailed(status) {
 			fallback = l.logStream()
 		}
-		return l.respond(c.On(st), reply{wrapped, eval.String(status), id, data, fallback}).Then(func(st *eval.State, _ eval.Value) eval.Results {
+		return l.respond(c.On(st), reply{via: wrapped, status: status, id: id, data: data, fallback: fallback}).Then(func(st *eval.State, _ eval.Value) eval.Results {
 			return st.Gives(l.NewList(st, eval.String(""), eval.Null))
 		})
 	}
@@ -167,17 +170,17 @@ func runWrapped(l *Library, c *eval.Call) eval.Results {
 		list := r.State.Object(r.Value)
 		switch {
 		case r.Exit == eval.Throw:
-			return answer(r.State, "FAILED", nil, nil)
+			return answer(r.State, eval.String("FAILED"), nil, nil)
 		case r.Exit != eval.Normal:
 			return eval.Results{r}
 		case list == nil || len(list.Items) != 3:
-			return answer(r.State, "", l.Unread(eval.Origins{}), l.Unread(eval.Origins{}))
+			return answer(r.State, l.Unread(eval.Origins{}), l.Unread(eval.Origins{}), l.Unread(eval.Origins{}))
 		}
 		return l.Split(r.State, list.Items[2]).Then(func(st *eval.State, err eval.Value) eval.Results {
 			if isGoError(st, err) {
-				return answer(st, "FAILED", list.Items[0], nil)
+				return answer(st, eval.String("FAILED"), list.Items[0], nil)
 			}
-			return answer(st, "SUCCESS", list.Items[0], list.Items[1])
+			return answer(st, eval.String("SUCCESS"), list.Items[0], list.Items[1])
 		})
 	})
 }

@@ -23,6 +23,7 @@ type Config struct {
 	Inline   bool        // the code is a ZipFile, so CloudFormation supplies the response module
 	Layered  bool        // a layer may supply other modules under well-known names
 	LambdaGo string      // the version of aws-lambda-go
+	Timeout  int         // seconds; 0 if it is not known
 	Importer eval.Importer
 	// Placeholder returns the value of a name that the template fills in, or nil.
 	Placeholder func(name string) eval.Value
@@ -30,6 +31,8 @@ type Config struct {
 	Fails func(call string) bool
 	// Refused, if set, is a call of an earlier run. It fails only by being denied, and paths are marked with its outcome.
 	Refused *Call
+	// Scenario, if set, says what is known of the targets of calls.
+	Scenario Scenario
 	// IsParameter reports whether a template parameter decides a property. It is needed with Refused.
 	IsParameter func(property string) bool
 }
@@ -48,6 +51,9 @@ type Library struct {
 	platform    *platform
 	stringified []*Stringified // by eval.Tag, less one
 	serving     bool           // a request has arrived
+	parts       parts
+	types       pythonTypes
+	logsDebug   bool // loggers emit messages at the debug level
 
 	defaultCredentials eval.Origins // of every client that is made from now on
 	credentialsAstray  bool         // the program has got other credentials, and no client has been seen to use any since
@@ -90,9 +96,9 @@ var platforms = map[aws.Family]func() *platform{
 
 // New returns a library with a machine that has run nothing.
 func New(config Config) *Library {
-	l := &Library{Function: config, Log: &Log{}, platform: platforms[config.Language]()}
+	l := &Library{Function: config, Log: &Log{}, types: pythonTypes{}, platform: platforms[config.Language]()}
 	l.Library = stdlib.New(l.platform.language, host{l}, eval.Config{
-		Importer: config.Importer, Observer: observer{l},
+		Importer: config.Importer, Library: watcher{l}, Observer: observer{l}, Parts: eval.Parts{Kinds: origin.Content, Select: l.selectPart},
 		Supplier: "the template", Tracked: origin.ResponseURL, Decisive: origin.RequestType, Awaited: Delivered,
 	})
 	l.Version, l.Structs = stdlib.Version{Major: config.Runtime.Major, Minor: config.Runtime.Minor}, lambdaGoTypes()

@@ -19,6 +19,13 @@ type Log struct {
 	Problems []source.Label
 	// Sleep is a pause that comes before the response if the function has time for it.
 	Sleep *Sleep
+	// Oversleep is a pause that outlasts the function; the paths that take it are marked Overslept.
+	Oversleep *Sleep
+	// Contradictions are pairs of responses on one path, of which one says FAILED and the other SUCCESS.
+	Contradictions [][2]*Response
+	Leaks          []Leak
+	// Thwarted is the last call that the Scenario made fail, or find nothing.
+	Thwarted *Call
 	// Polls is set if the response comes from a later invocation.
 	Polls bool
 	// ComparedWithOld holds the origins of what was compared with one of the old properties.
@@ -57,6 +64,8 @@ type Call struct {
 	ByID bool
 	// Settings describes each set of arguments, if the Effect is Configures.
 	Settings []string
+	// Targets are what it acts on, if the operation is in the table of targets.
+	Targets []Target
 }
 
 // A Status is the outcome that a response reports.
@@ -76,8 +85,12 @@ type Response struct {
 	Sites  []source.Span // the calls that were under way
 	Status Status
 	ID     eval.Value // never a OneOf; nil if it is left out
-	Data   eval.Value
-	State  *eval.State // the path, as it was then
+	// HasDefaultID is set if the ID is one that the library filled in.
+	HasDefaultID bool
+	Data, NoEcho eval.Value
+	Body         eval.Value // the whole document, if the handler builds it
+	Flaws        []Flaw
+	State        *eval.State // the path, as it was then
 }
 
 func (log *Log) addCall(call Call) *Call {

@@ -19,8 +19,13 @@ const (
 	Delivered
 	// CutShort: the invocation was told to end by code that had not waited for a response.
 	CutShort
-	// RemovedByID: a call that removes what the request's physical id names has succeeded.
-	RemovedByID
+	// SaidSuccess and SaidFailed give the status of the response, until a timer fires.
+	SaidSuccess
+	SaidFailed
+	// Overslept: before it responds, the path pauses for as long as the function may run.
+	Overslept
+	// Impossible: the path finds something in a listing that the Scenario leaves empty.
+	Impossible
 	// EmptyInput: the path takes a property that the template sets to be empty.
 	EmptyInput
 	// Allowed: the call that Config.Refused names was made and went through.
@@ -51,6 +56,10 @@ func (o observer) Compared(from eval.Origins) {
 func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.Notes) {
 	from := assumed.About.From
 	noteMistakenDenial(st, assumed)
+	o.l.noteFilter(from)
+	if from.Has(origin.EmptyListing) && findsSomething(assumed) {
+		st.Marks |= Impossible
+	}
 	// The request type is known, so this is a test that the evaluator could not compute.
 	if from.Has(origin.RequestType) && (!from.Has(origin.ResponseURL) || testsRequestType(assumed)) {
 		o.l.Approximate(st, source.Span{}, "the request type is lost before it is tested")
@@ -95,11 +104,12 @@ func (o observer) Escaped(st *eval.State) {
 
 func (o observer) Edited(st *eval.State, data *eval.Unknown, key, value eval.Value) {
 	o.l.noteEdit(st, data.From, key, value)
+	o.l.noteEdited(data.From)
 }
 
 // Paused counts a pause after a PUT as waiting for it. That is crude, but it works.
 func (observer) Paused(st *eval.State) {
 	if st.Is(Responded) {
-		st.Marks |= Delivered
+		st.Marks = st.Marks&^(SaidSuccess|SaidFailed) | Delivered
 	}
 }

@@ -63,7 +63,8 @@ func writeRequest(l *Library, c *eval.Call) eval.Results {
 	if !l.OriginsOf(c.State, c.State.Field(c.Self, "%url")).Has(origin.ResponseURL) {
 		return c.Return(eval.True)
 	}
-	return l.Later(c.State, func() eval.Results { return l.respondWith(c, OwnPUT, c.Arg(0)) })
+	request := httpRequest{method: c.State.Field(c.Self, "%method"), url: c.State.Field(c.Self, "%url"), body: c.Arg(0)}
+	return l.Later(c.State, func() eval.Results { return l.respondOver(c, request) })
 }
 
 // endRequest sends the request. A listener that is added later hears the outcome then.

@@ -33,7 +33,12 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 	case call.Effect == Runs && !call.From.Has(origin.ResponseURL) && mentionsRemoval(l.literalText(st, args)):
 		call.Effect = Removes
 	}
-	logged := l.Log.addCall(call)
+	logged, target := l.Log.addCall(call), l.targetOf(st, call)
+	logged.addTarget(target)
+	isThwarted, emptiness := l.meet(st, logged, target)
+	if isThwarted {
+		return l.failure(st, eval.CallFailed, logged)
+	}
 
 	fails, succeeds := !st.Is(Responded), true
 	if l.Function.Fails != nil {
@@ -51,14 +56,12 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 		st.Marks |= HandedOff
 		l.Log.addHandOff(logged)
 	}
-	if call.Effect == Removes && call.From.Has(origin.PhysicalID) && !st.HasAssumed(matchedID) {
-		st.Marks |= RemovedByID
-	}
 	kind := origin.Creation
 	if call.Effect == Reads {
 		kind = origin.Lookup
 	}
 	from := l.Only(call.From, carried).Union(l.Origin(eval.Source{Kind: kind, Name: call.Name, Span: c.Span}))
+	from = from.Union(l.contentOf(st, call)).Union(emptiness)
 	if call.Operation.Is("cloudformation", "DescribeStacks") {
 		from = from.Union(l.Origin(eval.Source{Kind: origin.StackStatus, Name: "the stack's description"}))
 	}

@@ -41,6 +41,9 @@ func newPython() *platform {
 			if stdlib.PathOf(owner) == "cfnresponse" {
 				return l.responseModuleMember(name)
 			}
+			if constant := crhelperMember(stdlib.PathOf(owner), name); constant != nil {
+				return constant
+			}
 			return l.resourceAttribute(st, owner, name)
 		},
 		invoke: func(l *Library, c *eval.Call, handler, event eval.Value) eval.Results {

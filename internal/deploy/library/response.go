@@ -1,38 +1,62 @@
 package library
 
 import (
+	"slices"
+
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
-	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
 // A reply is a response that is about to be sent.
 type reply struct {
-	via              string
-	status, id, data eval.Value
+	via                      string
+	status, id, data, noEcho eval.Value
 	// fallback is the id that the library puts in place of an empty one.
 	fallback eval.Value
+	// body is the whole document, if the handler builds it.
+	body eval.Value
+	// flaws are those of the way in which it is sent.
+	flaws []Flaw
 }
 
 // respond sends a response. Only the first on a path is logged: it is the one that counts.
 func (l *Library) respond(c *eval.Call, r reply) eval.Results {
 	if c.State.Is(Responded) {
+		l.noteContradiction(c, r)
 		c.State.Marks |= Delivered
 		return c.Return(nil)
 	}
 	sites := l.CallSites()
 	return l.Merge(l.Split(c.State, r.status).Then(func(st *eval.State, status eval.Value) eval.Results {
 		return l.Split(st, r.id).Then(func(st *eval.State, id eval.Value) eval.Results {
-			id = st.Deref(id)
-			if s, isScalar := id.(*eval.Scalar); id == nil || isScalar && !s.IsTruthy() {
-				id = r.fallback
+			sent, hasDefaultID := r, false
+			sent.status, sent.id = status, st.Deref(id)
+			if s, isScalar := sent.id.(*eval.Scalar); sent.id == nil || isScalar && !s.IsTruthy() {
+				sent.id, hasDefaultID = r.fallback, r.fallback != nil
+			}
+			response := &Response{
+				Via: r.via, Span: c.Span, Sites: sites, Status: StatusOf(status), ID: sent.id, HasDefaultID: hasDefaultID,
+				Data: r.data, NoEcho: r.noEcho, Body: r.body, Flaws: slices.Concat(r.flaws, l.flawsOf(st, sent)), State: st.Fork(),
 			}
 			st.Memo = len(l.Log.Responses)
-			l.Log.Responses = append(l.Log.Responses, &Response{r.via, c.Span, sites, StatusOf(status), id, r.data, st.Fork()})
-			st.Marks |= Responded | Delivered
+			l.Log.Responses = append(l.Log.Responses, response)
+			st.Marks |= Responded | Delivered | markOf[response.Status]
 			return st.Gives(nil)
 		})
 	}))
+}
+
+var markOf = map[Status]eval.Marks{Success: SaidSuccess, Failed: SaidFailed}
+
+// noteContradiction notes a second response that says the opposite of the first. FAILED after a
+// fault is none: what went wrong may be the first response itself.
+func (l *Library) noteContradiction(c *eval.Call, r reply) {
+	st, status := c.State, StatusOf(c.State.Resolve(r.status))
+	contradicts := status == Success && st.Is(SaidFailed) || status == Failed && st.Is(SaidSuccess) && !st.Faulted()
+	if contradicts && !st.IsApproximate() && !st.HasAssumed(eval.Guess) && len(l.Log.Contradictions) == 0 {
+		second := &Response{Via: r.via, Span: c.Span, Sites: l.CallSites(), Status: status, State: st.Fork()}
+		l.Log.Contradictions = append(l.Log.Contradictions, [2]*Response{l.Log.Responses[st.Memo], second})
+	}
 }
 
 // StatusOf reads the Status of a response.
@@ -49,15 +73,23 @@ func StatusOf(v eval.Value) Status {
 // OwnPUT names a response that the handler writes itself.
 const OwnPUT = "its own PUT"
 
+// respondOver makes a request to the response URL.
+func (l *Library) respondOver(c *eval.Call, request httpRequest) eval.Results {
+	return l.Cases(c.State, request.body, func(st *eval.State, body eval.Value) eval.Results {
+		request.body = body
+		return l.respondWith(c.On(st), OwnPUT, body, l.transportFlaws(c.On(st), request)...)
+	})
+}
+
 // respondWith sends a response whose body the handler has built.
-func (l *Library) respondWith(c *eval.Call, via string, body eval.Value) eval.Results {
+func (l *Library) respondWith(c *eval.Call, via string, body eval.Value, flaws ...Flaw) eval.Results {
 	return l.Cases(c.State, body, func(st *eval.State, body eval.Value) eval.Results {
-		if text, ok := eval.PayloadOf[stdlib.JSONText](st.Deref(body)); ok {
-			return l.respondWith(c.On(st), via, text.Document)
+		if document := documentOf(st.Deref(body)); document != nil {
+			return l.respondWith(c.On(st), via, document, flaws...)
 		}
 		o, unread := st.Object(body), l.Unread(eval.Origins{})
-		if o == nil {
-			o = &eval.Object{Extra: unread}
+		if o == nil || o.Kind != eval.Dict {
+			o, body = &eval.Object{Extra: unread}, nil
 		}
 		field := func(name string) eval.Value {
 			if v := o.Get(name); v != nil || o.Extra == nil {
@@ -65,7 +97,9 @@ func (l *Library) respondWith(c *eval.Call, via string, body eval.Value) eval.Re
 			}
 			return unread
 		}
-		return l.respond(c.On(st), reply{via: via, status: field("Status"), id: field("PhysicalResourceId"), data: field("Data")})
+		return l.respond(c.On(st), reply{
+			via: via, status: field("Status"), id: field(idField), data: field("Data"), noEcho: field("NoEcho"), body: body, flaws: flaws,
+		})
 	})
 }
 

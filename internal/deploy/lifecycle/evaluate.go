@@ -122,6 +122,7 @@ func (e *Evaluator) evaluate(ctx context.Context, s *Subject, function *model.Fu
 	r := &run{Evaluator: e, subject: s, isComplete: isComplete, life: newLifecycle(function)}
 	err := r.evaluate(ctx)
 	if err == nil {
+		r.playSequences(ctx)
 		r.life.denials = r.newDenials()
 		return r.life, nil
 	}

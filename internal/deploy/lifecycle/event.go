@@ -39,16 +39,16 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		{Name: "ResourceProperties", Value: r.properties(st, resource.Properties)},
 	}
 	if requestType != "Create" || r.isComplete {
-		fields = append(fields, eval.Field{Name: "PhysicalResourceId", Value: r.physicalID()})
+		fields = append(fields, eval.Field{Name: "PhysicalResourceId", Value: r.idInRequest()})
 	}
 	if requestType == "Update" {
 		old := r.lib.Data(r.given(origin.OldProperty, "the old properties").From)
 		token := eval.Field{Name: "ServiceToken", Value: r.given(origin.Setting, "the service token")}
-		fields = append(fields, eval.Field{Name: "OldResourceProperties", Value: r.lib.New(st, eval.Object{Fields: []eval.Field{token}, Extra: old})})
+		fields = append(fields, eval.Field{Name: "OldResourceProperties", Value: r.lib.New(st, eval.Object{Fields: append(r.oldSecrets(), token), Extra: old})})
 	}
 	event := eval.Object{Fields: fields}
 	if r.isComplete {
-		event.Extra = r.lib.Data(eval.Origins{}) // whatever onEvent returned
+		event.Extra = r.lib.Data(r.onEventResult())
 	}
 	if r.subject.Provider.Kind != model.Topic {
 		return r.lib.New(st, event)
@@ -126,7 +126,7 @@ func (r *run) value(st *eval.State, v model.Value, property string, from eval.Or
 	case model.Absent:
 		return nil
 	case model.Unknown:
-		return r.unknownValue(v, property, from)
+		return r.unknownValue(v, property, from.Union(r.secretsOf(v)))
 	case model.Choice:
 		return r.choice(v, func(item model.Value) eval.Value { return r.value(st, item, property, from) })
 	case model.List, model.Map:
@@ -218,7 +218,7 @@ func (r *run) placeholder(text string) eval.Value {
 			u.Text = strings.ReplaceAll(u.Text, name, eval.Gap)
 			spelling = strings.ReplaceAll(spelling, name, cmp.Or(substitution.Text, model.UnnamedGap))
 			for inner := range substitution.All() {
-				u.From = r.withParameters(u.From, inner)
+				u.From = r.withParameters(u.From, inner).Union(r.secretsOf(inner))
 			}
 		}
 	}

@@ -15,7 +15,9 @@ type ID struct {
 	Known   bool
 	Echoed  bool // it is the request's own id
 	Omitted bool // the response has none, which CloudFormation rejects
-	Sources Sources
+	// IsDefault is set if the handler gives none, and a response library fills one in.
+	IsDefault bool
+	Sources   Sources
 }
 
 // IsConstant reports whether the handler's code alone decides the id.

@@ -41,6 +41,8 @@ type Lifecycle struct {
 	UpdateDiffers bool
 	// Watched holds the properties that Update compares with their old values.
 	Watched Sources
+	// ResultKeysRead are the keys of onEvent's result that an isComplete handler reads.
+	ResultKeysRead []string
 
 	denials *denials
 }
@@ -81,8 +83,18 @@ type Request struct {
 	// Polls is set if crhelper answers from a later invocation.
 	Polls bool
 	Sleep *library.Sleep
+	// Oversleep is a pause that outlasts the function; see Answer.Overslept.
+	Oversleep      *library.Sleep
+	Contradictions []Contradiction
+	Leaks          []library.Leak
 
-	crash *eval.Fault // a mistake that needs nothing else to go wrong, even if it is caught
+	// FailsWhateverIsSet is set if every answer is FAILED, and would be with any other properties and variables.
+	FailsWhateverIsSet bool
+	// Sequel is the same request as it goes after a Create, where that bears on one of its calls: an
+	// Update that keeps the names of a successful one, or the Delete that rolls back a failed one.
+	Sequel *Request
+	// Thwarted is, in a Sequel, the last call that fails or finds nothing because of that Create.
+	Thwarted *Call
 }
 
 // An Extent says how much of a request was followed.
@@ -154,8 +166,11 @@ type Answer struct {
 
 	AfterFault bool // something went wrong on the way
 	// Doubtful is set if the path may not exist, or needs a property to be empty.
-	Doubtful    bool
-	RemovedByID bool // see library.RemovedByID
+	Doubtful  bool
+	Fault     *eval.Fault // the last thing that went wrong
+	Overslept bool        // the path takes the request's Oversleep
+	Completes Truth       // what an isComplete handler says
+	Body
 
 	supposed *eval.Approximation // what its path rests on
 }

@@ -23,6 +23,7 @@ type run struct {
 	subject    *Subject
 	isComplete bool
 	life       *Lifecycle
+	again      rerun // the zero value in the first run
 
 	runtime   aws.Runtime
 	lib       *library.Library
@@ -50,7 +51,7 @@ func (r *run) evaluate(ctx context.Context) error {
 	function := r.life.Function
 	config := library.Config{
 		Language: r.life.Language, Runtime: r.runtime, Inline: function.Code.Inline != nil, Layered: function.HasLayers,
-		Fails: r.Fails, Refused: r.refused, IsParameter: r.isParameter, Placeholder: r.placeholder,
+		Fails: r.Fails, Refused: r.refused, IsParameter: r.isParameter, Placeholder: r.placeholder, Timeout: r.life.Timeout(), Scenario: r.again.scenario,
 	}
 	var code program
 	switch r.life.Language {
@@ -99,6 +100,9 @@ func (r *run) serveAll(code program) error {
 	}
 	var visitedByCreate map[ir.Stmt]struct{}
 	for _, request := range r.life.Requests() {
+		if r.again.requestType != "" && r.again.requestType != request.Type {
+			continue
+		}
 		r.lib.Log, r.lib.Visited = &library.Log{}, map[ir.Stmt]struct{}{}
 		st := ready.State.Fork()
 		event := r.event(st, request.Type)
@@ -113,6 +117,9 @@ func (r *run) serveAll(code program) error {
 			r.life.UpdateDiffers = !maps.Equal(visitedByCreate, r.lib.Visited)
 			r.life.Watched = r.lib.Sources(r.lib.Log.ComparedWithOld)
 		}
+	}
+	if r.isComplete {
+		r.life.ResultKeysRead = r.resultKeysRead(ready.Value)
 	}
 	return r.unreadable
 }

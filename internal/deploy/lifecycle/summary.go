@@ -16,9 +16,13 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 	}
 	log := r.lib.Log
 	request.Sleep, request.Polls = log.Sleep, log.Polls
+	request.Oversleep, request.Leaks, request.Contradictions = log.Oversleep, log.Leaks, r.contradictions(request)
 	for _, logged := range log.Calls {
 		call := &Call{Call: logged, Sources: r.lib.Sources(logged.From), Arguments: r.arguments(logged.Operation)}
 		request.Calls = append(request.Calls, call)
+		if logged == log.Thwarted {
+			request.Thwarted = call
+		}
 		if slices.Contains(log.HandOffs, logged) {
 			request.HandOffs = append(request.HandOffs, call)
 		}
@@ -28,9 +32,7 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 	}
 	for _, response := range log.Responses {
 		if !restsOnEmptyID(response, log.Responses) {
-			answer := r.answer(response.State, response.Status, response.ID, response.Data)
-			answer.Via, answer.Span = response.Via, r.ownSite(response)
-			request.Sent = r.addAnswer(request, request.Sent, answer, response.State)
+			request.Sent = r.addAnswer(request, request.Sent, r.sent(response), response.State)
 		}
 	}
 	isFramework := r.subject.Provider.Kind.AnswersForHandler()
@@ -40,9 +42,6 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 	for _, end := range ends {
 		if end.State.Is(library.HandedOff) && !end.State.Is(library.Responded) {
 			request.LeavesAnswerToOthers = true
-		}
-		if fault := end.State.Fault(); fault != nil && fault.IsCrash() && !fault.Follows && !end.State.IsApproximate() {
-			request.crash = fault
 		}
 		switch {
 		case request == r.life.Import && end.Exit == eval.Normal:
@@ -84,7 +83,8 @@ func (r *run) answer(st *eval.State, status library.Status, id, data eval.Value)
 	answer := &Answer{
 		Status: status, Data: r.keys(st, data), Sources: r.lib.Sources(r.lib.OriginsOf(st, id, data)),
 		ID:         ID{Omitted: id == nil, Echoed: id == r.physicalID(), Sources: r.lib.Sources(r.lib.OriginsOf(st, id))},
-		AfterFault: st.Faulted(), Doubtful: st.IsApproximate() || st.Is(library.EmptyInput), RemovedByID: st.Is(library.RemovedByID),
+		AfterFault: st.Faulted(), Doubtful: st.IsApproximate() || st.Is(library.EmptyInput|library.Impossible),
+		Fault: st.Fault(), Overslept: st.Is(library.Overslept),
 	}
 	answer.supposed = st.Supposition()
 	answer.ID.Text, answer.ID.Known = eval.TextOf(id)
@@ -116,7 +116,8 @@ func (r *run) addAnswer(request *Request, answers []*Answer, answer *Answer, st 
 
 func (a *Answer) isLike(b *Answer) bool {
 	return a.Span == b.Span && a.Status == b.Status && a.ID.Text == b.ID.Text && a.ID.Echoed == b.ID.Echoed &&
-		a.AfterFault == b.AfterFault && a.Doubtful == b.Doubtful && a.RemovedByID == b.RemovedByID && a.ReportsFailure == b.ReportsFailure &&
+		a.AfterFault == b.AfterFault && a.Doubtful == b.Doubtful && a.ReportsFailure == b.ReportsFailure &&
+		a.IsUnforced() == b.IsUnforced() && a.Overslept == b.Overslept && a.Completes == b.Completes && a.Body.isLike(b.Body) &&
 		a.Data.Open == b.Data.Open && slices.Equal(a.Data.Names, b.Data.Names) && slices.Equal(a.Result.Names, b.Result.Names) &&
 		slices.Equal(a.ID.Sources, b.ID.Sources) && slices.Equal(a.Sources, b.Sources)
 }

@@ -11,14 +11,6 @@ import (
 // unfollowed says where a subject's handlers were not followed, or returns nil.
 func unfollowed(s *Subject) *model.Unseen {
 	requests := s.Life.Requests()
-	for _, request := range requests {
-		if len(request.Answers) > 0 && len(request.Successes()) == 0 && request.crash != nil {
-			return &model.Unseen{
-				Reason: fmt.Sprintf("every %s fails before its work is in view: %s at %s", request.Type, request.crash.What, place(request.crash.Span)),
-				Remedy: "mend that; if it cannot happen, report it as a bug in crlint",
-			}
-		}
-	}
 	unseen := firstGap(requests)
 	if unseen == nil && s.Complete != nil {
 		unseen = firstGap(s.Complete.Requests())

@@ -13,17 +13,18 @@ const (
 	RequestID
 	RequestType
 	ResponseURL
-	PhysicalID  // the id in the request
-	StackID     // the stack's ARN
-	LogicalID   // the resource's name in its stack
-	Setting     // anything else that is the same for each request, such as the function's name
-	OldProperty // OldResourceProperties
-	Parameter   // a template parameter that came through the code or the environment
-	Lookup      // the result of an outside call that reads
-	Creation    // the result of an outside call that changes something
-	StackStatus // what CloudFormation says of a stack, by which Delete can tell a clean-up from a teardown
-	Credentials // credentials that the handler chose, in place of its role's
-	Content     // the value holds this part of some data, and is not just computed from it; see library.Part
+	PhysicalID   // the id in the request
+	StackID      // the stack's ARN
+	LogicalID    // the resource's name in its stack
+	Setting      // anything else that is the same for each request, such as the function's name
+	OldProperty  // OldResourceProperties
+	Parameter    // a template parameter that came through the code or the environment
+	Lookup       // the result of an outside call that reads
+	Creation     // the result of an outside call that changes something
+	StackStatus  // what CloudFormation says of a stack, by which Delete can tell a clean-up from a teardown
+	Credentials  // credentials that the handler chose, in place of its role's
+	Content      // the value holds this part of some data, and is not just computed from it; see library/part.go
+	EmptyListing // the result of a call that is known to list nothing
 )
 
 // Volatile is what differs from one request to the next.

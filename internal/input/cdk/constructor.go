@@ -86,8 +86,10 @@ func (s *Synthesis) complete(made *construct) {
 		if topic, function := s.constructOf(props.field("topic")), s.referent(props.field("endpoint")).lambda(); topic != nil && function != nil {
 			topic.subscribers = append(topic.subscribers, function)
 		}
-	case jsii.EC2 + ".CfnRoute", jsii.EC2 + ".CfnVPCEndpoint", jsii.EC2 + ".GatewayVpcEndpoint", jsii.EC2 + ".InterfaceVpcEndpoint", jsii.EC2 + ".CfnNatGateway":
-		s.addRoute(props.field("service"))
+	case jsii.EC2 + ".CfnRoute", jsii.EC2 + ".CfnNatGateway":
+		s.hasRoutes = true
+	case jsii.EC2 + ".CfnVPCEndpoint", jsii.EC2 + ".GatewayVpcEndpoint", jsii.EC2 + ".InterfaceVpcEndpoint":
+		s.addEndpoint(props.field("service"))
 	}
 }
 

@@ -183,7 +183,7 @@ func (s *Synthesis) serviceMethod(c Call, of *construct) eval.Value {
 			of.subscribers = append(of.subscribers, s.constructOf(h.arg(0)).lambda())
 		}
 	case "addGatewayEndpoint", "addInterfaceEndpoint":
-		s.addRoute(c.Snapshot(1).field("service"))
+		s.addEndpoint(c.Snapshot(1).field("service"))
 	}
 	return nil
 }

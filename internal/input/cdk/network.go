@@ -16,30 +16,31 @@ const (
 	publicSubnet   = "PUBLIC"
 )
 
-// addRoute notes a route or endpoint, unless it is to a service that is known not to be S3.
-func (s *Synthesis) addRoute(service Snapshot) {
+// addEndpoint notes an endpoint, unless it is to a service that is known not to be S3.
+func (s *Synthesis) addEndpoint(service Snapshot) {
 	if h := service.handle(); !strings.HasSuffix(h.class, "AwsService") || strings.HasPrefix(h.member, "S3") {
-		s.hasRoutes = true
+		s.reachesS3 = true
 	}
 }
 
-// subnets returns the subnets that props put a function in, if they plainly have no route to S3.
+// subnets returns the subnets that props put a function in, if they plainly have no route to the internet.
 func (b *builder) subnets(props Snapshot) []model.Subnet {
 	vpc := b.constructOf(props.field("vpc"))
-	if vpc == nil || vpc.class != jsii.Vpc || b.hasRoutes || !vpc.props.field("gatewayEndpoints").isUnset() {
+	if vpc == nil || vpc.class != jsii.Vpc || b.hasRoutes {
 		return nil
 	}
 	groups, ok := subnetGroups(vpc.props)
 	if !ok {
 		return nil
 	}
+	reachesS3 := b.reachesS3 || !vpc.props.field("gatewayEndpoints").isUnset()
 	var subnets []model.Subnet
 	for _, group := range selectGroups(groups, props.field("vpcSubnets")) {
 		natGateways, isCounted := eval.NumberOf(vpc.props.field("natGateways").one())
 		if group.kind != isolatedSubnet && group.kind != publicSubnet && (!isCounted || natGateways > 0) {
 			return nil
 		}
-		subnets = append(subnets, model.Subnet{Name: vpc.name + "/" + group.name, Span: vpc.span})
+		subnets = append(subnets, model.Subnet{Name: vpc.name + "/" + group.name, Span: vpc.span, ReachesS3: reachesS3, Offline: true})
 	}
 	return subnets
 }

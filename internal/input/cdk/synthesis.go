@@ -81,7 +81,8 @@ type Synthesis struct {
 	finally    []func() // what applies to a scope once all of it is there
 	exports    map[string]Snapshot
 	commands   []string // what the app runs, as lines of shell
-	hasRoutes  bool     // the app adds a route or endpoint whose reach is not followed
+	hasRoutes  bool     // the app adds a route whose reach is not followed
+	reachesS3  bool     // it adds an endpoint that may be for S3
 }
 
 // A handle is what a value of the CDK stands for: a construct, or the result of a call.

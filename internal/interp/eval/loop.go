@@ -236,7 +236,7 @@ func (m *Machine) LengthOf(u *Unknown) *Unknown {
 	if u.Traits.Has(IsString) {
 		traits |= u.Traits & Truthy
 	}
-	return m.Derive(u, "length", Unknown{From: m.withoutContent(u.From), Traits: traits})
+	return m.Derive(u, "length", Unknown{From: m.originsOfMember(u.From, "length"), Traits: traits})
 }
 
 // hasExtra is whether an object has any members that are out of view.

@@ -150,7 +150,7 @@ func unmarshalStruct(l *stdlib.Library, st *eval.State, document eval.Value, dec
 		case field.Embedded && (field.JSON == field.Name || field.JSON == ""):
 			v = Unmarshal(l, st, document, field.Type, span, depth+1)
 		case v == nil && o.Extra != nil:
-			v = l.Data(l.OriginsOf(st, o.Extra))
+			v = l.Data(l.MemberOf(st, l.Data(l.OriginsOf(st, o.Extra)), field.JSON).From)
 		case v == nil && field.Type != nil && field.Type.Kind != ir.StructType:
 			v = eval.Undefined
 		case field.Quoted:

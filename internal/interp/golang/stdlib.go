@@ -2,6 +2,7 @@ package golang
 
 import (
 	"strings"
+	"time"
 	"sync"
 
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -166,8 +167,13 @@ func constantMember(_ *stdlib.Library, _ *eval.State, owner eval.Value, name str
 	if method, ok := strings.CutPrefix(name, "Method"); ok && stdlib.PathOf(owner) == "net/http" {
 		return eval.String(strings.ToUpper(method))
 	}
+	if unit, ok := durations[name]; ok && stdlib.PathOf(owner) == "time" {
+		return eval.Number(float64(unit))
+	}
 	return nil
 }
+
+var durations = map[string]time.Duration{"Millisecond": time.Millisecond, "Second": time.Second, "Minute": time.Minute, "Hour": time.Hour}
 
 func firstNonZero(l *stdlib.Library, c *eval.Call) eval.Results {
 	if len(c.Args) <= 1 {

@@ -5,9 +5,9 @@ import (
 	"github.com/crlint/crlint/internal/interp/ir"
 )
 
-// Inputs returns the origins of a call's receiver and arguments.
+// Inputs returns the origins of what is computed from a call's receiver and arguments.
 func (l *Library) Inputs(c *eval.Call) eval.Origins {
-	return l.OriginsOf(c.State, c.Arguments()...).Union(l.OriginsOf(c.State, c.Self))
+	return l.Without(l.OriginsOf(c.State, c.Arguments()...).Union(l.OriginsOf(c.State, c.Self)), l.Parts.Kinds)
 }
 
 // Pure computes something from its inputs.

@@ -251,8 +251,8 @@ func TestAwsCustomResource(t *testing.T) {
     Properties:
       ServiceToken: !ImportValue caller
       InstallLatestAwsSdk: false
-      Create: '{"service":"SSM","action":"putParameter","parameters":{"Name":"/a","Value":"1"},"physicalResourceId":{"id":"fixed"}}'
-      Update: '{"service":"SSM","action":"putParameter","parameters":{"Name":"/a","Value":"1"},"physicalResourceId":{"id":"fixed"}}'
+      Create: '{"service":"SSM","action":"putParameter","parameters":{"Name":"/a","Value":"1","Overwrite":true},"physicalResourceId":{"id":"fixed"}}'
+      Update: '{"service":"SSM","action":"putParameter","parameters":{"Name":"/a","Value":"1","Overwrite":true},"physicalResourceId":{"id":"fixed"}}'
       Delete: '{"service":"SSM","action":"deleteParameter","parameters":{"Name":"/a"}}'
 `
 	stamp := edits{"fixed", "1700000000000"}

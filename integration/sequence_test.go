@@ -1,0 +1,102 @@
+//go:build integration
+
+package integration
+
+import (
+	"bytes"
+	"maps"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/crlint/crlint/integration/lambdatest"
+	"github.com/crlint/crlint/internal/deploy/fixture"
+	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
+)
+
+// TestSequencesAgainstMoto plays the sequences that fragile-delete and fragile-update speak of. The
+// last request must fail on the call that the rule names, and succeed if the rule is silent.
+func TestSequencesAgainstMoto(t *testing.T) {
+	moto := lambdatest.StartMoto(t)
+	plays := map[string]func(sequence){"rollback": sequence.rollBack, "fragile-delete": sequence.rollBack, "fragile-update": sequence.updateInPlace}
+	for _, c := range fixture.Load(t, filepath.Join(projectRoot, "testdata", "rules")) {
+		if play := plays[c.Topic]; play != nil && !c.Has("framework") {
+			t.Run(c.String(), func(t *testing.T) {
+				moto.Reset(t)
+				play(newSequence(t, c, moto))
+			})
+		}
+	}
+}
+
+type sequence struct {
+	t          *testing.T
+	subject    *lifecycle.Subject
+	deployment *lambdatest.Deployment
+	properties map[string]any
+}
+
+func newSequence(t *testing.T, c fixture.Case, moto *lambdatest.Moto) sequence {
+	dir := t.TempDir()
+	c.Write(t, dir)
+	provider, properties, err := lambdatest.ReadFixture(t, c, dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	provider.AWS = moto
+	deployment, err := lambdatest.Deploy(t, provider)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sequence{t, fixture.Evaluate(t, dir, nil), deployment, properties}
+}
+
+// send makes a request that must get a certain status.
+func (s sequence) send(request lambdatest.Request, want string) (lambdatest.Outcome, string) {
+	outcome := s.deployment.Send(s.t, request)
+	if len(outcome.Responses) == 0 || outcome.Responses[0].Answer().Status != want {
+		s.t.Fatalf("%s: want %s\n%s\n%s", request.Type, want, describeOutcome(outcome), outcome.Log)
+	}
+	return outcome, outcome.Responses[0].Answer().PhysicalResourceID
+}
+
+// finish makes the last request, which fails just if there is an obstacle.
+func (s sequence) finish(request lambdatest.Request, obstacle *hazard.Obstacle) {
+	if obstacle == nil {
+		s.send(request, "SUCCESS")
+		return
+	}
+	outcome, _ := s.send(request, "FAILED")
+	if last := outcome.Calls[len(outcome.Calls)-1]; !isNameOf(obstacle.Call.Name, last) {
+		s.t.Errorf("%s failed after %s, but the rule names %s", request.Type, last, obstacle.Call.Name)
+	}
+}
+
+func (s sequence) rollBack() {
+	_, id := s.send(lambdatest.Request{Type: "Create", Properties: s.properties, Fails: func(lambdatest.Call) bool { return true }}, "FAILED")
+	s.finish(lambdatest.Request{Type: "Delete", PhysicalID: id, Properties: s.properties}, hazard.FailedRollback(s.subject))
+}
+
+func (s sequence) updateInPlace() {
+	_, id := s.send(lambdatest.Request{Type: "Create", Properties: s.properties}, "SUCCESS")
+	obstacle, _ := hazard.RepeatedCreate(s.subject)
+	orphan, edited := hazard.OrphanOf(s.subject), "Revision"
+	if orphan != nil {
+		edited = orphan.Property
+	}
+	changed := maps.Clone(s.properties)
+	changed[edited] = "another"
+	s.finish(lambdatest.Request{Type: "Update", PhysicalID: id, Properties: changed, OldProperties: s.properties}, obstacle)
+	if orphan != nil {
+		s.checkOrphan(id, changed)
+	}
+}
+
+// checkOrphan deletes the resource, and finds that no call has named the first target.
+func (s sequence) checkOrphan(id string, properties map[string]any) {
+	outcome, _ := s.send(lambdatest.Request{Type: "Delete", PhysicalID: id, Properties: properties}, "SUCCESS")
+	if slices.ContainsFunc(outcome.Calls, func(call lambdatest.Call) bool { return bytes.Contains(call.Body, []byte(lambdatest.ParameterValue)) }) {
+		s.t.Error("Delete removed the first target, which the rule says is left behind")
+	}
+}

@@ -1,0 +1,56 @@
+package api
+
+import (
+	"regexp"
+	"slices"
+)
+
+// secretResults gives the paths, without indexes, at which an operation returns a secret, and the
+// flag without which it returns none.
+var secretResults = map[string]struct {
+	flag  string
+	paths []string
+}{
+	"secretsmanager.GetSecretValue":      {"", []string{"SecretString", "SecretBinary"}},
+	"secretsmanager.BatchGetSecretValue": {"", []string{"SecretValues.SecretString", "SecretValues.SecretBinary"}},
+	"ssm.GetParameter":                   {"WithDecryption", []string{"Parameter.Value"}},
+	"ssm.GetParameters":                  {"WithDecryption", []string{"Parameters.Value"}},
+	"ssm.GetParametersByPath":            {"WithDecryption", []string{"Parameters.Value"}},
+}
+
+// Secrets returns the paths, without indexes, of the stored secrets in the output.
+func (o *Operation) Secrets(isTrue func(parameter string) bool) []string {
+	if row := secretResults[o.String()]; row.flag == "" || isTrue(row.flag) {
+		return row.paths
+	}
+	return nil
+}
+
+// narrowing matches the parameters that filter or limit a listing, or say whose it is.
+var narrowing = regexp.MustCompile(`(?i:filter|^max|limit|query|condition|^path$)|(?i:ids?|names?|arns?|identifiers?)$`)
+
+// IsNarrowedBy reports whether one of the parameters keeps the operation's listings short.
+func (o *Operation) IsNarrowedBy(parameters []string) bool {
+	return slices.ContainsFunc(parameters, narrowing.MatchString)
+}
+
+// FlatSize estimates the bytes that an AwsCustomResource makes of the output, if every member is
+// set and each list has one entry. It writes each value under its whole path.
+func (o *Operation) FlatSize() int { return o.Output.flatSize(0, nil) }
+
+func (s Shape) flatSize(pathLength int, outer []Shape) int {
+	const valueSize, indexSize, maxDepth = 16, 2, 8 // a value with its punctuation; ".0"
+	switch kind := s.Kind(); {
+	case len(outer) > maxDepth || slices.Contains(outer, s):
+		return 0
+	case kind == List || kind == Map:
+		return s.Element().flatSize(pathLength+indexSize, outer)
+	case kind != Structure:
+		return pathLength + valueSize
+	}
+	size := 0
+	for _, member := range s.Members() {
+		size += member.flatSize(pathLength+len(member.Name)+1, append(outer, s))
+	}
+	return size
+}

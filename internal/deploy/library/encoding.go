@@ -1,0 +1,97 @@
+package library
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/aws/api"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// pythonTypes holds the types of some unknown values, where Python's JSON or HTTP libraries mind.
+type pythonTypes map[*eval.Unknown]string
+
+const (
+	textType     = "a str"
+	datetimeType = "a datetime"
+	// convertedType is that of a value which json.dumps was told how to encode.
+	convertedType = "converted"
+)
+
+var resultTypes = map[string]string{
+	"json.dumps": textType, "uuid.uuid1": "a UUID", "uuid.uuid4": "a UUID", "datetime.date.today": "a date",
+	"datetime.datetime.now": datetimeType, "datetime.datetime.utcnow": datetimeType, "datetime.datetime.today": datetimeType,
+}
+
+// watchPython returns a function that notes the type of the call's result.
+func (l *Library) watchPython(c *eval.Call) func(*eval.Unknown) *eval.Unknown {
+	path, name := c.Callee.Path, c.Callee.Member
+	if path == "json.dumps" && c.Arg(-1, "default", "cls") != nil {
+		l.eachValue(c.State, c.Arg(0, "obj"), func(v eval.Value, _ bool) {
+			if u, ok := v.(*eval.Unknown); ok && l.unencodableType(u) != "" {
+				l.types[u] = convertedType
+			}
+		})
+	}
+	return func(result *eval.Unknown) *eval.Unknown {
+		switch {
+		case resultTypes[path] != "":
+			l.types[result] = resultTypes[path]
+		case l.types[result] == textType && (name == "encode" || path == "bytes" || path == "bytearray"):
+			encoded := *result // the evaluator takes bytes for the text that they encode
+			return &encoded
+		}
+		return result
+	}
+}
+
+// unencodableIn names something in a value that Python's json module refuses, or returns "".
+func (l *Library) unencodableIn(st *eval.State, v eval.Value) (what string) {
+	if l.Function.Language == aws.Python {
+		l.eachValue(st, v, func(v eval.Value, _ bool) {
+			if u, ok := v.(*eval.Unknown); ok && what == "" {
+				what = l.unencodableType(u)
+			}
+		})
+	}
+	return what
+}
+
+func (l *Library) unencodableType(u *eval.Unknown) string {
+	if known := l.types[u]; known == textType || known == convertedType || u.Traits.Has(eval.IsString) || u.From.Has(eval.Unread) {
+		return ""
+	} else if known != "" {
+		return known
+	}
+	if held := l.partsIn(u.From); len(held) == 1 && !held[0].edited && held[0].holdsTimestamp() {
+		return datetimeType + " from " + held[0].Message
+	}
+	return ""
+}
+
+// alwaysSet matches the timestamps that a structure has whenever it is returned.
+var alwaysSet = regexp.MustCompile(`^(?i:creat|LastModified|Launch)`)
+
+// holdsTimestamp reports whether a part of a result is a timestamp, or a structure that is sure to have one.
+func (p part) holdsTimestamp() bool {
+	shape, rest := p.shape, []string(nil)
+	if p.path != "" {
+		shape, rest = p.shape.At(strings.NewReplacer(eval.EachMember, "0", eval.SomeMember, "0").Replace(p.path))
+	}
+	return len(rest) == 0 && (shape.Kind() == api.Timestamp || hasTimestamp(shape, 2))
+}
+
+func hasTimestamp(shape api.Shape, depth int) bool {
+	return depth > 0 && slices.ContainsFunc(shape.Members(), func(member api.Member) bool {
+		return member.Kind() == api.Timestamp && alwaysSet.MatchString(member.Name) || hasTimestamp(member.Shape, depth-1)
+	})
+}
+
+// documentOf returns what a JSON text encodes, or nil for any other value.
+func documentOf(v eval.Value) eval.Value {
+	text, _ := eval.PayloadOf[stdlib.JSONText](v)
+	return text.Document
+}

@@ -1,0 +1,149 @@
+package library
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/origin"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// A FlawKind is a reason why a response does not arrive, or is refused.
+type FlawKind int
+
+// The kinds of flaw. Found and Field say more of those that name them.
+const (
+	WrongMethod   FlawKind = iota + 1 // Found
+	TextBody                          // it is a str, where the client takes bytes
+	ObjectBody                        // it was not made into JSON
+	Unencodable                       // it holds Found
+	WrongStatus                       // Found
+	MissingField                      // Field, which the handler may have spelt Found
+	EmptyField                        // Field
+	LongID                            // the id is over the limit
+	DataNotObject                     // it is Found
+
+	// A framework answers FAILED in place of a result that has one of these.
+	ChangedID     // Delete returns the id Found
+	PrematureData // isComplete returns Data before it is complete
+)
+
+// A Flaw is something that is certain to be wrong with a response.
+type Flaw struct {
+	Kind         FlawKind
+	Field, Found string
+}
+
+// StopsDelivery reports whether CloudFormation gets no response at all.
+func (f Flaw) StopsDelivery() bool { return f.Kind <= Unencodable }
+
+// transportFlaws returns what keeps a request to the response URL from delivering its body.
+func (l *Library) transportFlaws(c *eval.Call, request httpRequest) []Flaw {
+	st, client := c.State, stdlib.RootOf(c.Callee.Path)
+	body := st.Deref(request.body)
+	// A URL can be derived from the event and not be the response URL; the body shows what is meant.
+	if st.Field(stdlib.FirstOf(documentOf(body), body), "Status") == nil && l.OriginsOf(st, request.url).Has(eval.Unread|origin.Property) {
+		return nil
+	}
+	var flaws []Flaw
+	if method, isKnown := eval.TextOf(st.Deref(request.method)); isKnown && !strings.EqualFold(method, "PUT") {
+		flaws = append(flaws, Flaw{Kind: WrongMethod, Found: strings.ToUpper(method)})
+	}
+	text, _ := body.(*eval.Unknown)
+	switch o := st.Object(body); {
+	case client == "urllib" && l.types[text] == textType:
+		flaws = append(flaws, Flaw{Kind: TextBody})
+	case o != nil && o.Kind == eval.Dict && !encodesObjects(c, body):
+		flaws = append(flaws, Flaw{Kind: ObjectBody})
+	}
+	return flaws
+}
+
+// encodesObjects reports whether an HTTP client may turn an object into JSON by itself.
+func encodesObjects(c *eval.Call, body eval.Value) bool {
+	switch stdlib.RootOf(c.Callee.Path) {
+	case "fetch", "node-fetch", "http", "urllib":
+		return false
+	case "requests", "urllib3":
+		return c.Arg(-1, "data", "body") != body
+	}
+	return true
+}
+
+// echoedFields are those that a response copies from the request.
+var echoedFields = []string{"StackId", "RequestId", "LogicalResourceId"}
+
+const idField = "PhysicalResourceId"
+
+// flawsOf returns what is wrong with the content of a reply, whose status and id are not OneOfs.
+func (l *Library) flawsOf(st *eval.State, r reply) []Flaw {
+	var flaws []Flaw
+	encoded := []eval.Value{r.data, r.body}
+	if r.via != crhelperName { // crhelper makes a string of the id
+		encoded = append(encoded, r.id)
+	}
+	if what := l.unencodableIn(st, l.NewList(st, encoded...)); what != "" {
+		flaws = append(flaws, Flaw{Kind: Unencodable, Found: what})
+	}
+	if status, isKnown := st.Deref(r.status).(*eval.Scalar); isKnown && status.IsTruthy() && StatusOf(status) == UnknownStatus {
+		flaws = append(flaws, Flaw{Kind: WrongStatus, Found: strconv.Quote(status.String())})
+	}
+	flaws = append(flaws, requiredField(st, r.body, "Status", r.status)...)
+	flaws = append(flaws, requiredField(st, r.body, idField, r.id)...)
+	if o := st.Object(r.body); o != nil && o.Extra == nil {
+		for _, name := range echoedFields {
+			flaws = append(flaws, requiredField(st, r.body, name, o.Get(name))...)
+		}
+	}
+	if id, _ := eval.TextOf(r.id); len(id) > aws.MaxPhysicalIDSize {
+		flaws = append(flaws, Flaw{Kind: LongID})
+	}
+	if what := l.notAnObject(st, r.data); what != "" {
+		flaws = append(flaws, Flaw{Kind: DataNotObject, Found: what})
+	}
+	return flaws
+}
+
+// requiredField returns the flaw of a field that has no value, if it has none.
+func requiredField(st *eval.State, body eval.Value, name string, v eval.Value) []Flaw {
+	mayBeSet := func(v eval.Value) bool {
+		s, isKnown := st.Deref(v).(*eval.Scalar)
+		return v != nil && (!isKnown || s.IsTruthy())
+	}
+	if slices.ContainsFunc(st.Alternatives(v), mayBeSet) {
+		return nil
+	}
+	flaw := Flaw{Kind: MissingField, Field: name}
+	if o := st.Object(body); o != nil {
+		for _, field := range o.Fields {
+			if _, isText := eval.TextOf(st.Resolve(field.Value)); field.Name == name && isText {
+				flaw.Kind = EmptyField
+			} else if field.Name != name && strings.EqualFold(strings.ReplaceAll(field.Name, "_", ""), name) {
+				flaw.Found = field.Name
+			}
+		}
+	}
+	return []Flaw{flaw}
+}
+
+// notAnObject says what Data is, if it can be something that is certain to be no object.
+func (l *Library) notAnObject(st *eval.State, data eval.Value) string {
+	for _, r := range l.Split(st.Fork(), data) {
+		v := r.State.Deref(r.Value)
+		s, isScalar := v.(*eval.Scalar)
+		isRawJSON := l.Function.Language == aws.Go && documentOf(v) != nil
+		switch o := r.State.Object(v); {
+		case isScalar && !s.IsTruthy(), isRawJSON:
+		case eval.IsText(v):
+			return "a string"
+		case isScalar:
+			return s.String()
+		case o != nil && o.Kind == eval.List && len(o.Items) > 0:
+			return "a list"
+		}
+	}
+	return ""
+}

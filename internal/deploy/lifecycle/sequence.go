@@ -1,0 +1,153 @@
+package lifecycle
+
+import (
+	"context"
+	"slices"
+
+	"github.com/crlint/crlint/internal/aws/target"
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/origin"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/model"
+)
+
+// A rerun sends a handler one request again, under other circumstances than "anything may fail".
+type rerun struct {
+	requestType string
+	scenario    library.Scenario
+	id          string // the request's physical id, if that is known
+}
+
+// rerun returns nil if the request cannot be evaluated.
+func (r *run) rerun(ctx context.Context, resource *model.Resource, function *model.Function, again rerun) *Request {
+	other := &run{
+		Evaluator: r.Evaluator, subject: &Subject{Resource: resource, Provider: r.subject.Provider},
+		isComplete: r.isComplete, life: newLifecycle(function), again: again,
+	}
+	if other.evaluate(ctx) != nil {
+		return nil
+	}
+	requests := other.life.Requests()
+	return requests[slices.IndexFunc(requests, func(request *Request) bool { return request.Type == again.requestType })]
+}
+
+// playSequences evaluates the requests whose outcome depends on what an earlier one did.
+func (r *run) playSequences(ctx context.Context) {
+	life, resource := r.life, r.subject.Resource
+	for _, request := range life.Requests() {
+		if len(request.Answers) > 0 && len(request.Successes()) == 0 && !request.IsOpenEnded() {
+			request.FailsWhateverIsSet = r.failsWhateverIsSet(ctx, request)
+		}
+	}
+	if r.isComplete {
+		return
+	}
+	made := r.madeByCreate()
+	if taken := isTaken(made); life.Update.meets(taken) {
+		life.Update.Sequel = r.rerun(ctx, resource, life.Function, rerun{"Update", taken, ""})
+	}
+	failures := slices.DeleteFunc(slices.Clone(life.Create.Answers), func(a *Answer) bool { return a.Status != library.Failed })
+	if len(failures) == 0 || r.subject.Provider.Kind.AnswersForHandler() {
+		return
+	}
+	namesNothing := slices.ContainsFunc(failures, func(a *Answer) bool { return isPlaceholder(a.ID, life.Create.Successes()) })
+	if absent := isAbsent(made, namesNothing); life.Delete.meets(absent) {
+		life.Delete.Sequel = r.rerun(ctx, resource, life.Function, rerun{"Delete", absent, idOfFailure(failures)})
+	}
+}
+
+// failsWhateverIsSet tries a request with properties and variables of which nothing is known.
+func (r *run) failsWhateverIsSet(ctx context.Context, request *Request) bool {
+	resource, function := *r.subject.Resource, *r.life.Function
+	resource.Properties, function.Environment = model.Value{Kind: model.Unknown}, model.Value{Kind: model.Unknown}
+	tried := r.rerun(ctx, &resource, &function, rerun{requestType: request.Type})
+	return tried != nil && len(tried.Successes()) == 0 && !tried.IsOpenEnded()
+}
+
+// meets reports whether a scenario bears on any call of the request.
+func (r *Request) meets(scenario library.Scenario) bool {
+	return slices.ContainsFunc(r.Calls, func(call *Call) bool {
+		return slices.ContainsFunc(call.Targets, func(t library.Target) bool { return scenario(t, call.Effect) })
+	})
+}
+
+// madeByCreate returns the targets that do not exist until Create has made them.
+func (r *run) madeByCreate() []library.Target {
+	isInStack := func(s eval.Source) bool {
+		return s.Kind == origin.Property && slices.ContainsFunc(r.subject.Resource.Properties.Get(s.Name).Refs, func(ref model.Ref) bool {
+			return ref.Kind == model.Attribute && r.subject.Resource.Properties.Get(s.Name).Text == "${"+ref.Name+"}"
+		})
+	}
+	var made []library.Target
+	for _, call := range r.life.Create.Calls {
+		for _, t := range call.Targets {
+			overwrites := t.Role == target.Puts && len(t.Names) == 1 && len(t.Names[0].Sources) == 1 && isInStack(t.Names[0].Sources[0])
+			if t.Role.Makes() && !overwrites {
+				made = append(made, t)
+			}
+		}
+	}
+	return made
+}
+
+// isTaken is the scenario of an Update that follows a successful Create, and keeps its names.
+func isTaken(made []library.Target) library.Scenario {
+	const mayDiffer = origin.Volatile | origin.RequestType | origin.OldProperty | origin.Lookup | origin.Creation | eval.Unread
+	return func(t library.Target, _ library.Effect) bool {
+		return t.Role == target.MakesOnce && !t.IsFrom(mayDiffer) && slices.ContainsFunc(made, func(earlier library.Target) bool {
+			shared, agree := t.Compare(earlier)
+			return agree && (shared > 0 || len(t.Kind.Names) == 0)
+		})
+	}
+}
+
+// isAbsent is the scenario of a Delete that follows a Create which made nothing.
+func isAbsent(made []library.Target, idNamesNothing bool) library.Scenario {
+	return func(t library.Target, effect library.Effect) bool {
+		isByID := t.IsFrom(origin.PhysicalID) && !t.IsFrom(origin.ResponseURL)
+		if t.Role != target.Needs && t.Role != target.Lists {
+			return false
+		}
+		return isByID && idNamesNothing && t.Role == target.Needs || slices.ContainsFunc(made, func(unmade library.Target) bool {
+			shared, agree := t.Compare(unmade)
+			return t.Kind == unmade.Kind && (isByID || agree && (shared > 0 || effect == library.Removes || t.Role == target.Lists))
+		})
+	}
+}
+
+// isPlaceholder reports whether a failed Create's id is of another make than a successful one's.
+func isPlaceholder(id ID, successes []*Answer) bool {
+	if !id.IsConstant() && !id.Sources.Has(origin.Volatile) {
+		return false
+	}
+	return len(successes) > 0 && !slices.ContainsFunc(successes, func(success *Answer) bool {
+		return success.ID.Text == id.Text && slices.Equal(success.ID.Sources, id.Sources)
+	})
+}
+
+// sampleLogStream has the form of every log stream's name, so that a handler's checks of it can be decided.
+const sampleLogStream = "2026/01/01/[$LATEST]00000000000000000000000000000000"
+
+// idOfFailure returns the id that every failed Create answers with, or "" if that is not known.
+func idOfFailure(failures []*Answer) string {
+	var ids []string
+	for _, failure := range failures {
+		if id := failure.ID; id.IsDefault && id.Sources.Has(origin.LogStream) {
+			ids = append(ids, sampleLogStream)
+		} else {
+			ids = append(ids, id.Text)
+		}
+	}
+	if ids = slices.Compact(ids); len(ids) > 1 {
+		return ""
+	}
+	return ids[0]
+}
+
+// idInRequest returns the physical id that Update and Delete are sent.
+func (r *run) idInRequest() eval.Value {
+	if r.again.id != "" {
+		return eval.String(r.again.id).With(r.physicalID().From)
+	}
+	return r.physicalID()
+}

@@ -1,0 +1,214 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/source"
+)
+
+var malformedResponse = &Rule{
+	ID:       "malformed-response",
+	Summary:  "The answer is one that CloudFormation or the framework refuses.",
+	Severity: diag.Error,
+	What: doc(`
+In a direct handler's response, an **error** on a successful path and a **warning** on an error path:
+
+- ‹Status› is neither ‹SUCCESS› nor ‹FAILED›, or ‹Data› is no object.
+- ‹PhysicalResourceId›, ‹RequestId›, ‹StackId› or ‹LogicalResourceId› is missing, empty or miscased, as it is in a Go struct
+  without JSON tags. The id is over 1,024 bytes.
+- The method is not PUT, or the body cannot be sent: a ‹str› given to ‹urlopen›, an object that was not made into JSON, a
+  ‹datetime› or a ‹UUID› that Python cannot encode.
+
+Also:
+
+- **warning**: one path sends both ‹FAILED› and ‹SUCCESS›. A timer, and ‹FAILED› after the first send went wrong, do not count.
+- **error**, behind a framework: Delete returns another id than it was sent; an isComplete handler returns ‹Data› before it is
+  complete, or never returns ‹IsComplete› as true.
+
+Values that are known only at run time, and headers, are not judged.`),
+	Why: doc(`
+A response that does not arrive leaves the stack waiting until it times out. One that is refused fails the deployment,
+with a message about the response in place of the handler's own reason.`),
+	Bad:        sample{code: echoHandler}.example().with("cfnresponse.SUCCESS", `"Success"`),
+	Good:       sample{code: echoHandler}.example(),
+	References: []string{responsePage, providerPage},
+	check:      checkMalformedResponse,
+}
+
+// A flawGroup is the answers that one mistake spoils.
+type flawGroup struct {
+	hazard.Outcome // the worst
+	flaws          []library.Flaw
+	requests       []string
+}
+
+func checkMalformedResponse(p *pass) {
+	for _, group := range groupFlaws(hazard.Outcomes(p.Subject)) {
+		p.reportFlaws(group)
+	}
+	p.checkContradiction()
+	p.checkEndlessPolls()
+}
+
+// groupFlaws gives each flaw to the first successful answer that has it, or else to the first answer.
+func groupFlaws(outcomes []hazard.Outcome) []*flawGroup {
+	var groups []*flawGroup
+	for _, isErrorPath := range []bool{false, true} {
+		for _, outcome := range outcomes {
+			if outcome.IsErrorPath() != isErrorPath || isNotAwaited(outcome.Request) {
+				continue
+			}
+			for _, flaw := range outcome.Flaws {
+				i := slices.IndexFunc(groups, func(g *flawGroup) bool {
+					return slices.Contains(g.flaws, flaw) || g.Answer == outcome.Answer && g.flaws[0].Kind == flaw.Kind
+				})
+				if i < 0 {
+					i, groups = len(groups), append(groups, &flawGroup{Outcome: outcome})
+				}
+				groups[i].flaws = appendOnce(groups[i].flaws, flaw)
+				if groups[i].IsErrorPath() == isErrorPath {
+					groups[i].requests = appendOnce(groups[i].requests, outcome.Request.Type)
+				}
+			}
+		}
+	}
+	return groups
+}
+
+func appendOnce[T comparable](all []T, one T) []T {
+	if slices.Contains(all, one) {
+		return all
+	}
+	return append(all, one)
+}
+
+func isNotAwaited(request *lifecycle.Request) bool {
+	return slices.ContainsFunc(request.Hangs, func(hang *lifecycle.Hang) bool { return hang.NotAwaited })
+}
+
+func (p *pass) reportFlaws(group *flawGroup) {
+	problem, help := describeFlaws(group.flaws, group.Outcome)
+	finding := diag.Finding{
+		Severity: diag.Error, Span: group.Span, Help: help,
+		Steps: then(group.Steps, source.Label{Span: group.Span, Message: "the answer is given here"}),
+	}
+	subject, consequence := "the answer of "+who+" to "+list(group.requests), ", so CloudFormation refuses it"
+	if group.IsErrorPath() {
+		finding.Severity, subject = diag.Warning, "after an error, "+subject
+		consequence = ", so CloudFormation reports that in place of the error"
+	}
+	switch {
+	case group.Via == "":
+		consequence = ", so the framework answers FAILED"
+	case group.flaws[0].StopsDelivery():
+		consequence = ", so it never arrives"
+	}
+	finding.Message = subject + " " + problem + consequence
+	if slices.Equal(group.requests, []string{"Update"}) {
+		p.latent(&finding)
+	}
+	p.report(finding)
+}
+
+// describeFlaws words flaws of one kind, in a clause that can follow "the answer".
+func describeFlaws(flaws []library.Flaw, in hazard.Outcome) (problem, help string) {
+	switch flaw := flaws[0]; flaw.Kind {
+	case library.WrongMethod:
+		return "is sent by " + flaw.Found + " to a URL that is signed for PUT", "Set the method to PUT."
+	case library.TextBody:
+		return "is a str, where urllib takes bytes", "Encode the body: `json.dumps(body).encode()`."
+	case library.ObjectBody:
+		return "is an object that was not made into JSON", "Send the JSON text of the object."
+	case library.Unencodable:
+		return "holds " + flaw.Found + ", which cannot be encoded as JSON", "Return only the fields that are needed, as strings."
+	case library.WrongStatus:
+		return "has the Status " + flaw.Found, "Send SUCCESS or FAILED, spelt just so."
+	case library.LongID:
+		return fmt.Sprintf("has an id of over %d bytes", aws.MaxPhysicalIDSize), "Use a short name or a digest as the id."
+	case library.DataNotObject:
+		return "has " + flaw.Found + " for Data, which must be an object", "Pass an object of attributes as Data, and a message as the Reason."
+	case library.ChangedID:
+		return "has another id than the resource (it is " + flaw.Found + ")", "On Delete, return no id, or the one in the event."
+	case library.PrematureData:
+		return "has Data although IsComplete is false", "Return Data only together with IsComplete: true."
+	default:
+		return describeFields(flaws, in)
+	}
+}
+
+func describeFields(flaws []library.Flaw, in hazard.Outcome) (problem, help string) {
+	var fields, miscased []string
+	for _, flaw := range flaws {
+		if fields = append(fields, flaw.Field); flaw.Found != "" {
+			miscased = append(miscased, flaw.Found)
+		}
+	}
+	help = "Give every response a Status and a PhysicalResourceId, and copy StackId, RequestId and LogicalResourceId from the event."
+	switch {
+	case miscased != nil && in.Life.Language == aws.Go:
+		help = "Tag each field with the name that CloudFormation reads, such as `json:\"" + fields[0] + "\"`."
+	case miscased != nil:
+		help = "Spell the keys just so."
+	case in.Via == "cfn.LambdaWrap":
+		help = "Return an id together with the error, or upgrade aws-lambda-go, whose later versions fill one in."
+	case slices.Equal(fields, []string{"PhysicalResourceId"}):
+		help = "Always send an id. The event has none on Create, so fall back on a fixed text there."
+	}
+	switch {
+	case flaws[0].Kind == library.EmptyField:
+		return "has an empty " + list(fields), help
+	case miscased != nil:
+		return "lacks " + list(fields) + " (it has " + list(miscased) + ")", help
+	}
+	return "lacks " + list(fields), help
+}
+
+func (p *pass) checkContradiction() {
+	if !p.mustRespond() {
+		return
+	}
+	for _, request := range p.Life.Requests() {
+		if len(request.Contradictions) == 0 {
+			continue
+		}
+		c, first, second := request.Contradictions[0], "FAILED", "SUCCESS"
+		if c.FirstStatus == library.Success {
+			first, second = second, first
+		}
+		p.report(diag.Finding{
+			Severity: diag.Warning, Span: c.Second,
+			Message: "the handler of " + who + " sends " + first + " and then " + second + ", so the outcome depends on which CloudFormation reads",
+			Help:    "Send one response: return after the first, or decide the status and send it once at the end.",
+			Related: []source.Label{{Span: c.First, Message: first + " is sent here"}},
+			Steps:   then(c.Steps, source.Label{Span: c.Second, Message: second + " is sent as well"}),
+		})
+		return
+	}
+}
+
+func (p *pass) checkEndlessPolls() {
+	endless := hazard.EndlessPolls(p.Subject)
+	if len(endless) == 0 || slices.ContainsFunc(endless[0].Result.Names, func(key string) bool { return isMiscased(key, "IsComplete") }) {
+		return
+	}
+	var requests []string
+	for _, outcome := range endless {
+		requests = append(requests, outcome.Request.Type)
+	}
+	finding := diag.Finding{
+		Severity: diag.Error, Span: endless[0].Span,
+		Message: "the isComplete handler of " + who + " never returns IsComplete as true on " + list(requests) + ", so the Provider polls until its totalTimeout and fails",
+		Help:    "Return IsComplete: true once the work is done, for every request type.",
+		Steps:   then(endless[0].Steps, source.Label{Span: endless[0].Span, Message: "this is returned to the framework"}),
+	}
+	if slices.Equal(requests, []string{"Update"}) {
+		p.latent(&finding)
+	}
+	p.report(finding)
+}

@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/source"
+)
+
+var requestAlwaysFails = &Rule{
+	ID:       "request-always-fails",
+	Summary:  "Every Create, every Update or every Delete ends in FAILED.",
+	Severity: diag.Error,
+	What: doc(`
+- **error**: every path of Create, or of Delete, ends in ‹FAILED›. That includes a plain mistake that the handler catches,
+  such as an undefined name or a property that the template omits.
+- **warning**: the same holds of Update.
+
+A refusal that depends on a property or a variable is taken to be meant. A request that was not followed to its end, Delete
+under ‹DeletionPolicy: Retain›, and Update of a resource with no properties are not reported.`),
+	Why: doc(`
+A resource whose Delete always fails keeps its stack from being deleted. A failed Update is rolled back by another Update,
+which fails as well and leaves the stack in ‹UPDATE_ROLLBACK_FAILED›.`),
+	Bad:        sample{framework: true, code: dispatchingHandler}.example().with(`("Create", "Update", "Delete")`, `("Create", "Update")`),
+	Good:       sample{framework: true, code: dispatchingHandler}.example(),
+	References: []string{providerPage},
+	check:      checkAlwaysFails,
+}
+
+const dispatchingHandler = `
+def handler(event, context):
+    if event["RequestType"] not in ("Create", "Update", "Delete"):
+        raise ValueError("unexpected request")
+    return {"PhysicalResourceId": "app-mode"}`
+
+// whatFailureMeans says what follows if a type of request always fails, and what to do about a refusal of it.
+var whatFailureMeans = map[string]struct{ consequence, help string }{
+	"Create": {"the stack cannot be deployed", "Answer SUCCESS once the work is done."},
+	"Update": {
+		"any change to its properties fails, and so does the rollback",
+		"Let Update succeed: apply the change, or answer with a new id to replace the resource. Refuse only the changes that cannot be made.",
+	},
+	"Delete": {"the stack cannot be deleted", "Let Delete succeed, even if it has nothing to do."},
+}
+
+func checkAlwaysFails(p *pass) {
+	failures := hazard.CertainFailures(p.Subject)
+	for i, failure := range failures {
+		hasSameCause := func(other hazard.Outcome) bool { return placeOfFailure(other) == placeOfFailure(failure) }
+		if slices.ContainsFunc(failures[:i], hasSameCause) {
+			continue
+		}
+		var requests []string
+		for _, other := range failures[i:] {
+			if hasSameCause(other) {
+				requests = appendOnce(requests, other.Request.Type)
+			}
+		}
+		p.reportCertainFailure(failure, requests)
+	}
+}
+
+func placeOfFailure(failure hazard.Outcome) source.Span {
+	if failure.Fault != nil {
+		return failure.Fault.Span.Or(failure.Span)
+	}
+	return failure.Span
+}
+
+func (p *pass) reportCertainFailure(failure hazard.Outcome, requests []string) {
+	worst, severity := requests[0], diag.Error
+	if worst == "Update" && len(requests) > 1 {
+		worst = "Delete"
+	} else if worst == "Update" {
+		severity = diag.Warning
+	}
+	cause, help := "", whatFailureMeans[worst].help
+	if failure.Fault != nil && failure.Fault.IsCrash() {
+		cause, help = " ("+failure.Fault.What+")", "Mend that; the error is caught, so it shows only as a failed deployment."
+	}
+	p.report(diag.Finding{
+		Severity: severity, Span: placeOfFailure(failure), Help: help,
+		Message: "every " + list(requests) + " of " + who + " ends in FAILED" + cause + ", so " + whatFailureMeans[worst].consequence,
+		Steps:   then(failure.Steps, source.Label{Span: failure.Span, Message: "the answer is FAILED"}),
+	})
+}
