@@ -26,8 +26,12 @@ func (r *run) loadGo() (*goProgram, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	for _, file := range loaded.Files() {
-		r.noteFile(file)
+	if files := loaded.Files(); r.subject.Files == nil {
+		r.subject.Files = files
+	} else {
+		for _, file := range files {
+			r.noteFile(file)
+		}
 	}
 	return &goProgram{r, loaded}, nil
 }

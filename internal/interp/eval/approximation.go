@@ -43,9 +43,10 @@ func (m *Machine) Suppose(st *State, span source.Span, reason string) {
 }
 
 // TakeGaps returns what Approximate and Omit have recorded since the last call, on any path.
+// It starts a new piece of work, in which every function is followed anew.
 func (m *Machine) TakeGaps() []Approximation {
 	gaps := m.gaps
-	m.gaps = nil
+	m.gaps, m.helpers = nil, nil
 	return gaps
 }
 

@@ -39,7 +39,14 @@ func (m *Machine) plain(st *State, sc *scope, e ir.Expr) Value {
 	case *ir.Func:
 		return &Closure{e, sc, Ref{m.allocate(1)}}
 	case *ir.Name:
-		if v := st.Resolve(st.heap.get(sc.address(e.Var))); !MayBeAbsent(v) {
+		if function := sc.module.function(e.Var); function != nil {
+			return function
+		}
+		at := sc.address(e.Var)
+		if m.recording != nil {
+			m.recording.noteRead(st, at)
+		}
+		if v := st.Resolve(st.heap.get(at)); !MayBeAbsent(v) {
 			return v
 		}
 	}
@@ -83,7 +90,7 @@ func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
 	case *ir.Attr:
 		return m.eval(st, sc, e.X).Then(func(st *State, x Value) Results { return m.Attr(st, x, e.Name, e.Span) })
 	case *ir.Index:
-		return m.evalPair(st, sc, e.X, e.Key, func(st *State, x, key Value) Results { return m.Index(st, x, key, e.Span) })
+		return m.evalPair(st, sc, e.X, e.Key, func(st *State, x, key Value) Results { return m.evalIndex(st, x, key, e.Span) })
 	case *ir.Super:
 		return m.evalPair(st, sc, e.Class, e.Self, func(st *State, class, self Value) Results { return st.Gives(&super{class, self}) })
 	case *ir.Unary:

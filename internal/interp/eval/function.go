@@ -59,7 +59,7 @@ func (m *Machine) callClosure(closure *Closure, c *Call) Results {
 	}
 	run := func(st *State) Results {
 		m.stack = append(m.stack, call)
-		results := m.runBody(closure, c.On(st))
+		results := m.runOrReplay(closure, c.On(st))
 		m.stack = m.stack[:len(m.stack)-1]
 		return results
 	}

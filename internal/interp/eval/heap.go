@@ -25,6 +25,8 @@ type node struct {
 	owner    *owner
 	children *[fanout]*node
 	cells    *[fanout]Value
+	// absorbed is a node that a merge has left this one unchanged by, so that the next can skip both.
+	absorbed *node
 }
 
 func (m *Machine) allocate(cells int) addr {
@@ -72,6 +74,7 @@ func (h *heap) grow() {
 func (h *heap) own(link **node, level int) *node {
 	shared := *link
 	if shared != nil && shared.owner == h.owner {
+		shared.absorbed = nil
 		return shared
 	}
 	n := &node{owner: h.owner}
@@ -95,9 +98,10 @@ func (h *heap) fork() heap {
 	return *h
 }
 
-// mergeHeaps returns a heap with the cells of all. Join decides each cell that differs.
-func mergeHeaps(heaps []*heap, join func(cells []Value) Value) heap {
-	merged := heap{owner: &owner{}}
+// mergeHeaps returns a heap with the cells of all. Join decides each cell that differs. With
+// remembers, it must give the same for two cells whenever it has once given one of them.
+func mergeHeaps(heaps []*heap, remembers bool, join func(cells []Value) Value) heap {
+	merged := merger{heap{owner: &owner{}}, remembers}
 	for _, h := range heaps {
 		merged.height = max(merged.height, h.height)
 	}
@@ -109,10 +113,16 @@ func mergeHeaps(heaps []*heap, join func(cells []Value) Value) heap {
 		roots[i] = h.root
 	}
 	merged.root = merged.mergeNodes(roots, merged.height, join)
-	return merged
+	return merged.heap
 }
 
-func (h *heap) mergeNodes(nodes []*node, level int, join func([]Value) Value) *node {
+// A merger builds a merged heap.
+type merger struct {
+	heap
+	remembers bool
+}
+
+func (h *merger) mergeNodes(nodes []*node, level int, join func([]Value) Value) *node {
 	// A subtree that some heap lacks was allocated on the other paths alone.
 	var only *node
 	differ := false
@@ -125,6 +135,27 @@ func (h *heap) mergeNodes(nodes []*node, level int, join func([]Value) Value) *n
 	if !differ {
 		return only
 	}
+	if len(nodes) != 2 {
+		return h.joinNodes(nodes, level, join)
+	}
+	for i, n := range nodes {
+		if h.remembers && n.absorbed == nodes[1-i] {
+			return n
+		}
+	}
+	merged := h.joinNodes(nodes, level, join)
+	for i, n := range nodes {
+		if level == 0 && *n.cells == *merged.cells || level > 0 && *n.children == *merged.children {
+			if h.remembers {
+				n.absorbed = nodes[1-i]
+			}
+			return n
+		}
+	}
+	return merged
+}
+
+func (h *merger) joinNodes(nodes []*node, level int, join func([]Value) Value) *node {
 	var merged *node
 	h.own(&merged, level)
 	if level == 0 {

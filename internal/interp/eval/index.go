@@ -25,6 +25,21 @@ func (m *Machine) Index(st *State, x, key Value, span source.Span) Results {
 	})
 }
 
+// evalIndex is Index for an expression of the program. Where a missing key raises, a key that is
+// read from unknown data is one that the program knows to be there, so its value is not taken to be null.
+func (m *Machine) evalIndex(st *State, x, key Value, span source.Span) Results {
+	results := m.Index(st, x, key, span)
+	if _, isUnknown := st.Resolve(x).(*Unknown); isUnknown && len(results) == 1 && !m.tolerates(MissingKey) {
+		if item, ok := results[0].Value.(*Unknown); ok && item.Path == "" && !item.Traits.Has(NotNull) {
+			present := *item
+			present.Traits |= NotNull
+			u := m.Derive(item, "present", present)
+			u.id, results[0].Value = item.id, u
+		}
+	}
+	return results
+}
+
 // Element reads x[key] of a list, a dict or an unknown, as all languages do.
 func (at Site) Element(x, key Value) Results {
 	name, isKnown := at.KeyName(key)

@@ -59,20 +59,22 @@ type Machine struct {
 	// Visited holds the first statement of each block that ran. The owner may reset it.
 	Visited map[ir.Stmt]struct{}
 
-	cells    addr // the last one that was allocated
-	symbols  symbol
-	sources  []Source
-	sourceAt map[Source]int
-	derived  map[derivation]*Unknown
-	modules  map[*ir.Module]*Module
-	stack    []activation
-	guards   int             // how many try statements with a catch are being run
-	nesting  int             // how deep the evaluator's own recursion is
-	running  ir.Stmt         // the innermost statement that is being run
-	deciding *ir.If          // the innermost one whose condition is being evaluated
-	ctx      context.Context // of the Run that is under way
-	gaps     []Approximation
-	tally    tally
+	cells     addr // the last one that was allocated
+	symbols   symbol
+	sources   []Source
+	sourceAt  map[Source]int
+	derived   map[derivation]*Unknown
+	modules   map[*ir.Module]*Module
+	stack     []activation
+	guards    int             // how many try statements with a catch are being run
+	nesting   int             // how deep the evaluator's own recursion is
+	running   ir.Stmt         // the innermost statement that is being run
+	deciding  *ir.If          // the innermost one whose condition is being evaluated
+	ctx       context.Context // of the Run that is under way
+	gaps      []Approximation
+	tally     tally
+	helpers   map[*ir.Func]*helper
+	recording *summary // the innermost one that is being made
 }
 
 const (
@@ -111,7 +113,7 @@ func (m *Machine) Run(ctx context.Context, f func()) (err error) {
 		switch problem := recover().(type) {
 		case nil:
 		case abort:
-			m.stack, m.guards, m.nesting = nil, 0, 0
+			m.stack, m.guards, m.nesting, m.recording = nil, 0, 0, nil
 			err = problem.err
 		default:
 			panic(problem)

@@ -8,6 +8,8 @@ const (
 	maxWeight = 6
 	// maxDistinct bounds the alternatives of such a value. Past it, the value is unknown.
 	maxDistinct = 12
+	// maxOptionalFields bounds the keys that a dict has on only some paths. Further ones become its Extra.
+	maxOptionalFields = 48
 	// maxVersions bounds how many choices a merged list remembers its exact items for.
 	maxVersions = 3
 	// maxPaths bounds the paths that cannot be merged.
@@ -66,7 +68,7 @@ func (m *Machine) join(group Results) Result {
 	}
 	m.Spend(4 * len(group))
 	selector := m.NewSelector(len(group))
-	j := joiner{m: m, selector: selector, keepUnbound: joined.Exit == Throw}
+	j := joiner{m: m, selector: selector, keepUnbound: joined.Exit == Throw, absorbs: joined.State.Faulted() && joined.Exit != Throw}
 	heaps, values, traces := make([]*heap, len(group)), make([]Value, len(group)), make([]*step, len(group))
 	selector.base = joined.State.known
 	for i, r := range group {
@@ -77,7 +79,7 @@ func (m *Machine) join(group Results) Result {
 	}
 	st := *joined.State
 	joined.Value = j.values(values)
-	st.heap = mergeHeaps(heaps, j.cells)
+	st.heap = mergeHeaps(heaps, j.absorbs, j.cells)
 	st.trace = mergeTraces(selector, traces)
 	st.known = selector.base
 	st.assumeShared(selector.assumed, selector.base)
@@ -106,6 +108,9 @@ type joiner struct {
 	// keepUnbound remembers that a variable was unbound on some path. That is wanted on error
 	// paths; elsewhere it would rest on too many guesses about conditions.
 	keepUnbound bool
+	// absorbs leaves a value as it is if it has forgotten its paths and already holds the other. A path
+	// that goes on after many handled errors is merged with the one that had none after each of them.
+	absorbs bool
 }
 
 func (j *joiner) state(i int) *State {
@@ -129,6 +134,13 @@ func (j *joiner) cells(cells []Value) Value {
 	keep := j.keepUnbound && unbound && first != nil && !isObject
 	if !differ && !keep {
 		return first
+	}
+	if j.absorbs && len(cells) == 2 {
+		for i, v := range cells {
+			if choice, ok := v.(*OneOf); ok && choice.Selector.isLoose && slices.Contains(choice.Alternatives, cells[1-i]) {
+				return v
+			}
+		}
 	}
 	j.m.Spend(1)
 	if isObject {
@@ -167,7 +179,9 @@ func (j *joiner) values(values []Value) Value {
 		distinct = j.state(i).addAlternatives(distinct, v)
 	}
 	if len(distinct) <= maxDistinct {
-		return j.m.NewSelector(len(distinct)).Of(distinct...)
+		loose := j.m.NewSelector(len(distinct))
+		loose.isLoose = true
+		return loose.Of(distinct...)
 	}
 	var from Origins
 	for i, v := range values {
@@ -203,7 +217,26 @@ func (j *joiner) objects(objects []*Object) *Object {
 	for i, o := range objects {
 		joined.Extra = j.m.Either(j.state(i), append([]Value{joined.Extra, o.Extra}, o.Items[shortest:]...)...)
 	}
+	j.boundFields(&joined)
 	return &joined
+}
+
+// boundFields moves the newest of too many optional keys out of view.
+func (j *joiner) boundFields(o *Object) {
+	if o.Kind != Dict || o.Supplied || len(o.Fields) <= maxOptionalFields {
+		return
+	}
+	optional := 0
+	o.Fields = slices.DeleteFunc(o.Fields, func(field Field) bool {
+		if !MayBeAbsent(field.Value) {
+			return false
+		}
+		if optional++; optional > maxOptionalFields {
+			from := j.m.OriginsOf(j.state(0), o.Extra, field.Value)
+			o.Extra = j.m.Widened(from, o.Span, "a dictionary has too many optional keys to follow")
+		}
+		return optional > maxOptionalFields
+	})
 }
 
 func (j *joiner) part(objects []*Object, of func(*Object) Value) Value {

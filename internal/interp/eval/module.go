@@ -27,12 +27,26 @@ type Module struct {
 	*ir.Module
 	scope  *scope
 	loaded addr // holds what importers see, once loading has begun
+
+	functions map[*ir.Var]*Closure // of ir.Module.Functions, made when they are first used
+}
+
+// function returns what a variable holds if it is one of the module's Functions, or nil.
+func (module *Module) function(v *ir.Var) Value {
+	if module.Module == nil || module.Functions[v] == nil {
+		return nil
+	}
+	if module.functions[v] == nil {
+		// The variable's own cell is free to hold the function's properties.
+		module.functions[v] = &Closure{module.Functions[v], module.scope, Ref{module.scope.address(v)}}
+	}
+	return module.functions[v]
 }
 
 func (m *Machine) instance(module *ir.Module) *Module {
 	instance, ok := m.modules[module]
 	if !ok {
-		instance = &Module{Module: module, loaded: m.allocate(1)}
+		instance = &Module{Module: module, loaded: m.allocate(1), functions: map[*ir.Var]*Closure{}}
 		instance.scope = &scope{frame: module.Frame, base: m.allocate(module.Frame.Size), module: instance}
 		m.modules[module] = instance
 	}
@@ -78,6 +92,9 @@ func (m *Machine) evalImport(st *State, sc *scope, e *ir.Import) Results {
 // Global returns a top-level variable of a module that has been loaded, or nil.
 func (st *State) Global(module *Module, name string) Value {
 	if global := module.Globals[name]; global != nil {
+		if function := module.function(global); function != nil {
+			return function
+		}
 		return st.Resolve(st.heap.get(module.scope.address(global)))
 	}
 	return nil
@@ -85,6 +102,9 @@ func (st *State) Global(module *Module, name string) Value {
 
 func (at Site) moduleMember(module *Module, name string) Results {
 	if v := at.State.Global(module, name); v != nil {
+		if at.recording != nil {
+			at.recording.noteRead(at.State, module.scope.address(module.Globals[name]))
+		}
 		return at.Read(v, module)
 	}
 	if submodule := at.Importer.Submodule(module.Module, name); submodule != nil {

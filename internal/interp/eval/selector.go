@@ -14,6 +14,7 @@ type Selector struct {
 	// assumed holds what each of the merged paths assumed beyond base.
 	assumed []*fact
 	base    *fact
+	isLoose bool // it took the place of choices that were too many to remember
 }
 
 // NewSelector returns a choice between at most 63 alternatives.

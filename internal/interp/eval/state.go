@@ -18,6 +18,7 @@ type State struct {
 	panicked Value  // what Go's recover would return
 	deferred *task
 	timers   *task
+	parked   *task // threads that wait, oldest first
 
 	approximate bool // see Machine.Approximate; a merge keeps such paths apart from the others
 }

@@ -40,7 +40,7 @@ func lowerPackage(module *Module, pkg *Package) *ir.Module {
 	scope := ir.NewScope()
 	l := &lowerer{
 		module: module, pkg: pkg, info: pkg.Info, scope: scope, function: &function{Func: &ir.Func{}},
-		out:     &ir.Module{Name: pkg.Path, Frame: scope.Frame},
+		out:     &ir.Module{Name: pkg.Path, Frame: scope.Frame, Functions: map[*ir.Var]*ir.Func{}},
 		irTypes: map[types.Type]*ir.Type{}, imports: map[*File]map[string]string{},
 	}
 	l.findStructs()
@@ -58,7 +58,7 @@ func lowerPackage(module *Module, pkg *Package) *ir.Module {
 				if name == "init" {
 					inits = append(inits, &ir.Do{X: at.Call(l.funcDecl(decl))})
 				} else if name != "_" {
-					hoisted = append(hoisted, at.Set(scope.Declare(name), l.funcDecl(decl)))
+					hoisted = append(hoisted, l.hoist(at, scope.Declare(name), l.funcDecl(decl))...)
 				}
 			case *ast.GenDecl:
 				if decl.Tok == token.CONST {
@@ -70,6 +70,15 @@ func lowerPackage(module *Module, pkg *Package) *ir.Module {
 	l.out.Body = slices.Concat(loads, hoisted, constants, l.initialisers(), inits)
 	l.out.Globals = scope.Vars
 	return l.out
+}
+
+// hoist declares a function. Loading a package spends nothing on those that have a body.
+func (l *lowerer) hoist(at ir.At, v *ir.Var, value ir.Expr) []ir.Stmt {
+	if function, ok := value.(*ir.Func); ok {
+		l.out.Functions[v] = function
+		return nil
+	}
+	return []ir.Stmt{at.Set(v, value)}
 }
 
 // declareImports notes the file's import names. It returns the loading of those packages that

@@ -14,6 +14,8 @@ type Module struct {
 	Frame   *Frame
 	Body    []Stmt
 	Globals map[string]*Var // what importers see by name
+	// Functions are the variables that hold a function from the start, and are never assigned to.
+	Functions map[*Var]*Func
 	// Exports, if set, is evaluated after Body and is what importers see instead of Globals.
 	Exports Expr
 	// Dynamic is set when the module can define names that lowering does not see.

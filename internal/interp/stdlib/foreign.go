@@ -29,10 +29,16 @@ func CallByName(l *Library, c *eval.Call) eval.Results {
 		return LogOrExit(l, c)
 	case strings.HasPrefix(name, "captureAWS"):
 		return Identity(l, c)
-	case transparentWrappers()[name]:
+	case transparentWrappers()[name] && !isGivenWork(c):
 		return Decorator(l, c)
 	}
 	return Foreign(l, c)
+}
+
+// isGivenWork tells retry(() => work()), which calls the function, from a decorator of the same name.
+func isGivenWork(c *eval.Call) bool {
+	closure, ok := c.Arg(0).(*eval.Closure)
+	return ok && c.Callee.Member == "retry" && len(c.CallSites()) > 0 && (closure.Func.Name == "" || closure.Func.Async)
 }
 
 // LogOrExit is a call into a logging library.
