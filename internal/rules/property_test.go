@@ -127,7 +127,7 @@ func BenchmarkBranches(b *testing.B) {
 
 func TestLimitsAreNamed(t *testing.T) {
 	var doubling strings.Builder
-	doubling.WriteString("def f0(): pass\n")
+	doubling.WriteString("seen = {}\ndef f0(): seen[0] = 0\n")
 	for i := 1; i <= 40; i++ {
 		fmt.Fprintf(&doubling, "def f%d():\n f%d()\n f%d()\n", i, i-1, i-1)
 	}

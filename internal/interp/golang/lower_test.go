@@ -216,7 +216,7 @@ func TestParameterTypes(t *testing.T) {
 			hidden bool
 		}
 		func main(ctx context.Context, r *request) {}`))
-	params := program.Main.Body[0].(*ir.Do).X.(*ir.Assign).Value.(*ir.Func).Params
+	params := program.Main.Functions[program.Main.Globals["main"]].Params
 	if got := params[0].Type; got.Kind != ir.ExternalType || got.Name != "context.Context" {
 		t.Errorf("ctx has type %+v", got)
 	}

@@ -43,18 +43,16 @@ func (a *app) lowered(d *declaration) *ir.Func {
 	if module == nil {
 		return nil
 	}
+	if function := module.Functions[module.Globals[golang.GlobalName(d.decl)]]; function != nil && function.Span == d.file.Span(d.decl) {
+		return function
+	}
 	for _, s := range module.Body {
-		var value ir.Expr
 		if do, ok := s.(*ir.Do); ok {
-			switch x := do.X.(type) {
-			case *ir.Assign:
-				value = x.Value
-			case *ir.Call:
-				value = x.Func
+			if init, ok := do.X.(*ir.Call); ok {
+				if function, ok := init.Func.(*ir.Func); ok && function.Span == d.file.Span(d.decl) {
+					return function
+				}
 			}
-		}
-		if function, ok := value.(*ir.Func); ok && function.Span == d.file.Span(d.decl) {
-			return function
 		}
 	}
 	return nil
