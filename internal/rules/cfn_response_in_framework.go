@@ -41,7 +41,7 @@ func checkResponseInFramework(p *pass) {
 			p.report(diag.Finding{
 				Severity: diag.Error, Span: response.Span, Related: related,
 				Message: "the handler of " + who + " answers with " + response.Via + " although its provider answers for it, so " + consequence,
-				Help:    "Return an object with PhysicalResourceId and Data, and throw (in Go, return an error) to fail.",
+				Help:    resultAdvice(life.Language),
 				Steps:   then(response.Steps, source.Label{Span: response.Span, Message: "the handler responds"}),
 			})
 		} else if len(life.ResponseImports) > 0 && !life.CannotLoad() && p.Unseen == nil {

@@ -13,7 +13,7 @@ var internalProvider = &Rule{
 	Severity: diag.Warning,
 	What: doc(`
 - **warning**: your code uses ‹CustomResourceProvider› from the CDK's core. The finding lists the resources that use it;
-  in Go source it also fires if there are none.
+  in CDK source it also fires if there are none.
 
 The CDK's own uses, and a type of yours with the same name, are not reported.`),
 	Why: doc(`

@@ -153,11 +153,11 @@ func (p *pass) helpForRefusal(a hazard.Access) string {
 	}
 	lead := "Add this statement to the role:"
 	if a.Declared != nil {
-		lead = "Add this statement to the resource's policy, with AwsCustomResourcePolicy.fromStatements:"
+		lead = "Add this statement to the resource's policy, with AwsCustomResourcePolicy's " + spell(p.Resource, "fromStatements") + ":"
 		derived := api.ForCustomResource(a.Declared.Service, a.Declared.Action).DerivedAction
 		if a.Because == "" && !strings.EqualFold(derived, a.Action.Name) {
-			lead = "fromSdkCalls grants " + derived + ", which is not the action that the call needs. " + lead
+			lead = spell(p.Resource, "fromSdkCalls") + " grants " + derived + ", which is not the action that the call needs. " + lead
 		}
 	}
-	return lead + indent("\n"+statementIn(p.Resource.Stack.Notation, a.Action.Name, a.NarrowestResource()), 2)
+	return lead + indent("\n"+statementIn(notationOf(p.Resource), a.Action.Name, a.NarrowestResource()), 2)
 }

@@ -46,7 +46,7 @@ func checkMissingResponse(p *pass) {
 	finding := diag.Finding{
 		Severity: diag.Error, Span: silent.Span, Related: silent.others,
 		Message: "the handler of " + who + " can end without responding to " + list(silent.types) + thenWaits,
-		Help:    "Send a response on every path, for every request type.",
+		Help:    sendAdvice(p.Life),
 		Steps:   then(silent.Steps, source.Label{Span: p.Life.Entry, Message: "the invocation ends, and no response was sent"}),
 	}
 	switch {

@@ -151,7 +151,7 @@ func misplacedTimeout(resource *model.Resource) string {
 
 func timeoutSpelling(resource *model.Resource, seconds string) string {
 	isOld := !aws.HasServiceTimeoutProp(resource.Stack.CDKVersion)
-	switch notation := resource.Stack.Notation; {
+	switch notation := notationOf(resource); {
 	case notation == model.Template:
 		return "Add `ServiceTimeout: " + seconds + "` to its Properties"
 	case isOld && resource.SDKCalls != nil:
@@ -160,7 +160,7 @@ func timeoutSpelling(resource *model.Resource, seconds string) string {
 		return "This CDK has no serviceTimeout prop; add `\"ServiceTimeout\": " + seconds + "` to its Properties"
 	case notation == model.GoSource:
 		return "Set `ServiceTimeout: awscdk.Duration_Seconds(jsii.Number(" + seconds + "))`"
-	case notation == model.PythonSource, strings.HasSuffix(resource.Span.Path(), ".py"):
+	case notation == model.PythonSource:
 		return "Set `service_timeout=Duration.seconds(" + seconds + ")`"
 	}
 	return "Set `serviceTimeout: Duration.seconds(" + seconds + ")`"

@@ -86,12 +86,12 @@ func isInView(properties model.Value) bool {
 }
 
 func triggerAdvice(resource *model.Resource) string {
-	switch resource.Stack.Notation {
+	switch notationOf(resource) {
 	case model.GoSource:
 		return "Add a property that follows the code, such as `\"HandlerVersion\": fn.CurrentVersion().Version()`."
 	case model.PythonSource:
 		return "Add a property that follows the code, such as `\"HandlerVersion\": fn.current_version.version`."
-	case model.Assembly, model.NodeSource:
+	case model.NodeSource:
 		return "Add a property that follows the code, such as `HandlerVersion: fn.currentVersion.version`."
 	default:
 		return "Add a property such as `Revision: 1`, and change it whenever the handler should run again."

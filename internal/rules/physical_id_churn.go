@@ -58,11 +58,11 @@ func checkChurn(p *pass) {
 func churnFinding(s *lifecycle.Subject, churn *hazard.Churn) diag.Finding {
 	finding := diag.Finding{
 		Span: churn.Span,
-		Help: "On Update, answer with the PhysicalResourceId of the request, whether it succeeds or fails. " +
-			"Change the id only when the Update has made a new thing.",
+		Help: "On Update, " + echoAdvice(s) + ". Change the id only when the Update has made a new thing.",
 	}
 	if s.Resource.SDKCalls != nil {
-		finding.Help = "Give onCreate and onUpdate one fixed physical id. To run the call again, change one of its parameters."
+		finding.Help = "Give " + spell(s.Resource, "onCreate") + " and " + spell(s.Resource, "onUpdate") +
+			" one fixed physical id. To run the call again, change one of its parameters."
 	}
 	if len(churn.Steps) > 0 {
 		finding.Steps = then(churn.Steps, source.Label{Span: churn.Span, Message: "the id is " + churn.Cause})

@@ -87,7 +87,7 @@ func (p *pass) reportLatePermission(call hazard.APICall, permission model.Invoke
 }
 
 func (p *pass) helpToDependOn(name string) string {
-	switch p.Resource.Stack.Notation {
+	switch notationOf(p.Resource) {
 	case model.Template:
 		return "Add " + name + " to the resource's DependsOn."
 	case model.GoSource:

@@ -54,7 +54,7 @@ func checkRename(p *pass, change *plan.Change) {
 	}
 	keep := "Keep the logical id " + old.ID
 	if p.Resource.Stack.Notation != model.Template {
-		keep = "Keep the construct's id and place, or pin the deployed logical id with overrideLogicalId"
+		keep = "Keep the construct's id and place, or pin the deployed logical id with " + spell(p.Resource, "overrideLogicalId")
 	}
 	p.found.add(diag.Finding{
 		Rule: p.rule.ID, Severity: severityOf(loss.Certainty), Span: p.Resource.Span, Resources: []*model.Resource{&old, p.Resource},
