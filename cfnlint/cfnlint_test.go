@@ -8,7 +8,7 @@ import (
 )
 
 func TestUnreadableInputIsInTheReport(t *testing.T) {
-	report, err := Lint(t.Context(), Options{Dir: "../examples", Enable: []string{"missing-service-timeout"}}, "missing.yaml", ".")
+	report, err := Lint(t.Context(), Options{Dir: "../examples", Enable: []string{"missing-service-timeout"}}, "missing.yaml", "prefix-list")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -68,7 +68,7 @@ func echoAdvice(s *lifecycle.Subject) string {
 		return "answer with the PhysicalResourceId of the request" + always
 	}
 	id := map[aws.Family]string{
-		aws.Python: "`event[\"PhysicalResourceId\"]`", aws.Node: "`event.PhysicalResourceId`", aws.Go: "`event.PhysicalResourceID`",
+		aws.Python: "`event.get(\"PhysicalResourceId\")`", aws.Node: "`event.PhysicalResourceId`", aws.Go: "`event.PhysicalResourceID`",
 	}[s.Life.Language]
 	switch via := s.Life.OwnResponse().Via; {
 	case via == "crhelper":

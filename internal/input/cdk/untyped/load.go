@@ -87,12 +87,12 @@ func (p *project) lower(path string) *ir.Module {
 		p.inventory.Errors = append(p.inventory.Errors, &source.Error{Path: path, Line: 1, Message: err.Error()})
 	case isFlaw:
 		p.inventory.Unread = append(p.inventory.Unread, model.UnreadInput{
-			Path: path, Line: flaw.Span.Position().Line, Reason: "this file of a CDK app was not read: " + flaw.Message,
+			Path: path, Line: flaw.Span.Position().Line, Reason: "this file of a CDK app does not parse: " + flaw.Message,
 			Remedy: "check the syntax there; if it is valid, synthesize the app so that its cloud assembly is checked",
 		})
 	case err != nil:
 		p.inventory.Unread = append(p.inventory.Unread, model.UnreadInput{
-			Path: path, Reason: "this file of a CDK app was not read: " + err.Error(), Remedy: "synthesize the app, so that its cloud assembly is checked",
+			Path: path, Reason: "this file of a CDK app cannot be used: " + err.Error(), Remedy: "synthesize the app, so that its cloud assembly is checked",
 		})
 	}
 	return module
