@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/crlint/crlint/internal/aws"
@@ -60,6 +61,12 @@ func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, 
 		}
 		result.Findings = accepted.Filter(result.Findings)
 		result.Baselined = len(result.Unfiltered) - len(result.Findings)
+		for _, f := range accepted.Worsened {
+			result.Notices = append(result.Notices, source.ErrorAt(f.Span, fmt.Sprintf(
+				"%s has a higher severity here, %s, than an earlier release put in the baseline: see it with --baseline=, then mend it or write the baseline again",
+				f.Rule, f.Severity)))
+		}
+		result.Notices = sortProblems(result.Notices)
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool { return f.Severity < p.Config.MinSeverity })
 	// Resources have come and gone since the messages named them.

@@ -120,6 +120,10 @@ var onSomePaths = []string{"missing-permission", "invalid-sdk-call", "response-t
 // checkFailingUpdate reports the faults, by any rule, that the deployment's Update sets off.
 func checkFailingUpdate(change *plan.Change, enabled func(id string) bool, found *findings) {
 	for _, subject := range change.New.Subjects {
+		// Where the last property is removed, or only the timeout changes, the rules see none that sends this Update.
+		if hazard.HasNoProperties(subject.Resource) || change.OnlyTimeoutChanges() {
+			subject = updatable(subject)
+		}
 		for _, finding := range updateFaults(subject) {
 			if !enabled(finding.Rule) || finding.Rule == fragileUpdate.ID && !setsOffFragileUpdate(change, subject) {
 				continue
@@ -128,7 +132,7 @@ func checkFailingUpdate(change *plan.Change, enabled func(id string) bool, found
 				finding.Severity = diag.Error
 			}
 			finding.Severity = min(finding.Severity, severityOf(change.Sends))
-			finding.Message, finding.Resources = cmp.Or(finding.Pattern, finding.Message), []*model.Resource{subject.Resource}
+			finding.Message, finding.Resources = cmp.Or(finding.Pattern, finding.Message), []*model.Resource{change.New.Resource}
 			setOffBy(change, &finding)
 			found.add(finding)
 		}

@@ -29,7 +29,6 @@ var needBadLuck = []string{"unhandled-error", "malformed-response", "timeout-bud
 
 // updateFaults returns the findings that say that an Update of the subject hangs or fails.
 func updateFaults(s *lifecycle.Subject) []diag.Finding {
-	s = updatable(s)
 	all := faultsOf(s, func(id string) bool { return !slices.Contains(notAboutFailure, id) })
 	if len(all) == 0 {
 		return nil
@@ -63,13 +62,14 @@ func without(findings, others []diag.Finding) []diag.Finding {
 	})
 }
 
-// updatable gives a resource without properties one, as the rules go easy on an Update that nothing can send.
+// updatable adds a property that names nothing, as the rules go easy on an Update that no property can send.
 func updatable(s *lifecycle.Subject) *lifecycle.Subject {
-	if !hazard.HasNoProperties(s.Resource) {
+	if s.Resource.SDKCalls != nil || s.Resource.Properties.Kind != model.Map {
 		return s
 	}
 	subject, resource := *s, *s.Resource
-	resource.Properties = model.Value{Kind: model.Map, Fields: []model.Field{{Name: "Revision", Value: model.Value{Kind: model.String, Text: "next"}}}}
+	added := model.Field{Name: "ServiceTimeout", Value: model.Value{Kind: model.Unknown}}
+	resource.Properties.Fields = append(slices.Clip(resource.Properties.Fields), added)
 	subject.Resource = &resource
 	return &subject
 }
@@ -115,10 +115,20 @@ func updateWouldFail(s *lifecycle.Subject) string {
 	if s.Life != nil && (s.Life.CannotLoad() || !s.Provider.Kind.AnswersForHandler() && canHangUnaided(s.Life)) {
 		return "get no response"
 	}
-	if faults := updateFaults(s); len(faults) > 0 {
-		return "fail (" + faults[0].Rule + ")"
+	s = updatable(s)
+	for _, fault := range updateFaults(s) {
+		if fault.Rule != "fragile-update" || repeatsCreate(s) {
+			return "fail (" + fault.Rule + ")"
+		}
 	}
 	return ""
+}
+
+// repeatsCreate tells the one fault of fragile-update that fails an Update from those that need a new target or value.
+func repeatsCreate(s *lifecycle.Subject) bool {
+	obstacle, _ := hazard.RepeatedCreate(s)
+	_, parameter := hazard.RepeatedSDKCreate(s)
+	return obstacle != nil || parameter != ""
 }
 
 // canHangUnaided reports whether an Update can go unanswered although no outside call fails.

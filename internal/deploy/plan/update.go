@@ -130,10 +130,15 @@ func (c *Change) Why() string {
 		clauses = append(clauses, "and more")
 	case c.New.isAlone:
 		clauses = append(clauses, "its parents switch it off, so only if the template is deployed by itself")
-	case len(c.Properties) == 1 && c.Properties[0].Name == timeoutKey:
+	case c.OnlyTimeoutChanges():
 		return "only " + clauses[0]
 	}
 	return strings.Join(clauses, "; ")
+}
+
+// OnlyTimeoutChanges reports whether ServiceTimeout is the one property that changes.
+func (c *Change) OnlyTimeoutChanges() bool {
+	return len(c.Properties) == 1 && c.Properties[0].Name == timeoutKey
 }
 
 // property says whether a property changes.

@@ -38,6 +38,10 @@ type Baseline struct {
 	base     string
 	accepted map[Identity][]diag.Severity // one for each occurrence, mildest first
 	revision int
+
+	// Worsened are the findings that Filter let an entry of an earlier revision cover, though that is
+	// milder. The code may have changed or only crlint, so the user is told and the run does not fail.
+	Worsened []diag.Finding
 }
 
 // base returns what the paths in a baseline are relative to: its own directory, so that it works
@@ -110,7 +114,7 @@ func Read(store *source.Store, path, root string) (*Baseline, error) {
 	if err != nil || doc.Version < 1 {
 		return fail(1, foreign)
 	}
-	b := &Baseline{base(path, root), map[Identity][]diag.Severity{}, doc.Revision}
+	b := &Baseline{base: base(path, root), accepted: map[Identity][]diag.Severity{}, revision: doc.Revision}
 	for _, e := range doc.Findings {
 		severity, err := diag.ParseSeverity(e.Severity)
 		if err != nil || e.Code == "" {

@@ -20,12 +20,12 @@ const maxLineLength = 400
 
 // wasReportedAs reports whether an entry of an earlier revision can be the same defect as a finding
 // on one resource, whose identity is now id. It is asked only about entries that match nothing exactly.
-func wasReportedAs(old Identity, severity diag.Severity, f diag.Finding, resource *model.Resource, id Identity) bool {
+func wasReportedAs(old Identity, f diag.Finding, resource *model.Resource, id Identity) bool {
 	// An assembly places a resource in its template or by a trace, and source places it at its constructor.
 	isSameResource := old.Resource == id.Resource && (old.File == id.File || resource.Path != "") ||
 		old.Resource == resource.ID && old.File == id.File || slices.Contains(resource.Aliases, old.Resource)
 	switch {
-	case !isSameResource || f.Severity > severity+1:
+	case !isSameResource:
 		return false
 	case old.Rule != id.Rule:
 		return rules.ShareCauses(old.Rule, id.Rule) && (old.Code == id.Code || showsCode(f, old.Code))

@@ -24,7 +24,7 @@ func TestEarlierRevisionsMatchLoosely(t *testing.T) {
 		finding diag.Finding
 		covered bool
 	}{
-		"one level worse": {edit(same(), func(f *diag.Finding) { f.Severity = diag.Error }), true},
+		"worse":           {edit(same(), func(f *diag.Finding) { f.Severity = diag.Error }), true},
 		"related rule":    {edit(same(), func(f *diag.Finding) { f.Rule = "request-always-fails" }), true},
 		"unrelated rule":  {edit(same(), func(f *diag.Finding) { f.Rule = "secret-exposed" }), false},
 		"at another step": {edit(moved(), func(f *diag.Finding) { f.Steps = []source.Label{{Span: source.Span{File: f.Span.File, End: 1}}} }), true},
@@ -35,13 +35,16 @@ func TestEarlierRevisionsMatchLoosely(t *testing.T) {
 		}), true},
 	} {
 		for _, written := range []int{0, revision} {
-			b := &Baseline{root, map[Identity][]diag.Severity{Identify(old, root)[0]: {diag.Warning}}, written}
+			b := &Baseline{base: root, accepted: map[Identity][]diag.Severity{Identify(old, root)[0]: {diag.Warning}}, revision: written}
 			want := 2
 			if tt.covered && written < revision {
 				want = 1 // an entry covers one occurrence only
 			}
 			if got := len(b.Filter([]diag.Finding{tt.finding, tt.finding})); got != want {
 				t.Errorf("%s, revision %d: %d findings are new, want %d", name, written, got, want)
+			}
+			if isTold := len(b.Worsened) > 0; isTold != (want == 1 && tt.finding.Severity > diag.Warning) {
+				t.Errorf("%s, revision %d: worsened %v", name, written, b.Worsened)
 			}
 		}
 	}

@@ -45,7 +45,7 @@ func (b *Baseline) Filter(findings []diag.Finding) []diag.Finding {
 		}
 	}
 	if b.revision < revision {
-		uncovered = left.withoutEarlier(uncovered, findings)
+		uncovered = b.withoutEarlier(left, uncovered, findings)
 	}
 	var fresh []diag.Finding
 	for i, o := range uncovered {
@@ -61,7 +61,7 @@ func (b *Baseline) Filter(findings []diag.Finding) []diag.Finding {
 }
 
 // withoutEarlier drops the occurrences that an earlier release reported in another way.
-func (u unused) withoutEarlier(uncovered []occurrence, findings []diag.Finding) []occurrence {
+func (b *Baseline) withoutEarlier(u unused, uncovered []occurrence, findings []diag.Finding) []occurrence {
 	byResource := map[string][]Identity{}
 	for _, id := range slices.SortedFunc(maps.Keys(u), Identity.compare) {
 		if len(u[id]) > 0 {
@@ -70,9 +70,14 @@ func (u unused) withoutEarlier(uncovered []occurrence, findings []diag.Finding) 
 	}
 	return slices.DeleteFunc(uncovered, func(o occurrence) bool {
 		return o.resource != nil && slices.ContainsFunc(slices.Concat(byResource[o.Resource], byResource[o.resource.ID]), func(old Identity) bool {
-			return u.take(old, func(accepted diag.Severity) bool {
-				return wasReportedAs(old, accepted, findings[o.finding], o.resource, o.Identity)
-			})
+			finding := findings[o.finding]
+			if len(u[old]) == 0 || !wasReportedAs(old, finding, o.resource, o.Identity) {
+				return false
+			}
+			if !u.take(old, func(accepted diag.Severity) bool { return accepted >= finding.Severity }) {
+				u[old], b.Worsened = u[old][1:], append(b.Worsened, finding)
+			}
+			return true
 		})
 	})
 }
