@@ -14,6 +14,9 @@ import (
 // collections would, or nil.
 func (l *Library) method(c *eval.Call) behaviour {
 	name := c.Callee.Member
+	if sendsGoRequest(c) {
+		return sendGoRequest
+	}
 	if stdlib.IsForeign(c) {
 		isPlainData := c.State.Object(c.Self) != nil
 		if !isPlainData && (EffectOf(name) == Removes || l.OriginsOf(c.State, c.Arguments()...).Has(origin.ResponseURL)) {
@@ -36,6 +39,9 @@ func (l *Library) method(c *eval.Call) behaviour {
 
 // foreign calls code that is out of view.
 func foreign(l *Library, c *eval.Call) eval.Results {
+	if sendsGoRequest(c) {
+		return sendGoRequest(l, c)
+	}
 	if call, ok := clientCall(l, c); ok {
 		return l.callClient(c, call)
 	}

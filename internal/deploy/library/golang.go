@@ -24,6 +24,8 @@ func newGo() *platform {
 				return goMethod
 			case strings.HasPrefix(path, "github.com/aws/aws-sdk-go"), strings.HasPrefix(path, "github.com/aws/smithy-go"):
 				return goSDK
+			case stdlib.RootOf(path) == restyClient:
+				return restyMethod
 			case stdlib.RootOf(path) == "os/exec", stdlib.RootOf(path) == "net/http":
 				return pure
 			}

@@ -126,6 +126,7 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 		}
 	}
 	return l.Apply(handler, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+		l.omitGoroutines(st)
 		result, err := v, v
 		if list := st.Object(v); list != nil && list.Kind == eval.List && len(list.Items) == 2 {
 			result, err = list.Items[0], list.Items[1]
@@ -140,6 +141,16 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 			return st.Gives(golang.Marshal(l.Library, st, result, 0))
 		})
 	})
+}
+
+// omitGoroutines records work that the handler has not waited for. Lambda freezes it when the handler returns.
+func (l *Library) omitGoroutines(st *eval.State) {
+	if span, ok := st.Unfinished(); ok {
+		l.Omit(span, "a goroutine is still waiting when the handler returns")
+	}
+	if st.Is(Responded) && !st.Is(Delivered) {
+		l.Omit(l.Log.Responses[st.Memo].Span, "the response is sent by a goroutine that the handler is not seen to wait for")
+	}
 }
 
 func isGoError(st *eval.State, v eval.Value) bool {

@@ -129,6 +129,9 @@ func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 		if library, ok := m.Library.(ObjectLibrary); ok && isKnown {
 			library.SetMember(st, x, name, v)
 		}
+		if m.isNil(st.Deref(x)) {
+			return st.Crash(Crashed, m.Running(), "a map or pointer that is nil is written to")
+		}
 		switch x := st.Deref(x).(type) {
 		case Ref:
 			if setter := m.setterOf(st, x, name); setter != nil && isKnown {
@@ -136,6 +139,10 @@ func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 			}
 			m.Spend(len(st.Object(x).Fields) / 16)
 			st.Update(x, func(o *Object) { m.putKey(st, o, key, v) })
+			if position, ok := NumberOf(st.Resolve(key)); ok && st.Object(x).Window != nil {
+				window := st.Object(x).Window
+				return m.SetMember(st, window.List, Number(position+float64(window.Start)), v)
+			}
 		case *Closure:
 			return m.SetMember(st, x.props, key, v)
 		case *Class:

@@ -123,5 +123,8 @@ func (st *State) HasAssumed(notes Notes) bool {
 	return false
 }
 
+// AssumesTrue reports whether the path exists only if the value counts as true.
+func (st *State) AssumesTrue(u *Unknown) bool { return st.possible(u) == caseTruthy }
+
 // AssumesEmpty reports whether the path exists only if the value is null or empty.
 func (st *State) AssumesEmpty(u *Unknown) bool { return st.possible(u)&caseTruthy == 0 }

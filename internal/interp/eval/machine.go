@@ -72,6 +72,7 @@ type Machine struct {
 	deciding  *ir.If          // the innermost one whose condition is being evaluated
 	ctx       context.Context // of the Run that is under way
 	gaps      []Approximation
+	thread    *thread // nil in the main one
 	tally     tally
 	helpers   map[*ir.Func]*helper
 	recording *summary // the innermost one that is being made
@@ -113,7 +114,7 @@ func (m *Machine) Run(ctx context.Context, f func()) (err error) {
 		switch problem := recover().(type) {
 		case nil:
 		case abort:
-			m.stack, m.guards, m.nesting, m.recording = nil, 0, 0, nil
+			m.stack, m.guards, m.nesting, m.recording, m.thread = nil, 0, 0, nil, nil
 			err = problem.err
 		default:
 			panic(problem)

@@ -33,10 +33,21 @@ func (at Site) Member(x Value, name string) Results {
 			return at.Read(v, x)
 		}
 	}
+	if at.isNil(x) {
+		// A library may have set the variable through an address that was not followed.
+		at.Suppose(at.State, at.Span, name+" seems to be read from nil")
+		return at.State.Crash(Crashed, at.Span, name+" is read from nil")
+	}
 	if IsNothing(x) {
 		return at.memberOfNothing(x, name)
 	}
 	return at.LibraryMember(x, name)
+}
+
+// isNil tells null from the zero value of a type that is out of view, in a language that has both.
+// A host that ignores approximations also runs code whose caller is out of view, and has no use for the crash.
+func (m *Machine) isNil(v Value) bool {
+	return v == Null && m.Semantics.HasZeroValues() && !m.IgnoreApproximations
 }
 
 func (at Site) memberOfNothing(x Value, name string) Results {

@@ -57,7 +57,7 @@ func mergeable(a, b Result) bool {
 		return false
 	}
 	failedAlike := x.fault.isLike(y.fault) && x.handling == y.handling && (x.panicked == nil) == (y.panicked == nil)
-	return failedAlike && sameTasks(x.deferred, y.deferred) && sameTasks(x.timers, y.timers)
+	return failedAlike && sameTasks(x.deferred, y.deferred) && sameTasks(x.timers, y.timers) && sameTasks(x.parked, y.parked)
 }
 
 // join makes one result of several, under a new selector that has one alternative for each.

@@ -34,7 +34,16 @@ type Object struct {
 	Span     source.Span // of the literal that made it
 	Literal  *ir.Record  // that literal, if it is one of a dict or struct
 
+	// Window is set on a list that shares its items with part of another.
+	Window *Window
+
 	versions *OneOf // of a merged list: its exact *Object on each path
+}
+
+// A Window says where the items of a list lie in another, which sees what is written to them.
+type Window struct {
+	List  Ref
+	Start int
 }
 
 // A Field is a named member of an Object, or a named argument.

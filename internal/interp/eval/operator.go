@@ -35,7 +35,7 @@ func (m *Machine) evalUnary(st *State, sc *scope, e *ir.Unary) Results {
 }
 
 func (m *Machine) copyStruct(st *State, v Value) Value {
-	if o := st.Object(v); o != nil && o.Kind == Instance && o.Path == "" {
+	if o := st.Object(v); o != nil && (o.Kind == Instance || o.Kind == List) && o.Path == "" {
 		return m.New(st, *o)
 	}
 	return v

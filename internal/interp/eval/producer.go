@@ -18,6 +18,9 @@ type ending struct {
 // execProduced runs a loop over what a producer yields. A path that leaves the body early jumps
 // out through the producer, which runs its finally clauses and none of its catches.
 func (m *Machine) execProduced(st *State, sc *scope, s *ir.Each, producer *Native) Results {
+	if s.Frame != nil {
+		sc = m.newScope(sc, s.Frame)
+	}
 	jumps, endings := map[ending]*ir.Label{}, map[*ir.Label]ending{}
 	body := m.blockAsFunction(sc, s.Value, s.Body, func(r Result) Result {
 		end := ending{r.Exit, r.label}

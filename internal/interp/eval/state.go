@@ -18,7 +18,7 @@ type State struct {
 	panicked Value  // what Go's recover would return
 	deferred *task
 	timers   *task
-	parked   *task // threads that wait, oldest first
+	parked   *task // threads that wait
 
 	approximate bool // see Machine.Approximate; a merge keeps such paths apart from the others
 }
@@ -41,17 +41,18 @@ func (st *State) Faulted() bool { return st.fault != nil }
 
 // Restart forgets the path so far and keeps its values, for a call that follows the loading of the program.
 func (st *State) Restart() {
+	st.parked = nil
 	st.Marks, st.trace, st.fault, st.timers, st.approximate = 0, nil, nil, nil, false
 }
 
-// A task is a call that was put off: a Go defer or a JavaScript timer.
+// A task is a call that was put off: a deferred one, a timer or a parked thread.
 type task struct {
 	next     *task
 	call     Call
 	callee   Value
 	depth    int  // of the call stack, for a defer
 	turn     int  // of a timer: how often in a row it has set itself again
-	watchdog bool // a timer that waits for the program's Deadline
+	watchdog bool // a timer that waits for the program's Deadline, or a thread that sleeps
 }
 
 func sameTasks(a, b *task) bool {

@@ -23,6 +23,7 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 		count := signature.Results().Len()
 		want = shape{count, count > 0 && isError(signature.Results().At(count-1).Type())}
 	}
+	l.called = ast.Unparen(e.Fun)
 	call := &ir.Call{At: at, Func: l.expr(e.Fun), Results: want.results, Fails: want.fails}
 	var writeBack []ir.Stmt
 	for i, arg := range e.Args {
@@ -127,9 +128,12 @@ func (l *lowerer) builtin(name string, e *ast.CallExpr) ir.Expr {
 
 func (l *lowerer) make(e *ast.CallExpr) ir.Expr {
 	at, t := l.at(e), l.typeOf(e.Args[0])
+	if _, isChannel := e.Args[0].(*ast.ChanType); isChannel {
+		return at.Intrinsic(makeChannel)
+	}
 	switch underlying := t.Underlying().(type) {
 	case *types.Chan:
-		return &ir.Opaque{At: at}
+		return at.Intrinsic(makeChannel)
 	case *types.Slice:
 		if len(e.Args) > 1 {
 			if length, ok := l.folded(e.Args[1]).(*ir.Number); ok {

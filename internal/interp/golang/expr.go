@@ -52,7 +52,7 @@ func (l *lowerer) exprFor(e ast.Expr, want shape) ir.Expr {
 	case *ast.StarExpr:
 		return &ir.Unary{At: at, Op: ir.Dereference, X: l.expr(e.X)}
 	case *ast.UnaryExpr:
-		return l.unary(e)
+		return l.unary(e, want)
 	case *ast.BinaryExpr:
 		return l.binary(at, e.Op, e.X, e.Y)
 	}
@@ -162,19 +162,21 @@ func (l *lowerer) bound(at ir.At, e ast.Expr) ir.Expr {
 	return l.expr(e)
 }
 
-func (l *lowerer) unary(e *ast.UnaryExpr) ir.Expr {
-	at, x := l.at(e), l.expr(e.X)
+func (l *lowerer) unary(e *ast.UnaryExpr, want shape) ir.Expr {
+	at, x := l.at(e), l.awaited[e]
+	if x == nil {
+		x = l.expr(e.X)
+	}
 	switch e.Op {
 	case token.NOT:
 		return at.Not(x)
 	case token.AND:
 		return &ir.Unary{At: at, Op: ir.AddressOf, X: x}
 	case token.ARROW:
-		received := &ir.Opaque{At: at, Parts: []ir.Expr{x}}
-		if !isTimer(e.X) {
-			received.Unfollowed = unfollowedChannel
+		if want.results == 2 {
+			return at.Intrinsic(receiveFrom, x)
 		}
-		return received
+		return at.Item(at.Intrinsic(receiveFrom, x), 0)
 	case token.SUB:
 		return &ir.Binary{At: at, Op: ir.Subtract, X: &ir.Number{At: at}, Y: x}
 	case token.ADD:

@@ -144,7 +144,7 @@ func (l *lowerer) zeros(at ir.At, item types.Type, count int64, depth int) ir.Ex
 
 // copied returns x, or a copy of it and of the structs inside it if it is a struct.
 func (l *lowerer) copied(at ir.At, x ir.Expr, t types.Type, depth int) ir.Expr {
-	if !l.isStruct(t) {
+	if _, isArray := t.Underlying().(*types.Array); !isArray && !l.isStruct(t) {
 		return x
 	}
 	x = &ir.Unary{At: at, Op: ir.Copy, X: x}

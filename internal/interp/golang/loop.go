@@ -9,6 +9,15 @@ import (
 	"github.com/crlint/crlint/internal/interp/ir"
 )
 
+const (
+	numberKey ir.Intrinsic = "%number"   // (key): a map keeps each key as its text
+	iterator  ir.Intrinsic = "%iterator" // (function): what a loop runs over, with a pair for each yield
+)
+
+func isIterator(t types.Type) bool {
+	return qualifiedName(t) == "iter.Seq" || qualifiedName(t) == "iter.Seq2"
+}
+
 func (l *lowerer) forStmt(s *ast.ForStmt, name string) []ir.Stmt {
 	defer l.enter(l.scope.Block())()
 	label, leave := l.enterTarget(name, true)
@@ -73,14 +82,24 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, name string) []ir.Stmt {
 	if basic, ok := collection.(*types.Basic); ok && basic.Info()&types.IsInteger != 0 {
 		return l.rangeOverInt(s, label, x)
 	}
+	channel := l.scope.Temp()
+	if isIterator(l.typeOf(s.X)) {
+		collection = new(types.Signature)
+	}
 	defer l.enter(l.scope.Loop())()
 	loop := &ir.Each{At: at, Label: label, Frame: l.scope.Frame, X: x, Key: l.scope.Temp(), Value: l.scope.Temp()}
 	key, value := ir.Expr(at.Use(loop.Key)), ir.Expr(at.Use(loop.Value))
-	switch collection.(type) {
+	switch collection := collection.(type) {
 	case *types.Chan:
-		loop.X, key = unsure(at, x), value
+		key, loop.X = value, at.Intrinsic(drain, &ir.Assign{At: at, Target: at.Use(channel), Value: x})
+		loop.Else = do(at.Intrinsic(awaitClose, at.Use(channel)))
+	case *types.Map:
+		if basic, ok := collection.Key().Underlying().(*types.Basic); ok && basic.Info()&types.IsInteger != 0 && s.Key != nil {
+			key = at.Intrinsic(numberKey, key)
+		}
 	case *types.Signature:
-		loop.X = &ir.Opaque{At: at, Parts: []ir.Expr{x}}
+		pair := at.Use(loop.Value)
+		key, value, loop.X = at.Item(pair, 0), at.Item(pair, 1), at.Intrinsic(iterator, x)
 	}
 	if s.Value != nil {
 		value = l.copied(at, value, l.typeOf(s.Value), 0)

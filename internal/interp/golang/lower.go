@@ -18,14 +18,16 @@ type lowerer struct {
 	out    *ir.Module
 
 	irTypes  map[types.Type]*ir.Type
-	structs  map[types.Type]bool      // types out of view that the source shows to be structs
-	adapters map[string][]*types.Func // by name
+	structs  map[types.Type]bool        // types out of view that the source shows to be structs
+	adapters map[string][]*types.Func   // by name
+	awaited  map[*ast.UnaryExpr]ir.Expr // the channel of each receive in a select, once that is evaluated
 	imports  map[*File]map[string]string
 
 	file     *File
 	scope    *ir.Scope
 	function *function
 	iota     int
+	called   ast.Expr // the function of the call that is being lowered
 }
 
 // function is the state of the function whose body is being lowered.
@@ -41,6 +43,7 @@ func lowerPackage(module *Module, pkg *Package) *ir.Module {
 	l := &lowerer{
 		module: module, pkg: pkg, info: pkg.Info, scope: scope, function: &function{Func: &ir.Func{}},
 		out:     &ir.Module{Name: pkg.Path, Frame: scope.Frame, Functions: map[*ir.Var]*ir.Func{}},
+		awaited: map[*ast.UnaryExpr]ir.Expr{},
 		irTypes: map[types.Type]*ir.Type{}, imports: map[*File]map[string]string{},
 	}
 	l.findStructs()

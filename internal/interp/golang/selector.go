@@ -19,6 +19,10 @@ func (l *lowerer) selector(e *ast.SelectorExpr) ir.Expr {
 	case selection.Kind() == types.MethodExpr:
 		return l.methodExpr(at, selection)
 	}
+	if method, ok := selection.Obj().(*types.Func); ok && l.called != e && !isPointer(method.Signature().Recv().Type()) {
+		// A method value takes its copy of the receiver at once.
+		return l.selected(at, l.copied(at, l.expr(e.X), selection.Recv(), 0), selection)
+	}
 	return l.selected(at, l.expr(e.X), selection)
 }
 

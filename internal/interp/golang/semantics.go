@@ -50,7 +50,14 @@ func (semantics) ComparesContents() bool { return true }
 func (semantics) FieldsAreKeys() bool    { return true } // a map of a type that is out of view looks like a struct
 func (semantics) LoopsOverFields() bool  { return false }
 
-func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results { return at.Element(x, key) }
+func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
+	position, isKnown := eval.NumberOf(key)
+	if o := at.State.Object(x); isKnown && o != nil && o.Kind == eval.List && o.Extra == nil && int(position) >= len(o.Items) && !at.IgnoreApproximations {
+		at.Suppose(at.State, at.Span, "an index seems to be out of range")
+		return at.State.Crash(eval.Crashed, at.Span, "the index is out of range")
+	}
+	return at.Element(x, key)
+}
 
 func (semantics) DictLoopValue(_ eval.Site, member eval.Member) eval.Value { return member.Value }
 
@@ -76,5 +83,5 @@ func (semantics) CallObject(_ eval.Ref, c *eval.Call) eval.Results {
 
 // OnlyTidies picks out the likes of Close, Unlock and cancel, which would only keep paths apart.
 func (semantics) OnlyTidies(callee *eval.Unknown, c *eval.Call) bool {
-	return len(c.Args) == 0 && callee.Member != "Send" || callee.Path == "close" || strings.HasPrefix(callee.Path, "os.Remove")
+	return len(c.Args) == 0 && callee.Member != "Send" && callee.Path != waitGroupDone && callee.Member != "Wait" || strings.HasPrefix(callee.Path, "os.Remove")
 }

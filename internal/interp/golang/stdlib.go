@@ -2,8 +2,8 @@ package golang
 
 import (
 	"strings"
-	"time"
 	"sync"
+	"time"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
@@ -18,10 +18,11 @@ func newLanguage() *stdlib.Language {
 		AsResult:  func(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Value { return results(l, c, v, eval.Null) },
 		Deliver:   deliver,
 		Globals:   stdlib.SetOf("cap min max copy print println close clear complex real imag"),
-		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions(), syncFunctions()),
-		StringMethods: stdlib.Table{}.
+		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions(),
+			sliceFunctions(), channelFunctions(), contextFunctions(), syncFunctions()),
+		StringMethods: stdlib.Table{"Done": doneChannel, "Err": contextError}.
 			With("", "String Format Error Sum Sum64 Sum32 Bytes Get Encode", stdlib.Pure).
-			With("", "Close Lock Unlock RLock RUnlock Done Wait Set Add", stdlib.Ignore),
+			With("", "Close Lock Unlock RLock RUnlock Wait Set Add", stdlib.Ignore),
 		DictMethods: stdlib.Table{"Encode": stdlib.Pure, "Get": stdlib.GetOrDefault}.With("", "Set Add", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.SetMember(c.State, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)))
 		}),
@@ -60,7 +61,10 @@ func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Resu
 		if r.Exit == eval.Throw {
 			return r.State.Gives(results(l, c.On(r.State), eval.Undefined, r.Value))
 		}
-		return r.State.Gives(results(l, c.On(r.State), r.Value, eval.Null))
+		// A callback, such as that of ListObjectsPages, is given what the call found.
+		return l.FollowCallbacks(c.On(r.State)).Then(func(st *eval.State, _ eval.Value) eval.Results {
+			return st.Gives(results(l, c.On(st), r.Value, eval.Null))
+		})
 	})
 }
 
@@ -94,6 +98,8 @@ func builtinFunctions() stdlib.Table {
 		"errors.New":      newError,
 		"fmt.Errorf":      newError,
 		"errors.Join":     joinErrors,
+		string(boxError):  stdlib.Splitting(asError),
+		string(numberKey): stdlib.Splitting(stdlib.ToNumber),
 		"errors.Unwrap":   stdlib.Identity,
 		"slices.Contains": stdlib.AsMethod(stdlib.Contains),
 		"maps.Keys":       stdlib.AsMethod(stdlib.Listing(stdlib.KeyOf)),
@@ -101,12 +107,13 @@ func builtinFunctions() stdlib.Table {
 		"maps.Copy":       stdlib.AsMethod(stdlib.Extend),
 		"cmp.Or":          firstNonZero,
 	}.
-		With("", "maps.Clone slices.Clone slices.Sorted slices.Collect slices.Values", stdlib.AsMethod(stdlib.ShallowCopy)).
+		With("", "maps.Clone slices.Clone slices.Collect slices.Values", stdlib.AsMethod(stdlib.ShallowCopy)).
 		With("github.com/pkg/errors.", "New Errorf", newError).
 		With("github.com/pkg/errors.", "Wrap Wrapf WithStack WithMessage WithMessagef Cause", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(l.OrNothing(c.Arg(0)))
 		}).
-		With("errors.", "Is As", stdlib.Splitting(testError))
+		With("errors.", "As", stdlib.Splitting(testError)).
+		With("errors.", "Is", stdlib.Splitting(matchError))
 }
 
 func systemFunctions() stdlib.Table {

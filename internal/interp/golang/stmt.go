@@ -97,20 +97,21 @@ func (l *lowerer) stmt(s ast.Stmt, label string) []ir.Stmt {
 	case *ast.ReturnStmt:
 		return l.returnStmt(s)
 	case *ast.GoStmt:
-		return do(l.exprFor(s.Call, shape{}))
+		call := l.laterCall(s.Call)
+		spawning := l.at(s).Intrinsic(spawn, call.Func)
+		spawning.Args = append(spawning.Args, call.Args...)
+		return do(spawning)
 	case *ast.DeferStmt:
 		return l.deferStmt(s)
 	case *ast.SendStmt:
-		return do(unsure(l.at(s), l.expr(s.Chan), l.expr(s.Value)))
+		return do(l.at(s).Intrinsic(sendTo, l.expr(s.Chan), l.valueFor(s.Value, shape{results: 1})))
 	}
 	return nil
 }
 
 func do(e ir.Expr) []ir.Stmt { return []ir.Stmt{&ir.Do{X: e}} }
 
-func unsure(at ir.At, parts ...ir.Expr) ir.Expr {
-	return &ir.Opaque{At: at, Parts: parts, Unfollowed: unfollowedChannel}
-}
+func unsure(at ir.At) ir.Expr { return &ir.Opaque{At: at, Unfollowed: "a jump is not followed"} }
 
 // enterTarget makes a statement the target of break, and returns the function that ends that.
 func (l *lowerer) enterTarget(name string, isLoop bool) (label *ir.Label, leave func()) {
@@ -144,6 +145,9 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) []ir.Stmt {
 	}
 	fails := len(f.results) > 0 && isError(f.results[len(f.results)-1])
 	body, values := l.values(s.Results, max(len(f.results), 1), fails)
+	if last := len(values) - 1; fails && len(s.Results) == len(values) && isPointer(l.typeOf(s.Results[last])) {
+		values[last] = at.Intrinsic(boxError, values[last])
+	}
 	if len(f.Results) != len(values) {
 		var result ir.Expr = at.List(values...)
 		if len(values) == 1 {
@@ -160,13 +164,15 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) []ir.Stmt {
 }
 
 func (l *lowerer) deferStmt(s *ast.DeferStmt) []ir.Stmt {
-	at, lowered := l.at(s), l.exprFor(s.Call, shape{})
-	call, ok := lowered.(*ir.Call)
-	if !ok {
-		call = at.Call(&ir.Func{At: at, Frame: &ir.Frame{}, Body: do(lowered)})
-	}
 	l.function.Defers = true
-	return []ir.Stmt{&ir.Defer{At: at, Call: call}}
+	return []ir.Stmt{&ir.Defer{At: l.at(s), Call: l.laterCall(s.Call)}}
 }
 
-const unfollowedChannel = "a channel or a goto is not followed"
+// laterCall lowers the call of a go or defer statement.
+func (l *lowerer) laterCall(e *ast.CallExpr) *ir.Call {
+	at, lowered := l.at(e), l.exprFor(e, shape{})
+	if call, ok := lowered.(*ir.Call); ok {
+		return call
+	}
+	return at.Call(&ir.Func{At: at, Frame: &ir.Frame{}, Body: do(lowered)})
+}

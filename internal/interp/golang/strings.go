@@ -2,6 +2,7 @@ package golang
 
 import (
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -57,7 +58,7 @@ func stringFunctions() stdlib.Table {
 		"strings.Join":       func(l *stdlib.Library, c *eval.Call) eval.Results { return l.Join(c, c.Arg(0), l.OrNothing(c.Arg(1))) },
 	}.
 		With("strconv.", "Itoa FormatBool", stdlib.Splitting(stdlib.ToText)).
-		With("strconv.", "Atoi", stdlib.Splitting(stdlib.ToNumber)).
+		With("strconv.", "Atoi", stdlib.Splitting(parseInt)).
 		With("", "strings.NewReader bytes.NewReader bytes.NewBuffer bytes.NewBufferString io.NopCloser io/ioutil.NopCloser", stdlib.Identity)
 	for _, pkg := range []string{"path.", "path/filepath."} {
 		t[pkg+"Join"] = join
@@ -66,4 +67,14 @@ func stringFunctions() stdlib.Table {
 		t[pkg+"Clean"] = stdlib.AsMethod(stdlib.Transform(path.Clean))
 	}
 	return t.With("path/filepath.", "FromSlash ToSlash", stdlib.Identity)
+}
+
+func parseInt(l *stdlib.Library, c *eval.Call) eval.Results {
+	text, isKnown := eval.TextOf(c.Arg(0))
+	if _, err := strconv.Atoi(text); !isKnown || err == nil {
+		return stdlib.ToNumber(l, c)
+	}
+	l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+	// The error starts no error path by itself, as programs often try a text and take a default.
+	return c.Return(results(l, c, eval.Number(0), &eval.Exception{}))
 }

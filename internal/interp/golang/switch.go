@@ -3,7 +3,9 @@ package golang
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
 )
@@ -103,11 +105,23 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt, name string) []ir.Stmt {
 			if l.isNil(e) {
 				return &ir.Unary{At: at, Op: ir.IsNull, X: at.Use(subject)}
 			}
-			return at.Item(&ir.Assert{At: at, X: at.Use(subject), Type: l.irType(l.assertedType(e)), Checked: true}, 1)
+			matches := at.Item(&ir.Assert{At: at, X: at.Use(subject), Type: l.irType(l.assertedType(e)), Checked: true}, 1)
+			if hasLaterTwin(s, e) {
+				return &ir.Binary{At: at, Op: ir.And, X: matches, Y: &ir.Opaque{At: at}}
+			}
+			return matches
 		})
 		arms = append(arms, arm{l.at(clause), test, l.block(clause.Body)})
 	}
 	return append(body, chain(at, label, arms))
+}
+
+// hasLaterTwin reports whether a type switch goes on to list *T after T, or the reverse. A struct and its address look the same.
+func hasLaterTwin(s *ast.TypeSwitchStmt, listed ast.Expr) bool {
+	name := func(e ast.Expr) string { return strings.TrimPrefix(types.ExprString(e), "*") }
+	return slices.ContainsFunc(s.Body.List, func(clause ast.Stmt) bool {
+		return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(e ast.Expr) bool { return e.Pos() > listed.Pos() && name(e) == name(listed) })
+	})
 }
 
 func typeSwitchGuard(s *ast.TypeSwitchStmt) (variable ast.Expr, guard *ast.TypeAssertExpr) {
@@ -121,50 +135,46 @@ func typeSwitchGuard(s *ast.TypeSwitchStmt) (variable ast.Expr, guard *ast.TypeA
 	return variable, guard
 }
 
-// selectStmt lets any clause run. One that uses a channel other than a timer's makes its path unsure.
+// selectStmt lets the library choose among the clauses, and then runs the chosen one as a whole.
 func (l *lowerer) selectStmt(s *ast.SelectStmt, name string) []ir.Stmt {
 	label, leave := l.enterTarget(name, false)
 	defer leave()
+	at, chosen, hasDefault := l.at(s), l.scope.Temp(), &ir.Bool{At: l.at(s)}
+	operands := []ir.Expr{hasDefault}
 	var arms []arm
-	for i, clause := range s.Body.List {
+	for _, clause := range s.Body.List {
 		clause := clause.(*ast.CommClause)
-		leaveScope := l.enter(l.scope.Block())
-		next := arm{at: l.at(clause), body: append(l.stmt(clause.Comm, ""), l.stmts(clause.Body)...)}
-		leaveScope()
-		if i < len(s.Body.List)-1 {
-			next.test = &ir.Opaque{At: next.at}
+		next := arm{at: l.at(clause)}
+		if clause.Comm == nil {
+			hasDefault.Value = true
+		} else {
+			comm := l.at(clause.Comm)
+			next.test = &ir.Binary{At: comm, Op: ir.Equal, X: at.Use(chosen), Y: &ir.Number{At: comm, Value: float64(len(operands) - 1)}}
+			operands = append(operands, l.awaitedChannel(clause.Comm))
 		}
+		leaveScope := l.enter(l.scope.Block())
+		next.body = append(l.stmt(clause.Comm, ""), l.stmts(clause.Body)...)
+		leaveScope()
 		arms = append(arms, next)
 	}
-	// A default, or a time limit, may only be there for a goroutine whose work is not followed.
-	if len(arms) == 0 || slices.ContainsFunc(s.Body.List, func(clause ast.Stmt) bool { return !onlyWaits(clause.(*ast.CommClause)) }) {
-		return append(do(unsure(l.at(s))), chain(l.at(s), label, arms))
-	}
-	return []ir.Stmt{chain(l.at(s), label, arms)}
+	return []ir.Stmt{at.Set(chosen, at.Intrinsic(choose, operands...)), chain(at, label, arms)}
 }
 
-// onlyWaits reports whether a clause waits for a timer or for a context to end.
-func onlyWaits(clause *ast.CommClause) bool {
-	statement, ok := clause.Comm.(*ast.ExprStmt)
+// awaitedChannel lowers the channel that a clause receives from, or true for a send. A call that
+// gives the channel is made here, and its result is kept for the clause.
+func (l *lowerer) awaitedChannel(comm ast.Stmt) ir.Expr {
+	var e ast.Expr
+	switch comm := comm.(type) {
+	case *ast.ExprStmt:
+		e = comm.X
+	case *ast.AssignStmt:
+		e = comm.Rhs[0]
+	}
+	receive, ok := ast.Unparen(e).(*ast.UnaryExpr)
 	if !ok {
-		return false
+		return &ir.Bool{At: l.at(comm), Value: true}
 	}
-	receive, ok := statement.X.(*ast.UnaryExpr)
-	return ok && (isTimer(receive.X) || selected(receive.X) == "Done")
-}
-
-// isTimer reports whether a channel is time.After(d), time.Tick(d) or a timer's C, which carry no data.
-func isTimer(channel ast.Expr) bool {
-	return slices.Contains([]string{"After", "Tick", "C"}, selected(channel))
-}
-
-// selected returns the name in x.name or x.name(), or "".
-func selected(e ast.Expr) string {
-	if call, ok := e.(*ast.CallExpr); ok {
-		e = call.Fun
-	}
-	if selector, ok := e.(*ast.SelectorExpr); ok {
-		return selector.Sel.Name
-	}
-	return ""
+	at, channel := l.at(receive), l.scope.Temp()
+	l.awaited[receive] = at.Use(channel)
+	return &ir.Assign{At: at, Target: at.Use(channel), Value: l.expr(receive.X)}
 }

@@ -101,7 +101,8 @@ func (l *lowerer) isStruct(t types.Type) bool {
 	}
 	switch qualifiedName(t) {
 	case lambdaGo + "cfn.Event", lambdaGo + "cfn.Response", lambdaGo + "events.SNSEvent",
-		"strings.Builder", "bytes.Buffer", "net/http.Client", "sync.Once", "sync.WaitGroup", "sync.Mutex", "sync.RWMutex":
+		"strings.Builder", "bytes.Buffer", "net/http.Client", "sync.Once", "sync.WaitGroup", "sync.Mutex", "sync.RWMutex",
+		errgroup + "Group":
 		return true
 	}
 	return l.structs[types.Unalias(t)]

@@ -1,0 +1,94 @@
+package golang
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func sliceFunctions() stdlib.Table {
+	return stdlib.Table{
+		string(ir.Slice): stdlib.AsMethod(slice),
+		string(iterator): stdlib.AsMethod(iterate),
+		"copy":           stdlib.AsMethod(copyItems),
+		"slices.Sorted": stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return stdlib.ShallowCopy(l, c).Then(func(st *eval.State, list eval.Value) eval.Results { return sortItems(l, st, list) })
+		}),
+		"slices.Reverse": stdlib.AsMethod(func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			if list, ok := c.Self.(eval.Ref); ok {
+				c.State.Update(list, func(o *eval.Object) { slices.Reverse(o.Items) })
+			}
+			return c.Return(eval.Undefined)
+		}),
+	}.With("", "slices.Sort sort.Strings sort.Ints sort.Float64s", stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		return sortItems(l, c.State, c.Self)
+	}))
+}
+
+// slice gives a part that shares its items with the whole.
+func slice(l *stdlib.Library, c *eval.Call) eval.Results {
+	return stdlib.Slice(l, c).Then(func(st *eval.State, part eval.Value) eval.Results {
+		whole, isList := c.Self.(eval.Ref)
+		start, isKnown := eval.NumberOf(c.Arg(0))
+		if ref, ok := part.(eval.Ref); ok && isList && (isKnown || eval.IsNothing(c.Arg(0))) {
+			st.Update(ref, func(o *eval.Object) { o.Window = &eval.Window{List: whole, Start: int(start)} })
+		}
+		return st.Gives(part)
+	})
+}
+
+func copyItems(l *stdlib.Library, c *eval.Call) eval.Results {
+	target, isObject := c.Self.(eval.Ref)
+	if !isObject {
+		return stdlib.Pure(l, c)
+	}
+	to, from := c.State.Object(target), c.State.Object(c.Arg(0))
+	if from == nil || from.Extra != nil || to.Extra != nil {
+		c.State.Store(target, l.Data(l.Inputs(c)))
+		return c.Return(l.Data(eval.Origins{}))
+	}
+	copied := 0
+	c.State.Update(target, func(o *eval.Object) { copied = copy(o.Items, from.Items) })
+	return c.Return(eval.Number(float64(copied)))
+}
+
+// sortItems sorts a list in place. If some item is unknown, any of them can be in any place.
+func sortItems(l *stdlib.Library, st *eval.State, v eval.Value) eval.Results {
+	list, ok := v.(eval.Ref)
+	if !ok {
+		return st.Gives(v)
+	}
+	isUnknown := func(item eval.Value) bool { _, ok := item.(*eval.Scalar); return !ok }
+	st.Update(list, func(o *eval.Object) {
+		if o.Extra == nil && !slices.ContainsFunc(o.Items, isUnknown) {
+			slices.SortStableFunc(o.Items, func(x, y eval.Value) int {
+				a, b := x.(*eval.Scalar), y.(*eval.Scalar)
+				return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Number, b.Number))
+			})
+			return
+		}
+		items := append(slices.Clone(o.Items), o.Extra)
+		for i := range o.Items {
+			o.Items[i] = l.Either(st, items...)
+		}
+	})
+	return st.Gives(list)
+}
+
+// iterate makes a producer of a function that takes yield. What a library returns is a collection already.
+func iterate(l *stdlib.Library, c *eval.Call) eval.Results {
+	sequence := c.Self
+	if !eval.IsFunction(sequence) {
+		return l.MapMembers(c, sequence, func(st *eval.State, member eval.Member) eval.Results {
+			return st.Gives(l.NewList(st, member.Value, l.Unknown(eval.Unknown{From: l.OriginsOf(st, member.Value)})))
+		})
+	}
+	return c.Return(&eval.Native{Call: func(loop *eval.Call) eval.Results {
+		return l.Invoke(loop.State, loop.Span, sequence, &eval.Native{Call: func(yield *eval.Call) eval.Results {
+			return l.Invoke(yield.State, yield.Span, loop.Arg(0), l.NewList(yield.State, yield.Args...)).Giving(eval.True)
+		}})
+	}})
+}
