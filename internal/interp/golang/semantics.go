@@ -56,6 +56,11 @@ func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
 		at.Suppose(at.State, at.Span, "an index seems to be out of range")
 		return at.State.Crash(eval.Crashed, at.Span, "the index is out of range")
 	}
+	if o := at.State.Object(x); o != nil && o.Kind == eval.Dict && o.Extra == nil && o.Type != nil && o.Type.Elem != nil {
+		if name, ok := at.KeyName(key); ok && o.Type.Elem.Kind == ir.NumberType {
+			return at.Gives(at.OrElse(at.State, o.Get(name), eval.Number(0)))
+		}
+	}
 	return at.Element(x, key)
 }
 

@@ -20,7 +20,7 @@ func newLanguage() *stdlib.Language {
 		Globals:   stdlib.SetOf("cap min max copy print println close clear complex real imag"),
 		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions(),
 			sliceFunctions(), channelFunctions(), contextFunctions(), syncFunctions()),
-		StringMethods: stdlib.Table{"Done": doneChannel, "Err": contextError}.
+		StringMethods: stdlib.Table{"Done": doneChannel}.
 			With("", "String Format Error Sum Sum64 Sum32 Bytes Get Encode", stdlib.Pure).
 			With("", "Close Lock Unlock RLock RUnlock Wait Set Add", stdlib.Ignore),
 		DictMethods: stdlib.Table{"Encode": stdlib.Pure, "Get": stdlib.GetOrDefault}.With("", "Set Add", func(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -170,7 +170,10 @@ func writeTo(l *stdlib.Library, c *eval.Call) eval.Results {
 	return stdlib.Ignore(l, c)
 }
 
-func constantMember(_ *stdlib.Library, _ *eval.State, owner eval.Value, name string) eval.Value {
+func constantMember(l *stdlib.Library, st *eval.State, owner eval.Value, name string) eval.Value {
+	if name == "Err" && st.AssumesTrue(hasEnded(l, owner)) {
+		return &eval.Native{Call: func(c *eval.Call) eval.Results { return newError(l, c) }}
+	}
 	if method, ok := strings.CutPrefix(name, "Method"); ok && stdlib.PathOf(owner) == "net/http" {
 		return eval.String(strings.ToUpper(method))
 	}

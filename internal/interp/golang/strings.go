@@ -76,5 +76,5 @@ func parseInt(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
 	// The error starts no error path by itself, as programs often try a text and take a default.
-	return c.Return(results(l, c, eval.Number(0), &eval.Exception{}))
+	return c.Return(l.NewList(c.State, eval.Number(0), &eval.Exception{}))
 }
