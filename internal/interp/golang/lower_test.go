@@ -170,8 +170,8 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
-func TestChannelsMakeThePathUnsure(t *testing.T) {
-	for _, body := range []string{"c <- 1", "_ = <-c", "for range c {}", "select { case <-c: default: }"} {
+func TestWaitingForEverMakesThePathUnsure(t *testing.T) {
+	for _, body := range []string{"_ = <-c", "for range c {}", "select { case <-c: }"} {
 		_, ends, _ := run(load(t, write(t, "package main\nfunc main() { c := make(chan int); "+body+" }")))
 		if len(ends) != 1 || !ends[0].State.IsApproximate() {
 			t.Errorf("%s: ends = %+v, want one unsure end", body, ends)
