@@ -64,20 +64,26 @@ func (b *Baseline) Filter(findings []diag.Finding) []diag.Finding {
 func (b *Baseline) withoutEarlier(u unused, uncovered []occurrence, findings []diag.Finding) []occurrence {
 	byResource := map[string][]Identity{}
 	for _, id := range slices.SortedFunc(maps.Keys(u), Identity.compare) {
-		if len(u[id]) > 0 {
-			byResource[id.Resource] = append(byResource[id.Resource], id)
-		}
+		byResource[id.Resource] = append(byResource[id.Resource], id)
 	}
-	return slices.DeleteFunc(uncovered, func(o occurrence) bool {
-		return o.resource != nil && slices.ContainsFunc(slices.Concat(byResource[o.Resource], byResource[o.resource.ID]), func(old Identity) bool {
-			finding := findings[o.finding]
-			if len(u[old]) == 0 || !wasReportedAs(old, finding, o.resource, o.Identity) {
+	// An entry goes to a finding on its very code before one that only passes through it.
+	for _, needsSameCode := range []bool{true, false} {
+		uncovered = slices.DeleteFunc(uncovered, func(o occurrence) bool {
+			if o.resource == nil {
 				return false
 			}
-			if !u.take(old, func(accepted diag.Severity) bool { return accepted >= finding.Severity }) {
-				u[old], b.Worsened = u[old][1:], append(b.Worsened, finding)
+			finding := findings[o.finding]
+			for _, old := range slices.Concat(byResource[o.Resource], byResource[o.resource.ID]) {
+				if len(u[old]) == 0 || needsSameCode && old.Code != o.Code || !wasReportedAs(old, finding, o.resource, o.Identity) {
+					continue
+				}
+				if !u.take(old, func(accepted diag.Severity) bool { return accepted >= finding.Severity }) {
+					u[old], b.Worsened = u[old][1:], append(b.Worsened, finding)
+				}
+				return true
 			}
-			return true
+			return false
 		})
-	})
+	}
+	return uncovered
 }
