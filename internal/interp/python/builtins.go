@@ -2,63 +2,159 @@ package python
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
-func newException(_ *stdlib.Library, c *eval.Call) eval.Results {
-	name := c.Callee.Path
-	return c.Return(&eval.Exception{Classes: slices.Concat([]string{name, "Exception"}, exceptionBases[name])})
+func collectionFunctions() stdlib.Table {
+	return stdlib.Table{
+		"iter": newIterator, "next": stdlib.Splitting(next), "zip": zip, "enumerate": enumerate, "reversed": reversed, "sorted": sorted,
+		"len": stdlib.Splitting(length),
+	}.
+		With("", "all any", quantify).
+		With("", "min max", extreme).
+		With("", "range xrange", newRange).
+		With("", "list tuple", newList).
+		With("", "set frozenset", newSet)
 }
 
-func raiseSystemExit(_ *stdlib.Library, c *eval.Call) eval.Results {
-	c.Blame(c.State, c.Span, nil, c.Callee.Path+" ends the process")
-	return c.State.Throws(&eval.Exception{Classes: []string{"SystemExit"}})
+func length(l *stdlib.Library, c *eval.Call) eval.Results {
+	if method := specialMethod(c.State, c.Arg(0), "__len__"); method != nil {
+		return l.Invoke(c.State, c.Span, method)
+	}
+	if text, isText := eval.TextOf(c.Arg(0)); isText && len([]rune(text)) != len(text) {
+		return c.Return(integer(len([]rune(text))))
+	}
+	return stdlib.AsMethod(stdlib.Length)(l, c)
 }
 
-func newDict(l *stdlib.Library, c *eval.Call) eval.Results {
-	dict := l.FromEntries(c.State, stdlib.FirstOf(c.Args...))
-	l.Extend(c.State, dict, l.New(c.State, eval.Object{Fields: c.Named, Extra: c.More}))
-	return c.Return(dict)
-}
-
-func setDefault(l *stdlib.Library, c *eval.Call) eval.Results {
-	return l.Get(c, c.Self, l.OrNothing(c.Arg(0)), func(st *eval.State) eval.Value {
-		l.SetMember(st, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)))
-		return l.OrNothing(c.Arg(1))
-	})
-}
-
-// maxRange is the longest range that is listed in full. Of a longer one, the first and the
-// last number are enough to reach what a retry loop does.
-const maxRange = 3
+// maxRange is the longest range that is listed in full. Of a longer one, the first numbers and the last are.
+const maxRange = 1024
 
 func newRange(l *stdlib.Library, c *eval.Call) eval.Results {
-	low, high, isKnown := 0.0, 0.0, len(c.Args) <= 2
-	for _, arg := range c.Args {
-		n, ok := eval.NumberOf(c.State.Resolve(arg))
-		low, high, isKnown = high, n, isKnown && ok
+	bounds := []int{0, 0, 1}
+	for i := range min(len(c.Args), len(bounds)) {
+		n, isKnown := integerOf(c.Arg(i))
+		if !isKnown || i == 2 && n == 0 {
+			return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy}))
+		}
+		bounds[i] = n
 	}
-	if !isKnown {
-		return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy}))
+	if len(c.Args) == 1 {
+		bounds[0], bounds[1] = 0, bounds[0]
 	}
-	if high-low > maxRange {
-		return c.Return(l.NewList(c.State, eval.Number(low), eval.Number(high-1)))
+	first, step := bounds[0], bounds[2]
+	count := max((bounds[1]-first+step-max(min(step, 1), -1))/step, 0)
+	numbers := make([]eval.Value, min(count, maxRange))
+	for i := range numbers {
+		numbers[i] = integer(first + i*step)
 	}
-	var numbers []eval.Value
-	for i := range int(max(high-low, 0)) {
-		numbers = append(numbers, eval.Number(low+float64(i)))
+	if count > maxRange {
+		numbers[maxRange-2], numbers[maxRange-1] = l.Widened(eval.Origins{}, c.Span, "a long range is cut short"), integer(first+(count-1)*step)
 	}
 	return c.Return(l.NewList(c.State, numbers...))
 }
 
+func enumerate(l *stdlib.Library, c *eval.Call) eval.Results {
+	return withItems(c, 0, func(c *eval.Call) eval.Results {
+		start, isKnown := integerOf(l.OrElse(c.State, c.Arg(1, "start"), integer(0)))
+		items, pairs := itemsView(site(c), c.Arg(0)), eval.Object{Kind: eval.List}
+		if !isKnown {
+			return stdlib.Pure(l, c)
+		}
+		for i, item := range items.Items {
+			pairs.Items = append(pairs.Items, l.NewList(c.State, integer(start+i), item))
+		}
+		if items.Extra != nil {
+			pairs.Extra = l.NewList(c.State, l.Unknown(eval.Unknown{Traits: eval.NotNull}), items.Extra)
+		}
+		return c.Return(l.New(c.State, pairs))
+	})
+}
+
+func zip(l *stdlib.Library, c *eval.Call) eval.Results {
+	var from func(c *eval.Call, position int) eval.Results
+	from = func(c *eval.Call, position int) eval.Results {
+		if position == len(c.Args) {
+			return c.Return(zipped(c))
+		}
+		return withItems(c, position, func(c *eval.Call) eval.Results { return from(c, position+1) })
+	}
+	if len(c.Args) == 0 || c.More != nil {
+		return stdlib.Pure(l, c)
+	}
+	return from(c, 0)
+}
+
+// zipped lists the rows that every column is known to have. One more stands for those that they may have.
+func zipped(c *eval.Call) eval.Value {
+	var columns []*eval.Object
+	for _, arg := range c.Args {
+		columns = append(columns, itemsView(site(c), arg))
+	}
+	rows := eval.Object{Kind: eval.List}
+	for position := 0; rows.Extra == nil; position++ {
+		var row, later []eval.Value
+		for _, column := range columns {
+			if position < len(column.Items) {
+				row = append(row, column.Items[position])
+			} else if column.Extra == nil {
+				return c.Machine.New(c.State, rows)
+			}
+		}
+		if len(row) == len(columns) {
+			rows.Items = append(rows.Items, c.NewList(c.State, row...))
+			continue
+		}
+		for _, column := range columns {
+			later = append(later, c.Either(c.State, append(slices.Clone(column.Items[min(position, len(column.Items)):]), column.Extra)...))
+		}
+		rows.Extra = c.NewList(c.State, later...)
+	}
+	return c.Machine.New(c.State, rows)
+}
+
+// rearranged copies the items of its argument, and applies a method of lists to the copy.
+func rearranged(l *stdlib.Library, c *eval.Call, method stdlib.Behaviour) eval.Results {
+	return newList(l, c).Then(func(st *eval.State, list eval.Value) eval.Results {
+		call := c.On(st)
+		if call.Self, call.Args = list, nil; st.Object(list) == nil {
+			return sortKeys(l, call, list).Giving(list)
+		}
+		return method(l, call).Giving(list)
+	})
+}
+
+func reversed(l *stdlib.Library, c *eval.Call) eval.Results { return rearranged(l, c, reverseList) }
+
+func sorted(l *stdlib.Library, c *eval.Call) eval.Results { return rearranged(l, c, sortList) }
+
+// extreme is min and max.
+func extreme(l *stdlib.Library, c *eval.Call) eval.Results {
+	call := *c
+	if len(c.Args) != 1 {
+		call.Args = []eval.Value{l.New(c.State, eval.Object{Kind: eval.List, Items: c.Args, Extra: c.More})}
+	}
+	return withItems(&call, 0, func(c *eval.Call) eval.Results {
+		return sortKeys(l, c, c.Arg(0)).Then(func(st *eval.State, keys eval.Value) eval.Results {
+			items := itemsView(site(c.On(st)), c.Arg(0))
+			if order, isKnown := sortedOrder(site(c.On(st)), keys, eval.Bool(c.Callee.Path == "max")); isKnown && len(order) > 0 && order[0] < len(items.Items) {
+				return st.Gives(items.Items[order[0]])
+			}
+			candidates := append(slices.Clone(items.Items), items.Extra, c.Arg(-1, "default"))
+			if slices.ContainsFunc(candidates, func(v eval.Value) bool { return st.Object(v) != nil }) {
+				return st.Gives(l.Either(st, candidates...))
+			}
+			return st.Gives(l.Data(l.OriginsOf(st, candidates...)))
+		})
+	})
+}
+
 // quantify is all and any.
 func quantify(l *stdlib.Library, c *eval.Call) eval.Results {
-	list, decisive := c.State.Object(c.Arg(0)), c.Callee.Path == "any"
-	if list == nil || list.Kind != eval.List || list.Extra != nil {
+	list, decisive := exactList(c.State, c.Arg(0)), c.Callee.Path == "any"
+	if list == nil {
 		return stdlib.Pure(l, c)
 	}
 	var decided eval.Results
@@ -66,7 +162,7 @@ func quantify(l *stdlib.Library, c *eval.Call) eval.Results {
 	for _, item := range list.Items {
 		open = l.Merge(open.Then(func(st *eval.State, _ eval.Value) eval.Results {
 			return l.Truth(st, item).Then(func(st *eval.State, v eval.Value) eval.Results {
-				if v.(*eval.Scalar).IsTruthy() == decisive {
+				if isTrue(v) == decisive {
 					decided = append(decided, st.Gives(eval.Bool(decisive))...)
 					return nil
 				}
@@ -75,118 +171,4 @@ func quantify(l *stdlib.Library, c *eval.Call) eval.Results {
 		}))
 	}
 	return append(decided, open.Giving(eval.Bool(!decisive))...)
-}
-
-func typeOf(l *stdlib.Library, c *eval.Call) eval.Results {
-	v := c.Arg(0)
-	l.NoteUse(c.State, v, eval.ReadAsText, c.Span)
-	switch o := c.State.Object(v); {
-	case eval.IsText(v):
-		return c.Return(l.Builtin(c.State, "str"))
-	case o != nil && o.Kind == eval.Dict:
-		return c.Return(l.Builtin(c.State, "dict"))
-	case o != nil && o.Kind == eval.List:
-		return c.Return(l.Builtin(c.State, "list"))
-	case o != nil && o.Class != nil:
-		return c.Return(o.Class)
-	}
-	return stdlib.Pure(l, c)
-}
-
-func isCallable(l *stdlib.Library, c *eval.Call) eval.Results {
-	if v := c.Arg(0); eval.IsFunction(v) || eval.IsNothing(v) {
-		return c.Return(eval.Bool(eval.IsFunction(v)))
-	}
-	return stdlib.Pure(l, c)
-}
-
-// GetAttribute is getattr.
-func GetAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
-	return l.Cases(c.State, c.Arg(1), func(st *eval.State, key eval.Value) eval.Results {
-		name, ok := eval.TextOf(key)
-		switch owner := c.Arg(0); {
-		case !ok, c.Arg(2) != nil && st.Object(owner) == nil && stdlib.PathOf(owner) == "":
-			return st.Gives(l.Unread(l.Inputs(c.On(st))))
-		}
-		return l.Attr(st, c.Arg(0), name, c.Span)
-	})
-}
-
-func percentFormat(l *stdlib.Library, c *eval.Call) eval.Results {
-	args := c.Args[1:]
-	if tuple := c.State.Object(c.Arg(1)); tuple != nil && tuple.Kind == eval.List && tuple.Extra == nil {
-		args = tuple.Items
-	}
-	return c.Return(l.Printf(c.State, c.Arg(0), args))
-}
-
-// braceFormat is str.format. Only plain fields give a known result.
-func braceFormat(l *stdlib.Library, c *eval.Call) eval.Results {
-	text, ok := eval.TextOf(c.Self)
-	parts, next := []eval.Value{eval.String("")}, 0
-	for ok {
-		before, after, found := strings.Cut(text, "{")
-		if parts = append(parts, eval.String(before)); !found {
-			return c.Return(l.Concat(c.State, parts...))
-		}
-		var field string
-		field, text, ok = strings.Cut(after, "}")
-		position, err := strconv.Atoi(field)
-		switch {
-		case field == "":
-			position, next = next, next+1
-		case err != nil:
-			position = -1
-		}
-		v := c.Arg(position, field)
-		parts, ok = append(parts, v), ok && v != nil
-	}
-	return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.IsString | eval.Truthy}))
-}
-
-func compareSets(l *stdlib.Library, c *eval.Call) eval.Results {
-	x, y := c.Self, c.Arg(0)
-	if c.Callee.Member == "issuperset" {
-		x, y = y, x
-	}
-	switch rest, ok := l.Difference(c.State, x, y); {
-	case !ok:
-		return stdlib.Pure(l, c)
-	case c.Callee.Member == "difference":
-		return c.Return(l.NewList(c.State, rest...))
-	default:
-		return c.Return(eval.Bool(len(rest) == 0))
-	}
-}
-
-func capitalize(s string) string {
-	if s == "" {
-		return s
-	}
-	return strings.ToUpper(s[:1]) + strings.ToLower(s[1:])
-}
-
-// HoldsException reports whether json.dumps would meet an exception object. Only an error path has one.
-func HoldsException(m *eval.Machine, st *eval.State, values ...eval.Value) bool {
-	return st.Faulted() && m.Reach(st, values...).Exceptions
-}
-
-// NotSerializable throws what json.dumps does for an exception object.
-func NotSerializable(c *eval.Call) eval.Results {
-	return c.State.Crash(eval.Crashed, c.Span, "an exception object cannot be turned into JSON", "TypeError")
-}
-
-func dumpJSON(l *stdlib.Library, c *eval.Call) eval.Results {
-	if c.Arg(-1, "default", "cls") == nil && HoldsException(l.Machine, c.State, c.Arg(0, "obj")) {
-		return NotSerializable(c)
-	}
-	return stdlib.EncodeJSON(l, c)
-}
-
-// toInt is int(x), which refuses None.
-func toInt(l *stdlib.Library, c *eval.Call) eval.Results {
-	if s, ok := c.Arg(0).(*eval.Scalar); ok && s.IsNull() {
-		return l.Attr(c.State, s, "a number", c.Span)
-	}
-	return stdlib.ToNumber(l, c)
 }

@@ -1,76 +1,216 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/python/names"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 )
+
+// What a class keeps among its members.
+const (
+	ancestorsField   = "%ancestors"   // in the order in which they are searched
+	annotationsField = "%annotations" // see lowerer.annotation
+)
+
+const superPath = "%super"
+
+// defineClass does what Python does once the body of a class has run.
+func defineClass(l *stdlib.Library, c *eval.Call) eval.Results {
+	class, st := c.Args[0].(*eval.Class), c.State
+	st.SetField(class.Members, ancestorsField, l.NewList(st, linearize(st, c.Args[1:])...))
+	if isEnum(class) {
+		defineEnum(site(c), class)
+	}
+	if hook, _ := findMember(st, ancestorsOf(st, class)[1:], "__init_subclass__"); hook != nil {
+		return l.Apply(hook, &eval.Call{Machine: l.Machine, State: st, Span: c.Span, Args: []eval.Value{class}, Named: c.Named}).Giving(class)
+	}
+	return c.Return(class)
+}
+
+// linearize lists the bases with their ancestors, each after all that derive from it.
+func linearize(st *eval.State, bases []eval.Value) []eval.Value {
+	var all []eval.Value
+	for _, base := range bases {
+		ancestors := ancestorsOf(st, st.Resolve(base))
+		all = append(slices.DeleteFunc(all, func(v eval.Value) bool { return slices.Contains(ancestors, v) }), ancestors...)
+	}
+	return all
+}
+
+// ancestorsOf returns a class and what it derives from, in the order in which members are looked up.
+func ancestorsOf(st *eval.State, class eval.Value) []eval.Value {
+	if own, isOwn := class.(*eval.Class); isOwn {
+		if list := st.Object(st.Field(own.Members, ancestorsField)); list != nil {
+			return append([]eval.Value{class}, list.Items...)
+		}
+	}
+	return []eval.Value{class}
+}
+
+// findMember searches some classes. If none has the member, open is the first whose members are out of view.
+func findMember(st *eval.State, classes []eval.Value, name string) (v eval.Value, open *eval.Unknown) {
+	for _, class := range classes {
+		switch class := class.(type) {
+		case *eval.Class:
+			if v := st.Field(class.Members, name); v != nil {
+				return v, nil
+			}
+		case *eval.Unknown:
+			if open == nil && !(semantics{}).IsPlainBase(eval.ClassName(class)) {
+				open = class
+			}
+		}
+	}
+	return nil, open
+}
+
+// classOf returns the class of an instance, if that is the program's own or a model's.
+func classOf(st *eval.State, v eval.Value) *eval.Class {
+	if o := objectOf(st, v, eval.Instance); o != nil {
+		class, _ := o.Class.(*eval.Class)
+		return class
+	}
+	return nil
+}
+
+// specialMethod returns the first of some methods that the class of an instance has, bound to it, or nil.
+func specialMethod(st *eval.State, self eval.Value, names ...string) eval.Value {
+	if class := classOf(st, self); class != nil {
+		for _, name := range names {
+			if method, _ := findMember(st, ancestorsOf(st, class), name); !eval.IsNothing(method) {
+				return semantics{}.Bind(method, st.Resolve(self))
+			}
+		}
+	}
+	return nil
+}
+
+func isSpecialName(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}
+
+// bound reads a member of a class through an instance.
+func bound(at eval.Site, name string, member, self, class eval.Value) eval.Results {
+	return at.Cases(at.State, member, func(st *eval.State, member eval.Value) eval.Results {
+		switch member := member.(type) {
+		case *eval.Closure:
+			return st.Gives(semantics{}.Bind(member, self))
+		case *eval.Native:
+			if isSpecialName(name) {
+				return st.Gives(semantics{}.Bind(member, self))
+			}
+		case *eval.Descriptor:
+			if member.Kind == eval.StaticMethod {
+				return st.Gives(member.Func)
+			} else if member.Kind == eval.ClassMethod {
+				return st.Gives(semantics{}.Bind(member.Func, class))
+			}
+		}
+		if get := specialMethod(st, member, "__get__"); get != nil {
+			return at.Invoke(st, at.Span, get, self, class)
+		}
+		return at.On(st).Read(at.OrElse(st, member, eval.Null), self)
+	})
+}
 
 // Member finds the members of a dict or list in the library: their fields are keys, not attributes.
 func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results {
-	if at.State.Object(owner).Kind != eval.Instance {
+	st, o, class := at.State, at.State.Object(owner), classOf(at.State, owner)
+	switch {
+	case o.Kind != eval.Instance:
 		return at.LibraryMember(owner, name)
+	case o.Path == superPath:
+		return superMember(at, o, name)
+	case name == "__dict__":
+		return at.Gives(attributesOf(at, owner))
+	case class == nil || st.Field(owner, name) != nil:
+		return at.Property(owner, name)
+	case name == "__class__":
+		return at.Gives(class)
+	}
+	member, open := findMember(st, ancestorsOf(st, class), name)
+	if member != nil {
+		return bound(at, name, member, owner, class)
+	}
+	if fallback := specialMethod(st, owner, "__getattr__"); fallback != nil && open == nil {
+		return at.Invoke(st, at.Span, fallback, eval.String(name))
+	}
+	if method := tupleMember(at, owner, name); method != nil {
+		return at.Gives(method)
 	}
 	return at.Property(owner, name)
 }
 
-// ClassMember stands for a member of an Enum by its value, or by its name if the value is automatic.
 func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.Results {
-	v, _ := at.Inherited(at.State, class, name)
-	if v == nil || !class.HasBase("Enum") {
-		return at.StaticMember(class, name)
+	switch member, _ := findMember(at.State, ancestorsOf(at.State, class), name); {
+	case name == "__name__", name == "__qualname__":
+		return at.Gives(eval.String(class.Def.Name))
+	case name == "__dict__":
+		return at.Gives(attributesOf(at, class.Members))
+	case isProperty(member):
+		return at.Gives(member)
 	}
-	if _, isScalar := v.(*eval.Scalar); isScalar || eval.IsFunction(v) || at.State.Object(v) != nil {
-		return at.Gives(v)
+	return at.StaticMember(class, name)
+}
+
+func newSuper(l *stdlib.Library, c *eval.Call) eval.Results {
+	return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: superPath, Items: c.Args}))
+}
+
+// superMember searches the ancestors of self that come after the class in which super is called.
+func superMember(at eval.Site, super *eval.Object, name string) eval.Results {
+	st := at.State
+	within, self := st.Resolve(super.Items[0]), st.Resolve(super.Items[1])
+	class := self
+	if own := classOf(st, self); own != nil {
+		class = own
 	}
-	return at.Gives(eval.String(name))
+	ancestors := ancestorsOf(st, class)
+	if !slices.Contains(ancestors, within) {
+		ancestors = ancestorsOf(st, within)
+	}
+	switch member, open := findMember(st, ancestors[slices.Index(ancestors, within)+1:], name); {
+	case member != nil:
+		return bound(at, name, member, self, class)
+	case open != nil:
+		return at.Gives(at.Unknown(eval.Unknown{Path: open.Path + "." + name, Owner: self, Member: name}))
+	}
+	return at.Gives(&eval.Native{Call: func(c *eval.Call) eval.Results { return callPlainBase(c, self, name) }})
+}
+
+// callPlainBase calls a method of object or of an exception class.
+func callPlainBase(c *eval.Call, self eval.Value, name string) eval.Results {
+	switch name {
+	case "__init__":
+		setExceptionArguments(c, self)
+	case "__setattr__":
+		return c.SetMember(c.State, self, c.OrElse(c.State, c.Arg(0), eval.Null), c.OrElse(c.State, c.Arg(1), eval.Null))
+	case "__init_subclass__", "__post_init__":
+	default:
+		return c.Return(c.Unread(c.OriginsOf(c.State, append(c.Arguments(), self)...)))
+	}
+	return c.Return(eval.Null)
 }
 
 func (semantics) Instantiate(class *eval.Class, c *eval.Call) eval.Results {
+	constructor, open := findMember(c.State, ancestorsOf(c.State, class), "__init__")
 	switch {
-	case class.HasBase("Enum") && len(c.Args) == 1:
-		return c.Return(c.Args[0])
+	case isEnum(class):
+		return enumMemberByValue(class, c)
 	case class.HasBase("TypedDict"):
 		dict := c.NewDict(c.State)
 		c.Extend(c.State, dict, c.Arg(0))
 		c.Extend(c.State, dict, c.Machine.New(c.State, eval.Object{Fields: c.Named, Extra: c.More}))
 		return c.Return(dict)
-	case len(class.Def.Fields) > 0:
-		return c.Construct(class, c, "__init__", func(self eval.Ref, c *eval.Call) eval.Results { return fillFields(class, self, c) })
+	case class.HasBase("NamedTuple"):
+		return c.Construct(class, c, "__init__", fillFields)
+	case constructor == nil && open == nil:
+		return c.Construct(class, c, "__init__", func(self eval.Ref, c *eval.Call) eval.Results { return callPlainBase(c, self, "__init__") })
 	}
 	return c.Construct(class, c, "__init__", nil)
-}
-
-// fillFields is the constructor of a dataclass or its like.
-func fillFields(class *eval.Class, self eval.Ref, c *eval.Call) eval.Results {
-	for i, name := range class.Def.Fields {
-		if v := c.Arg(i, name); v != nil {
-			c.State.SetField(self, name, v)
-		} else if v := c.State.Field(class.Members, name); v != nil {
-			c.State.SetField(self, name, v)
-		}
-	}
-	c.State.Update(self, func(o *eval.Object) { o.Extra = c.More })
-	if finish, _ := c.Inherited(c.State, class, "__post_init__"); finish != nil {
-		return c.Invoke(c.State, c.Span, finish, self)
-	}
-	return c.Return(self)
-}
-
-// instanceItem indexes an object, which may derive from dict or from a named tuple.
-func instanceItem(at eval.Site, self, key eval.Value) eval.Results {
-	st := at.State
-	o := st.Object(self)
-	if method, _ := at.Inherited(st, o.Class, "__getitem__"); method != nil {
-		return at.Invoke(st, at.Span, method, self, key)
-	}
-	if position, ok := eval.NumberOf(key); ok && position >= 0 && position < float64(len(o.Fields)) {
-		return at.Gives(o.Fields[int(position)].Value)
-	}
-	if name, ok := eval.TextOf(key); ok && st.Field(self, name) != nil {
-		return at.Read(st.Field(self, name), self)
-	}
-	return at.Gives(at.Unread(at.OriginsOf(st, self, key)))
 }
 
 func (semantics) CallObject(object eval.Ref, c *eval.Call) eval.Results {
@@ -94,21 +234,25 @@ func (semantics) BuiltinClasses(st *eval.State, v eval.Value) []string {
 		// Many libraries call the base of their exceptions Error.
 		return []string{"BaseException", "Error"}
 	case eval.IsText(v):
-		return []string{"str", "object"}
+		return []string{"str", "basestring", "unicode", "object"}
 	case isScalar && s.Kind == eval.BoolKind:
-		return []string{"bool", "object"}
+		return []string{"bool", "int", "object"}
+	case isScalar && isFloat(s):
+		return []string{"float", "Number", "object"}
 	case isScalar && s.Kind == eval.NumberKind:
-		return []string{"int", "object"}
+		return []string{"int", "Number", "object"}
 	case o != nil && o.Kind == eval.Dict:
-		return []string{"dict", "Mapping"}
+		return []string{"dict", "Dict", "Mapping", "MutableMapping", "Iterable", "object"}
 	case o != nil && o.Kind == eval.List:
-		return []string{"list", "tuple", "set", "Sequence"}
+		return []string{"list", "List", "tuple", "Sequence", "MutableSequence", "Iterable", "object"}
 	}
 	return []string{"object"}
 }
 
 func (semantics) ErrorRoots() []string { return []string{"BaseException", "Exception"} }
 
+var plainBases = stdlib.SetOf("object ABC Generic[] Protocol Protocol[] NamedTuple")
+
 func (semantics) IsPlainBase(name string) bool {
-	return name == "object" || name == "ABC" || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")
+	return plainBases[name] || names.IsException(name) || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")
 }

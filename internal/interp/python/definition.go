@@ -1,7 +1,6 @@
 package python
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,45 +21,90 @@ func (l *lowerer) definition(n *syntax.Node) []ir.Stmt {
 		value = l.lambdaOrDef(n)
 	}
 	for _, decorator := range slices.Backward(decorators) {
-		// A property's setter would hide its getter.
-		if strings.HasSuffix(l.Text(decorator), ".setter") {
-			return nil
-		}
 		value = l.at(decorator).Call(l.expr(decorator.First()), value)
 	}
 	return l.assign(n.Get("name"), value)
 }
 
-func (l *lowerer) lambdaOrDef(n *syntax.Node) *ir.Func {
+// lambdaOrDef evaluates defaults once, at the definition: a wrapper takes them, and returns the function.
+func (l *lowerer) lambdaOrDef(n *syntax.Node) ir.Expr {
 	outerScope, outer := l.scope, l.context
 	defer func() { l.scope, l.context = outerScope, outer }()
-	body := n.Get("body")
-	function := &ir.Func{At: ir.At{Span: l.Head(n, body)}, Name: l.Text(n.Get("name"))}
+	at := l.head(n, n.Get("body"))
+	function := &ir.Func{At: at, Name: l.Text(n.Get("name"))}
+	names, params := l.parameters(n.Get("parameters"))
 
-	// Defaults see the names around the definition, and the body does not see those of a class.
-	l.scope, l.context = outerScope.Function(), context{function: function}
-	function.Frame = l.scope.Frame
-	function.Params = l.parameters(n.Get("parameters"))
+	// The body does not see the names of a class around it.
 	if outer.outside != nil {
-		l.scope.Parent = outer.outside
+		l.scope = outer.outside
 	}
+	wrapper := &ir.Func{}
+	var defaults []ir.Expr
+	for i, param := range params {
+		if param.Default == nil || isConstant(param.Default) {
+			continue
+		}
+		if wrapper.Frame == nil {
+			l.scope = l.scope.Function()
+			wrapper.Frame, l.scope.Frame.Captured = l.scope.Frame, true
+		}
+		kept := l.scope.Temp()
+		wrapper.Params, defaults, params[i].Default = append(wrapper.Params, ir.Param{Var: kept}), append(defaults, param.Default), at.Use(kept)
+	}
+	l.scope, l.context = l.scope.Function(), context{}
+	for i, name := range names {
+		params[i].Var = l.scope.Declare(name)
+	}
+	if outer.outside != nil && len(params) > 0 {
+		l.scope.Alias(selfVar, params[0].Var)
+	}
+	function.Frame, function.Params = l.scope.Frame, params
+	function.Body = l.functionBody(n, function)
+	if wrapper.Frame == nil {
+		return function
+	}
+	wrapper.Body = one(&ir.Return{X: function})
+	return at.Call(wrapper, defaults...)
+}
+
+// functionBody puts the body of a generator or coroutine in a function of its own, which is called later.
+func (l *lowerer) functionBody(n *syntax.Node, function *ir.Func) []ir.Stmt {
+	body := n.Get("body")
+	isGenerator := yields(body)
+	if !isGenerator && !n.Has("async") {
+		return l.statements(n)
+	}
+	function.Frame.Captured = true
+	l.scope = l.scope.Function()
 	for _, param := range function.Params {
 		l.scope.Alias(param.Var.Name, param.Var)
 	}
-	if outer.outside != nil && len(function.Params) > 0 {
-		l.scope.Alias(selfVar, function.Params[0].Var)
+	delayed, kind := &ir.Func{At: function.At, Name: function.Name, Frame: l.scope.Frame}, opCoroutine
+	if isGenerator {
+		delayed.Params, kind = []ir.Param{{Var: l.scope.Declare(consumerVar)}}, opGenerator
 	}
-	l.declareBindings(body)
-	if n.Is("lambda") {
-		function.Body = one(&ir.Return{At: l.at(body), X: l.expr(body)})
-	} else {
-		function.Body = l.block(body)
-	}
-	return function
+	delayed.Body = l.statements(n)
+	return one(&ir.Return{X: function.Intrinsic(kind, delayed)})
 }
 
-func (l *lowerer) parameters(list *syntax.Node) []ir.Param {
-	var params []ir.Param
+func (l *lowerer) statements(function *syntax.Node) []ir.Stmt {
+	body := function.Get("body")
+	if l.declareBindings(body); function.Is("lambda") {
+		return one(&ir.Return{At: l.at(body), X: l.expr(body)})
+	}
+	return l.block(body)
+}
+
+func yields(body *syntax.Node) (found bool) {
+	body.Walk(func(n *syntax.Node) bool {
+		found = found || n.Is("yield")
+		return !found && !n.Is("function_definition") && !n.Is("lambda")
+	})
+	return found
+}
+
+// parameters returns the parameters without their variables, and the names of those.
+func (l *lowerer) parameters(list *syntax.Node) (names []string, params []ir.Param) {
 	kind := ir.Positional
 	for _, n := range list.Named() {
 		param, name := ir.Param{Kind: kind}, n
@@ -80,51 +124,9 @@ func (l *lowerer) parameters(list *syntax.Node) []ir.Param {
 		case n.Get("value") != nil:
 			param.Default, name = l.expr(n.Get("value")), n.Get("name")
 		}
-		param.Var = l.scope.Frame.NewVar(l.Text(name))
-		params = append(params, param)
+		names, params = append(names, l.Text(name)), append(params, param)
 	}
-	return params
-}
-
-func (l *lowerer) class(n *syntax.Node) ir.Expr {
-	body := n.Get("body")
-	at := ir.At{Span: l.Head(n, body)}
-	class := &ir.Class{At: at, Name: l.Text(n.Get("name"))}
-	for _, base := range n.Get("superclasses").Named() {
-		if !base.Is("keyword_argument") {
-			class.Bases = append(class.Bases, l.expr(base))
-		}
-	}
-	outerScope, outer := l.scope, l.context
-	defer func() { l.scope, l.context = outerScope, outer }()
-	l.context = context{outside: outerScope.Block()}
-	self := l.outside.Declare(classVar)
-	l.scope = l.outside.Block()
-
-	// A member is declared once it is assigned, since "x = x" reads the x outside.
-	var statements []ir.Stmt
-	for _, member := range body.Named() {
-		if member.Is("expression_statement") {
-			member = member.First()
-		}
-		if member.Is("assignment") && member.Get("type") != nil {
-			class.Fields = append(class.Fields, l.Text(member.Get("left")))
-		}
-		if member.Is("assignment") && member.Get("right") != nil && !member.Get("right").Is("assignment") {
-			value := l.expr(member.Get("right"))
-			l.declareTargets(member.Get("left"))
-			statements = append(statements, l.assign(member.Get("left"), value)...)
-		} else if member != nil {
-			l.declareBindings(member)
-			statements = append(statements, l.stmt(member)...)
-		}
-	}
-	var defaults []ir.Stmt
-	for _, name := range slices.Sorted(maps.Keys(l.scope.Vars)) {
-		defaults = append(defaults, at.Set(l.scope.Vars[name], &ir.Opaque{At: at}))
-		class.Members = append(class.Members, ir.Entry{Key: at.Text(name), Value: at.Use(l.scope.Vars[name])})
-	}
-	return &ir.Block{At: at, Body: append(defaults, statements...), Result: &ir.Assign{At: at, Target: at.Use(self), Value: class}}
+	return names, params
 }
 
 // importedAs returns the name that one item of an import statement binds.
@@ -135,16 +137,23 @@ func (l *lowerer) importedAs(item *syntax.Node) string {
 	return l.Text(item.First())
 }
 
+func (l *lowerer) newImport(at ir.At, path string) *ir.Import {
+	imp := &ir.Import{At: at, Path: strings.Join(strings.Fields(path), "")}
+	l.module.Imports = append(l.module.Imports, imp)
+	return imp
+}
+
 func (l *lowerer) imports(n *syntax.Node) []ir.Stmt {
-	module := func(at ir.At, path string) *ir.Import {
-		imp := &ir.Import{At: at, Path: strings.Join(strings.Fields(path), "")}
-		l.module.Imports = append(l.module.Imports, imp)
-		return imp
+	module := func(at ir.At, path string) ir.Expr {
+		if l.isModel {
+			return at.Intrinsic(opLibrary, at.Text(path))
+		}
+		return l.newImport(at, path)
 	}
 	var body []ir.Stmt
 	from := n.Get("module_name")
 	if n.Find("wildcard_import") != nil {
-		star := module(l.at(n), l.Text(from))
+		star := l.newImport(l.at(n), l.Text(from))
 		l.module.Stars = append(l.module.Stars, star)
 		return one(&ir.Do{X: star})
 	}

@@ -2,6 +2,7 @@ package python
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -35,21 +36,30 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 		return l.text(n)
 	case "integer", "float":
 		if value, ok := syntax.Number(l.Text(n)); ok {
+			if n.Is("float") && value == math.Trunc(value) {
+				return at.Intrinsic(opFloat, &ir.Number{At: at, Value: value})
+			}
 			return &ir.Number{At: at, Value: value}
 		}
 	case "true", "false":
 		return &ir.Bool{At: at, Value: n.Is("true")}
+	case "ellipsis":
+		return &ir.Builtin{At: at, Name: "Ellipsis"}
 	case "none":
 		return &ir.Null{At: at}
-	case "parenthesized_expression", "await":
+	case "parenthesized_expression":
 		return l.expr(n.First())
+	case "await":
+		return at.Intrinsic(opAwait, l.expr(n.First()))
+	case "set":
+		return at.Intrinsic(opSet, &ir.List{At: at, Items: l.arguments(n)})
 	case "attribute":
 		return &ir.Attr{At: at, X: l.expr(n.Get("object")), Name: l.Text(n.Get("attribute"))}
 	case "subscript":
 		return l.subscript(n)
 	case "call":
 		return l.call(n)
-	case "list", "tuple", "set", "expression_list", "pattern_list":
+	case "list", "tuple", "expression_list", "pattern_list":
 		return &ir.List{At: at, Items: l.arguments(n)}
 	case "dictionary":
 		return l.dictionary(n)
@@ -65,86 +75,12 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 	return l.operation(n)
 }
 
-func (l *lowerer) operation(n *syntax.Node) ir.Expr {
-	at, operator := l.at(n), l.Text(n.Get("operator"))
-	switch parts := n.Named(); {
-	case n.Is("conditional_expression") && len(parts) == 3:
-		return &ir.Cond{At: at, Then: l.expr(parts[0]), Test: l.expr(parts[1]), Else: l.expr(parts[2])}
-	case n.Is("not_operator"):
-		return at.Not(l.expr(n.Get("argument")))
-	case n.Is("boolean_operator") && operator == "and":
-		return &ir.Binary{At: at, Op: ir.And, X: l.expr(n.Get("left")), Y: l.expr(n.Get("right"))}
-	case n.Is("boolean_operator"):
-		return &ir.Binary{At: at, Op: ir.Or, X: l.expr(n.Get("left")), Y: l.expr(n.Get("right"))}
-	case n.Is("binary_operator"):
-		return &ir.Binary{At: at, Op: arithmetic(operator), X: l.expr(n.Get("left")), Y: l.expr(n.Get("right"))}
-	case n.Is("unary_operator"):
-		return &ir.Binary{At: at, Op: arithmetic(operator), X: &ir.Number{At: at}, Y: l.expr(n.Get("argument"))}
-	case n.Is("comparison_operator"):
-		return l.comparison(n)
-	default:
-		return &ir.Opaque{At: at, Parts: l.exprs(parts)}
-	}
-}
-
-func arithmetic(operator string) ir.Op {
-	switch operator {
-	case "+":
-		return ir.Add
-	case "-":
-		return ir.Subtract
-	case "*":
-		return ir.Multiply
-	case "/":
-		return ir.Divide
-	case "%":
-		return ir.Modulo
-	}
-	return ir.Bitwise
-}
-
-func (l *lowerer) comparison(n *syntax.Node) ir.Expr {
-	at, operands := l.at(n), l.exprs(n.Named())
-	var all ir.Expr
-	for _, operator := range n.Children {
-		if operator.Field != "operators" || len(operands) < 2 {
-			continue
-		}
-		test := &ir.Binary{At: at, Op: ir.Equal, X: operands[0], Y: operands[1]}
-		var link ir.Expr = test
-		switch operator.Kind {
-		case "!=", "<>", "is not":
-			link = at.Not(test)
-		case "in":
-			test.Op = ir.In
-		case "not in":
-			test.Op, link = ir.In, at.Not(test)
-		case "<":
-			test.Op = ir.Less
-		case "<=":
-			test.Op = ir.LessOrEqual
-		case ">":
-			test.Op, link = ir.LessOrEqual, at.Not(test)
-		case ">=":
-			test.Op, link = ir.Less, at.Not(test)
-		}
-		if operands = operands[1:]; all != nil {
-			link = &ir.Binary{At: at, Op: ir.And, X: all, Y: link}
-		}
-		all = link
-	}
-	if all == nil {
-		return &ir.Opaque{At: at, Parts: operands}
-	}
-	return all
-}
-
 func (l *lowerer) name(at ir.At, name string) ir.Expr {
 	if v := l.scope.Lookup(name); v != nil {
 		return at.Use(v)
 	}
 	switch name {
-	case "globals", "locals", "vars", "exec", "eval", "dir":
+	case "globals", "locals", "exec", "eval", "dir":
 		l.module.Dynamic = true
 	}
 	return &ir.Builtin{At: at, Name: name}
@@ -170,11 +106,7 @@ func (l *lowerer) text(n *syntax.Node) ir.Expr {
 				}
 				parts = append(parts, at.Text(text))
 			case "interpolation":
-				value := l.expr(part.Get("expression"))
-				if len(part.Named()) > 1 || part.Has("=") {
-					value = &ir.Opaque{At: at, Parts: []ir.Expr{value}}
-				}
-				parts = append(parts, value)
+				parts = append(parts, l.interpolation(part))
 			}
 		}
 	}
@@ -186,10 +118,27 @@ func (l *lowerer) text(n *syntax.Node) ir.Expr {
 	return &ir.Concat{At: at, Parts: parts}
 }
 
+func (l *lowerer) interpolation(n *syntax.Node) ir.Expr {
+	at, value, format := l.at(n), l.expr(n.Get("expression")), n.Get("format_specifier")
+	if n.Has("=") || format.First() != nil {
+		return &ir.Opaque{At: at, Parts: []ir.Expr{value}}
+	}
+	conversion := strings.TrimPrefix(l.Text(n.Get("type_conversion")), "!")
+	return at.Intrinsic(opField, value, at.Text(conversion), at.Text(strings.TrimPrefix(l.Text(format), ":")))
+}
+
+// subscriptKey returns the key of x[key], which is a tuple if it has commas.
+func (l *lowerer) subscriptKey(n *syntax.Node) ir.Expr {
+	if n.Has(",") {
+		return l.at(n).List(l.exprs(n.All("subscript"))...)
+	}
+	return l.expr(n.Get("subscript"))
+}
+
 func (l *lowerer) subscript(n *syntax.Node) ir.Expr {
 	at, x, key := l.at(n), l.expr(n.Get("value")), n.Get("subscript")
 	if !key.Is("slice") {
-		return &ir.Index{At: at, X: x, Key: l.expr(key)}
+		return &ir.Index{At: at, X: x, Key: l.subscriptKey(n)}
 	}
 	var bounds [3]*syntax.Node
 	position := 0
@@ -200,10 +149,7 @@ func (l *lowerer) subscript(n *syntax.Node) ir.Expr {
 			position++
 		}
 	}
-	if bounds[2] != nil {
-		return &ir.Opaque{At: at, Parts: []ir.Expr{x}}
-	}
-	return at.Intrinsic(ir.Slice, x, l.expr(bounds[0]), l.expr(bounds[1]))
+	return at.Intrinsic(ir.Slice, x, l.expr(bounds[0]), l.expr(bounds[1]), l.expr(bounds[2]))
 }
 
 func (l *lowerer) call(n *syntax.Node) ir.Expr {
@@ -212,7 +158,9 @@ func (l *lowerer) call(n *syntax.Node) ir.Expr {
 		class, self := l.scope.Lookup(classVar), l.scope.Lookup(selfVar)
 		switch {
 		case builtin.Name == "super" && class != nil && self != nil:
-			return &ir.Super{At: at, Class: at.Use(class), Self: at.Use(self)}
+			return at.Intrinsic(opSuper, at.Use(class), at.Use(self))
+		case builtin.Name == "vars" && arguments.First() == nil:
+			l.module.Dynamic = true
 		case builtin.Name == "globals":
 			globals := &ir.Record{At: at, Entries: []ir.Entry{{Value: &ir.Opaque{At: at}}}}
 			for _, name := range slices.Sorted(maps.Keys(l.top.Vars)) {
@@ -234,9 +182,9 @@ func (l *lowerer) arguments(list *syntax.Node) []ir.Arg {
 		case "keyword_argument":
 			args = append(args, ir.Arg{Name: l.Text(n.Get("name")), Value: l.expr(n.Get("value"))})
 		case "list_splat", "parenthesized_list_splat":
-			args = append(args, ir.Arg{Value: l.expr(n.First()), Spread: true})
+			args = append(args, ir.Arg{Value: l.at(n).Intrinsic(opList, l.expr(n.First())), Spread: true})
 		case "dictionary_splat":
-			args = append(args, ir.Arg{Value: l.expr(n.First()), SpreadNamed: true})
+			args = append(args, ir.Arg{Value: l.at(n).Intrinsic(opMapping, l.expr(n.First())), SpreadNamed: true})
 		default:
 			args = append(args, ir.Arg{Value: l.expr(n)})
 		}
@@ -248,56 +196,32 @@ func (l *lowerer) dictionary(n *syntax.Node) ir.Expr {
 	record := &ir.Record{At: l.at(n)}
 	for _, item := range n.Named() {
 		if item.Is("pair") {
-			record.Entries = append(record.Entries, ir.Entry{Key: l.expr(item.Get("key")), Value: l.expr(item.Get("value"))})
+			record.Entries = append(record.Entries, ir.Entry{Key: l.key(item.Get("key")), Value: l.expr(item.Get("value"))})
 		} else {
-			record.Entries = append(record.Entries, ir.Entry{Value: l.expr(item.First())})
+			record.Entries = append(record.Entries, ir.Entry{Value: l.at(item).Intrinsic(opMapping, l.expr(item.First()))})
 		}
 	}
 	return record
 }
 
-func (l *lowerer) comprehension(n *syntax.Node) ir.Expr {
-	outer := l.scope
-	defer func() { l.scope = outer }()
-	at, element, clauses := l.at(n), n.Get("body"), n.Named()[1:]
-	// The first iterable is evaluated outside, where it may share a name with a loop variable.
-	iterable := l.expr(n.Find("for_in_clause").Get("right"))
-	l.scope = outer.Block()
-	for _, clause := range clauses {
-		l.declareTargets(clause.Get("left"))
+func (l *lowerer) key(n *syntax.Node) ir.Expr {
+	if n.Is("string") {
+		return l.expr(n)
 	}
-	result := l.scope.Temp()
-	var empty ir.Expr = at.List()
-	var body []ir.Stmt
-	if element.Is("pair") {
-		empty = &ir.Record{At: at}
-		body = one(at.Store(&ir.Index{At: at, X: at.Use(result), Key: l.expr(element.Get("key"))}, l.expr(element.Get("value"))))
-	} else {
-		body = one(&ir.Do{X: at.Intrinsic(ir.Append, at.Use(result), l.expr(element))})
-	}
-	for i, clause := range slices.Backward(clauses) {
-		switch {
-		case clause.Is("if_clause"):
-			body = one(&ir.If{At: l.at(clause), Test: l.expr(clause.First()), Then: body})
-		case i == 0:
-			body = one(l.each(clause, iterable, body))
-		default:
-			body = one(l.each(clause, l.expr(clause.Get("right")), body))
-		}
-	}
-	return &ir.Block{At: at, Body: append(one(at.Set(result, empty)), body...), Result: at.Use(result)}
+	return l.at(n).Intrinsic(opKey, l.expr(n))
 }
 
-// yield collects: a generator is run to its end when it is called.
+// yield calls the code that consumes the generator.
 func (l *lowerer) yield(n *syntax.Node) ir.Expr {
-	at, value := l.at(n), l.expr(n.First())
-	if l.function == nil {
+	at, value, consumer := l.at(n), l.expr(n.First()), l.scope.Lookup(consumerVar)
+	if consumer == nil {
 		return value
 	}
-	if l.function.Yields == nil {
-		l.function.Yields = l.function.Frame.NewVar("")
+	if !n.Has("from") {
+		return at.Call(at.Use(consumer), value)
 	}
-	call := at.Intrinsic(ir.Append, at.Use(l.function.Yields), value)
-	call.Args[1].Spread = n.Has("from")
-	return &ir.Opaque{At: at, Parts: []ir.Expr{call}}
+	item := l.scope.Temp()
+	passOn := one(&ir.Do{X: at.Call(at.Use(consumer), at.Use(item))})
+	loop := &ir.Each{At: at, Label: &ir.Label{}, Value: item, X: at.Intrinsic(opIterate, value), Body: passOn}
+	return &ir.Block{At: at, Body: one(loop), Result: &ir.Opaque{At: at}}
 }

@@ -11,49 +11,29 @@ func moduleFunctions() stdlib.Table {
 		"json.loads":        stdlib.Splitting(stdlib.DecodeJSON),
 		"copy.copy":         stdlib.AsMethod(stdlib.ShallowCopy),
 		"copy.deepcopy":     stdlib.DeepCopy,
-		"functools.wraps":   stdlib.DecoratorFactory,
 		"functools.partial": partial,
-		"asyncio.run":       stdlib.Identity,
 		"os._exit":          stdlib.Exit,
 		"typing.cast":       func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(l.OrNothing(c.Arg(1))) },
 		"os.getenv": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			c.Self = l.Environment
 			return stdlib.GetOrDefault(l, c)
 		},
-		"contextlib.suppress": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return c.Return(l.Unknown(eval.Unknown{Path: "contextlib.suppress()", Payload: suppressed{l.NewList(c.State, c.Args...)}}))
-		},
-		"contextlib.contextmanager": func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(l.Symbol("contextmanager")) },
-		"traceback.print_last": func(_ *stdlib.Library, c *eval.Call) eval.Results {
-			return c.State.Crash(eval.Crashed, c.Span, "traceback.print_last fails outside an interactive session", "ValueError")
-		},
 		"re.match":     matchPattern("^(?:", ")"),
 		"re.search":    matchPattern("", ""),
 		"re.fullmatch": matchPattern("^(?:", ")$"),
-
-		"collections.OrderedDict": newDict,
-		"dataclasses.asdict":      stdlib.AsMethod(fieldsAsDict),
-		"threading.Thread":        newThread,
-		"thread.start":            startThread,
-		"executor.submit":         submitWork,
-		"executor.map":            mapItems,
-		"dataclasses.field": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			if factory := c.Arg(-1, "default_factory"); factory != nil {
-				return l.Invoke(c.State, c.Span, factory)
-			}
-			return c.Return(stdlib.FirstOf(c.Arg(-1, "default"), l.Data(eval.Origins{})))
-		},
-		"future.result": futureResult,
+		"enum.auto":    stdlib.Gives("enum.auto()"),
 	}.
+		With("collections.", "OrderedDict defaultdict", newSpecialDict).
+		With("", "heapq.heappush heapq.heappop bisect.insort random.shuffle", stdlib.AsMethod(stdlib.Shuffle)).
 		// A timer or an alarm is a last resort. It does not fire once the program has done its work.
-		With("", "threading.Timer signal.signal thread.join executor.shutdown asyncio.sleep socket.setdefaulttimeout", stdlib.Ignore).
-		With("", "concurrent.futures.as_completed concurrent.futures.wait", stdlib.Identity).
-		With("", "concurrent.futures.ThreadPoolExecutor", stdlib.Gives("executor")).
+		With("", "threading.Timer signal.signal asyncio.sleep socket.setdefaulttimeout", stdlib.Ignore).
+		With("", "threading.Lock threading.RLock threading.Semaphore threading.Event asyncio.Lock asyncio.Semaphore asyncio.timeout", stdlib.Pure).
+		With("", "types.MappingProxyType typing.assert_type", stdlib.Identity).
 		With("itertools.", "count cycle", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy | eval.Endless}))
 		}).
 		With("logging.", "debug info warning warn error exception critical log", stdlib.Ignore).
-		With("", "dataclasses.dataclass functools.lru_cache functools.cache abc.abstractmethod typing.final typing.override enum.unique", stdlib.Decorator).
+		With("", "functools.total_ordering typing.overload typing.runtime_checkable abc.abstractmethod typing.final typing.override enum.unique", stdlib.Decorator).
 		With("", `time.time time.time_ns time.monotonic time.perf_counter time.ctime datetime.datetime.now
 			datetime.datetime.utcnow datetime.datetime.today datetime.date.today`, stdlib.Draws(eval.Clock)).
 		With("time.", "gmtime localtime", clockUnlessGiven(0)).
@@ -80,13 +60,6 @@ func matchPattern(prefix, suffix string) stdlib.Behaviour {
 	}
 }
 
-func fieldsAsDict(l *stdlib.Library, c *eval.Call) eval.Results {
-	dict := l.FromEntries(c.State, c.Self)
-	// Fields that keep their default are on the class.
-	l.Extend(c.State, dict, l.Unread(eval.Origins{}))
-	return c.Return(dict)
-}
-
 func partial(l *stdlib.Library, first *eval.Call) eval.Results {
 	if len(first.Args) == 0 {
 		return stdlib.Foreign(l, first)
@@ -96,10 +69,4 @@ func partial(l *stdlib.Library, first *eval.Call) eval.Results {
 		call.Named = append(call.Named[:len(call.Named):len(call.Named)], first.Named...)
 		return l.Apply(&eval.Bound{Func: first.Args[0], Args: first.Args[1:]}, &call)
 	}})
-}
-
-func mapItems(l *stdlib.Library, c *eval.Call) eval.Results {
-	return l.MapMembers(c, c.Arg(1), func(st *eval.State, member eval.Member) eval.Results {
-		return l.Invoke(st, c.Span, c.Arg(0), member.Value)
-	})
 }

@@ -1,28 +1,69 @@
-// Package python lowers Python to the IR.
+// Package python is Python for the evaluator: a lowering to the IR, the language's semantics, and
+// its library.
+//
+// What the IR cannot spell is lowered to a call of an intrinsic. Lists, tuples and sets are all
+// eval.Lists, and bytes are strings. A generator is a function that is called with the code that
+// consumes it, and a coroutine one that is called when it is awaited.
+//
+// A library function is a behaviour in a table. A library that mostly calls the program back, such
+// as contextlib or pydantic, is instead a short model in Python, under models.
 package python
 
 import (
+	"strings"
+
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/python/grammar"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/interp/syntax"
 	"github.com/crlint/crlint/internal/source"
 )
 
-// Lower lowers one module. With python3, forms that only Python 2 has are syntax errors.
+// Lower lowers one module of Python 3, or else of a Python that may be 2 or 3.
 // An error is a *syntax.Error or syntax.ErrNoParser.
 func Lower(name string, text *source.Text, python3 bool) (*ir.Module, error) {
+	if python3 {
+		return LowerFor(stdlib.Version{Major: 3}, name, text)
+	}
+	return LowerFor(stdlib.Version{}, name, text)
+}
+
+// LowerFor is Lower for one version, whose syntax errors it reports.
+func LowerFor(version stdlib.Version, name string, text *source.Text) (*ir.Module, error) {
 	tree, err := syntax.Parse(syntax.Python, text)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkLayout(text, tree.Flaw != nil); err != nil {
+	inert, err := grammar.Check(text, version)
+	if err != nil {
 		return nil, err
+	}
+	if tree.Flaw != nil && inert != nil {
+		if tree, err = syntax.Parse(syntax.Python, blanked(text, inert)); err != nil {
+			return nil, err
+		}
 	}
 	if tree.Flaw != nil {
 		return nil, &syntax.Error{Span: tree.Span(tree.Flaw), Message: "this Python could not be parsed"}
 	}
+	return (&lowerer{Tree: tree, python3: version.Major == 3}).lower(name), nil
+}
+
+// blanked returns the text with spaces in place of some ranges, so that all else keeps its place.
+func blanked(text *source.Text, ranges []grammar.Range) *source.Text {
+	code := []byte(text.Content)
+	for _, r := range ranges {
+		copy(code[r.Start:], strings.Repeat(" ", r.End-r.Start))
+	}
+	other := *text
+	other.Content = string(code)
+	return &other
+}
+
+func (l *lowerer) lower(name string) *ir.Module {
 	top := ir.NewScope()
-	l := &lowerer{Tree: tree, module: &ir.Module{Name: name, Frame: top.Frame}, top: top, scope: top, python3: python3}
-	tree.Root.Walk(func(n *syntax.Node) bool {
+	l.module, l.top, l.scope = &ir.Module{Name: name, Frame: top.Frame}, top, top
+	l.Root.Walk(func(n *syntax.Node) bool {
 		if n.Is("global_statement") {
 			for _, name := range n.Named() {
 				top.Declare(l.Text(name))
@@ -30,39 +71,44 @@ func Lower(name string, text *source.Text, python3 bool) (*ir.Module, error) {
 		}
 		return true
 	})
-	l.declareBindings(tree.Root)
-	l.module.Body, l.module.Globals = l.block(tree.Root), top.Vars
-	if l.rejected != nil {
-		return nil, l.rejected
-	}
-	return l.module, nil
+	l.declareBindings(l.Root)
+	l.module.Body, l.module.Globals = l.block(l.Root), top.Vars
+	return l.module
 }
 
 type lowerer struct {
 	*syntax.Tree
-	module   *ir.Module
-	top      *ir.Scope
-	scope    *ir.Scope
-	python3  bool
-	rejected *syntax.Error
+	module  *ir.Module
+	top     *ir.Scope
+	scope   *ir.Scope
+	python3 bool
+	isModel bool // it has no places, and imports only libraries
 	context
 }
 
 // A context is what a nested function starts afresh.
 type context struct {
-	function *ir.Func
-	loop     *ir.Label
-	caught   *ir.Var   // what a bare raise raises
-	outside  *ir.Scope // in a class body: the scope that its methods see
+	loop    *ir.Label
+	caught  *ir.Var   // what a bare raise raises
+	outside *ir.Scope // in a class body: the scope that its methods see
 }
 
-// Names that the program cannot write, for super().
+// Names that the program cannot write, for super() and yield.
 const (
-	classVar = "%class"
-	selfVar  = "%self"
+	classVar    = "%class"
+	selfVar     = "%self"
+	consumerVar = "%consumer"
 )
 
-func (l *lowerer) at(n *syntax.Node) ir.At { return ir.At{Span: l.Span(n)} }
+func (l *lowerer) at(n *syntax.Node) ir.At { return l.head(n, nil) }
+
+// head returns the place of a node, up to its body.
+func (l *lowerer) head(n, body *syntax.Node) ir.At {
+	if l.isModel {
+		return ir.At{}
+	}
+	return ir.At{Span: l.Head(n, body)}
+}
 
 // declareBindings declares the names that a body assigns, which are local to all of it.
 func (l *lowerer) declareBindings(body *syntax.Node) {
@@ -115,10 +161,4 @@ func (l *lowerer) variable(name string) *ir.Var {
 		return v
 	}
 	return l.scope.Declare(name)
-}
-
-func (l *lowerer) rejectInPython3(n *syntax.Node, message string) {
-	if l.python3 && l.rejected == nil {
-		l.rejected = &syntax.Error{Span: l.Span(n), Message: message, Certain: true}
-	}
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/crlint/crlint/internal/interp/ir"
 )
 
-// semantics is what Python does where languages differ. Its methods for classes are in class.go.
+// semantics is what Python does where languages differ. Its methods for classes, comparisons and
+// arithmetic are in the files for those.
 type semantics struct{}
 
 var raised = [...][]string{
@@ -29,6 +30,8 @@ func (semantics) Show(s *eval.Scalar) string {
 		return "None"
 	case s.Kind == eval.BoolKind:
 		return capitalize(s.String())
+	case s.Text != "":
+		return s.Text
 	}
 	return s.String()
 }
@@ -43,40 +46,43 @@ func (semantics) EqualAcrossKinds(a, b *eval.Scalar, _ bool) bool {
 	return isNumeric(a) && isNumeric(b) && a.Number == b.Number
 }
 
-func (semantics) Operate(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
-	_, isException := y.(*eval.Exception)
-	switch o := at.State.Object(x); {
-	case op == ir.Add && eval.IsText(x) && isException:
-		return at.State.Crash(eval.Crashed, at.Span, "an exception cannot be added to a string", "TypeError")
-	case op == ir.Modulo && eval.IsText(x):
-		return at.Invoke(at.State, at.Span, at.Symbol(string(ir.Format)), x, y)
-	case o == nil:
-	case op == ir.Add && o.Kind == eval.List && !eval.IsText(y), op == ir.Bitwise && o.Kind == eval.Dict:
-		joined := at.New(at.State, *o)
-		at.Extend(at.State, joined, y)
-		return at.Gives(joined)
-	}
-	return nil
-}
-
 func (semantics) EmptyIsFalse() bool     { return true }
 func (semantics) ComparesContents() bool { return true }
 func (semantics) FieldsAreKeys() bool    { return false }
 func (semantics) LoopsOverFields() bool  { return false }
 
 func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
-	position, isPosition := eval.NumberOf(key)
-	switch o := at.State.Object(x); {
+	st, o := at.State, at.State.Object(x)
+	position, isPosition := integerOf(key)
+	text, isScalar := x.(*eval.Scalar)
+	class, isClass := x.(*eval.Class)
+	switch method := specialMethod(st, x, "__getitem__"); {
+	case method != nil:
+		return at.Invoke(st, at.Span, method, key)
+	case isClass && isEnum(class):
+		return at.Element(st.Field(class.Members, membersField), key)
+	case isClass:
+		return at.Gives(class) // a generic class with its type arguments
+	case isScalar && text.Kind == eval.StringKind && isPosition:
+		return sequenceItem(at, characters(text), position)
 	case o == nil:
+	case o.Kind == eval.Dict:
+		return dictItem(at, x.(eval.Ref), key)
+	case isPosition && sequenceOf(at, x) != nil:
+		return sequenceItem(at, sequenceOf(at, x).Items, position)
 	case o.Kind == eval.Instance:
-		return instanceItem(at, x, key)
-	case o.Kind == eval.List && isPosition && position < 0 && o.Extra == nil:
-		key = eval.Number(position + float64(len(o.Items)))
+		// Its class derives from dict, or from another that is out of view.
+		if name, ok := eval.TextOf(key); ok && st.Field(x, name) != nil {
+			return at.Read(st.Field(x, name), x)
+		}
+		return at.Gives(at.Unread(at.OriginsOf(st, x, key)))
 	}
 	return at.Element(x, key)
 }
 
-func (semantics) DictLoopValue(_ eval.Site, member eval.Member) eval.Value { return member.Key }
+func (semantics) DictLoopValue(at eval.Site, member eval.Member) eval.Value {
+	return originalKey(at.Machine, member.Key)
+}
 
 func (semantics) HasPointers() bool { return false }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/python/names"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/interp/syntax"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -29,8 +31,7 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 	case "assignment":
 		return l.assignment(n)
 	case "augmented_assignment":
-		operator := strings.TrimSuffix(l.Text(n.Get("operator")), "=")
-		return l.assign(n.Get("left"), &ir.Binary{At: at, Op: arithmetic(operator), X: l.expr(n.Get("left")), Y: l.expr(n.Get("right"))})
+		return l.augmentedAssignment(n)
 	case "return_statement":
 		if n.First() == nil {
 			return one(&ir.Return{At: at})
@@ -63,10 +64,6 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 	case "function_definition", "class_definition", "decorated_definition":
 		return l.definition(n)
 	case "print_statement", "exec_statement":
-		// "print >>f, x" happens to be an expression in Python 3.
-		if n.Find("chevron") == nil {
-			l.rejectInPython3(n, "this statement is Python 2")
-		}
 		return one(&ir.Do{X: &ir.Opaque{At: at, Parts: l.exprs(n.All("argument"))}})
 	case "identifier":
 		// Whole statements are filled in here.
@@ -103,25 +100,31 @@ func (l *lowerer) assign(target *syntax.Node, value ir.Expr) []ir.Stmt {
 	switch {
 	case target == nil:
 		return one(&ir.Do{X: value})
-	case target.Is("attribute"), target.Is("subscript"):
+	case target.Is("attribute") && names.AnyPython.HasModule(stdlib.RootOf(l.Text(target))):
+		noted := at.Intrinsic(opPatch, l.expr(target.Get("object")), at.Text(l.Text(target.Get("attribute"))))
+		return []ir.Stmt{at.Store(l.expr(target), value), &ir.Do{X: noted}}
+	case target.Is("attribute"):
 		return one(at.Store(l.expr(target), value))
+	case target.Is("subscript"):
+		stored := l.scope.Temp()
+		store := at.Intrinsic(opSetItem, l.expr(target.Get("value")), l.subscriptKey(target), at.Use(stored))
+		return []ir.Stmt{at.Set(stored, value), &ir.Do{X: store}}
 	case target.Is("identifier"), target.Is("as_pattern_target") && len(target.Children) == 0:
 		return one(at.Set(l.variable(l.Text(target)), value))
 	case target.Is("as_pattern_target"), target.Is("parenthesized_expression"):
 		return l.assign(target.First(), value)
 	}
-	whole := l.scope.Temp()
-	body := one(at.Set(whole, value))
-	afterStar := false
-	for i, part := range target.Named() {
-		var item ir.Expr = at.Item(at.Use(whole), i)
-		if part.Is("list_splat_pattern") || part.Is("list_splat") {
-			part, afterStar = part.First(), true
+	whole, parts := l.scope.Temp(), target.Named()
+	if target.Is("tuple_pattern") && len(parts) == 1 && !target.Has(",") {
+		return l.assign(parts[0], value)
+	}
+	body := one(at.Set(whole, at.Intrinsic(opList, value)))
+	star := slices.IndexFunc(parts, func(part *syntax.Node) bool { return part.Is("list_splat_pattern") || part.Is("list_splat") })
+	for i, part := range parts {
+		if i == star {
+			part = part.First()
 		}
-		if afterStar {
-			item = &ir.Opaque{At: at, Parts: []ir.Expr{at.Use(whole)}}
-		}
-		body = append(body, l.assign(part, item)...)
+		body = append(body, l.assign(part, unpacked(at, at.Use(whole), i, star, len(parts)))...)
 	}
 	return body
 }
@@ -159,7 +162,7 @@ func (l *lowerer) loopStmt(n *syntax.Node) []ir.Stmt {
 func (l *lowerer) each(n *syntax.Node, right ir.Expr, body []ir.Stmt) *ir.Each {
 	at, item := l.at(n), l.scope.Temp()
 	body = slices.Concat(l.assign(n.Get("left"), at.Use(item)), body)
-	return &ir.Each{At: at, Label: &ir.Label{}, Value: item, X: right, Body: body}
+	return &ir.Each{At: at, Label: &ir.Label{}, Value: item, X: ir.At{Span: right.Pos()}.Intrinsic(opIterate, right), Body: body}
 }
 
 func (l *lowerer) try(n *syntax.Node) []ir.Stmt {
@@ -179,7 +182,7 @@ func (l *lowerer) try(n *syntax.Node) []ir.Stmt {
 
 func (l *lowerer) except(clause *syntax.Node) ir.Catch {
 	body := clause.Find("block")
-	at := ir.At{Span: l.Head(clause, body)}
+	at := l.head(clause, body)
 	catch := ir.Catch{At: at, Var: l.scope.Temp()}
 	class, alias := clause.Get("value"), clause.Get("alias")
 	if class.Is("as_pattern") {
@@ -193,14 +196,15 @@ func (l *lowerer) except(clause *syntax.Node) ir.Catch {
 	case class != nil:
 		catch.Class = l.expr(class)
 	}
-	if alias != nil {
-		catch.Body = l.assign(alias, at.Use(catch.Var))
+	if alias != nil && catch.Class != nil {
+		catch.Body = l.assign(alias, at.Intrinsic(opCaught, at.Use(catch.Var), catch.Class))
 	}
 	outer := l.caught
 	l.caught = catch.Var
 	catch.Body = append(catch.Body, l.block(body)...)
 	l.caught = outer
-	if v := l.scope.Lookup(l.Text(alias)); v != nil && l.python3 {
+	// Every name in a class body is read at its end, so none may be unbound.
+	if v := l.scope.Lookup(l.Text(alias)); v != nil && l.python3 && l.outside == nil {
 		catch.Body = append(catch.Body, &ir.Unbind{At: at, Var: v})
 	}
 	return catch
@@ -209,14 +213,13 @@ func (l *lowerer) except(clause *syntax.Node) ir.Catch {
 func (l *lowerer) raise(n *syntax.Node) []ir.Stmt {
 	s := &ir.Throw{At: l.at(n), X: &ir.Opaque{At: l.at(n)}}
 	if n.First() != nil {
-		s.X = l.expr(n.First())
+		s.X = s.Intrinsic(opException, l.expr(n.First()))
 	} else if l.caught != nil {
 		s.X = s.Use(l.caught)
 	}
 	return one(s)
 }
 
-// with spells out the protocol of context managers.
 func (l *lowerer) with(items []*syntax.Node, body *syntax.Node) []ir.Stmt {
 	if len(items) == 0 {
 		return l.block(body)
@@ -229,29 +232,15 @@ func (l *lowerer) with(items []*syntax.Node, body *syntax.Node) []ir.Stmt {
 	if value.Is("as_pattern") {
 		value, target = value.First(), value.Get("alias")
 	}
-	at := l.at(items[0])
-	manager, exception, isOpen := l.scope.Temp(), l.scope.Temp(), l.scope.Temp()
-	exit := func(with ir.Expr) ir.Expr { return at.Intrinsic(ir.ExitWith, at.Use(manager), with) }
-	return slices.Concat(
-		one(at.Set(manager, l.expr(value))),
-		l.assign(target, at.Intrinsic(ir.EnterWith, at.Use(manager))),
-		one(at.Set(isOpen, &ir.Bool{At: at, Value: true})),
-		one(&ir.Try{
-			At:   at,
-			Body: l.with(items[1:], body),
-			Catches: []ir.Catch{{Var: exception, Body: []ir.Stmt{
-				at.Set(isOpen, &ir.Bool{At: at}),
-				&ir.If{Test: (ir.At{}).Intrinsic(ir.ExitWith, at.Use(manager), at.Use(exception)), Else: one(&ir.Throw{X: at.Use(exception)})},
-			}}},
-			Finally: one(&ir.If{At: at, Test: (ir.At{}).Use(isOpen), Then: one(&ir.Do{X: exit(&ir.Null{At: at})})}),
-		}),
-	)
+	at, entered := l.at(items[0]), l.scope.Temp()
+	manager := at.Intrinsic(opManage, l.expr(value))
+	return one(&ir.With{At: at, Manager: manager, Value: entered, Body: append(l.assign(target, at.Use(entered)), l.with(items[1:], body)...)})
 }
 
 func (l *lowerer) delete(target *syntax.Node) []ir.Stmt {
 	at := l.at(target)
 	if target.Is("subscript") {
-		return one(&ir.Do{X: at.Intrinsic(ir.Remove, l.expr(target.Get("value")), l.expr(target.Get("subscript")))})
+		return one(&ir.Do{X: at.Intrinsic(opDelete, l.expr(target.Get("value")), l.subscriptKey(target))})
 	}
 	var body []ir.Stmt
 	if target.Is("expression_list") {

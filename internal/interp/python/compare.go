@@ -1,0 +1,202 @@
+package python
+
+import (
+	"cmp"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// maxCompared bounds how deep a comparison looks; a list can hold itself.
+const maxCompared = 6
+
+func (semantics) TruthOf(at eval.Site, object eval.Ref) eval.Results {
+	if method := specialMethod(at.State, object, "__bool__", "__len__"); method != nil {
+		return at.Invoke(at.State, at.Span, method)
+	}
+	return nil
+}
+
+var comparisonMethods = map[ir.Op]string{ir.Equal: "__eq__", ir.Less: "__lt__", ir.LessOrEqual: "__le__"}
+
+func (semantics) Compare(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
+	if op == ir.In {
+		return contains(at, y, x)
+	}
+	// Nearly every comparison with None is written with "is", which no method decides.
+	if method := specialMethod(at.State, x, comparisonMethods[op]); method != nil && !eval.IsNothing(y) {
+		return at.Invoke(at.State, at.Span, method, y)
+	}
+	a, b := at.State.Object(x), at.State.Object(y)
+	switch isShared := a == nil && b == nil && !isFloat(x) && !isFloat(y); {
+	case op == ir.Equal && (isShared || a != nil && a.Supplied || b != nil && b.Supplied):
+	case op == ir.Equal:
+		if verdict := equality(at, x, y, 0); verdict != eval.Maybe {
+			return at.Gives(eval.Bool(verdict == eval.Yes))
+		}
+	case op == ir.LessOrEqual && (isSet(at.State, x) || isSet(at.State, y)):
+		return at.Gives(isSubset(at, x, y))
+	case a != nil && !isSet(at.State, x) || eval.IsText(x):
+		if sign, isKnown := ordering(at, x, y, 0); isKnown {
+			return at.Gives(eval.Bool(sign < 0 || sign == 0 && op == ir.LessOrEqual))
+		}
+	}
+	return nil
+}
+
+// contains decides "item in container" where the evaluator would not.
+func contains(at eval.Site, container, item eval.Value) eval.Results {
+	st := at.State
+	if method := specialMethod(st, container, "__contains__"); method != nil {
+		return at.Invoke(st, at.Span, method, item)
+	}
+	if dict := objectOf(st, container, eval.Dict); dict != nil {
+		if len(dict.Fields) == 0 && dict.Extra == nil {
+			return at.Gives(eval.False)
+		}
+		if stored := storedKey(at, item); stored != st.Resolve(item) {
+			return at.Contains(st, container, stored, at.Span)
+		}
+	}
+	if !hasOwnIteration(st, container) {
+		return nil
+	}
+	return itemsOf(at, container).Then(func(st *eval.State, items eval.Value) eval.Results { return at.Contains(st, items, item, at.Span) })
+}
+
+// equality says whether two values are equal, without forking the path.
+func equality(at eval.Site, x, y eval.Value, depth int) eval.Verdict {
+	st := at.State
+	x, y = st.Resolve(x), st.Resolve(y)
+	s, xIsScalar := x.(*eval.Scalar)
+	t, yIsScalar := y.(*eval.Scalar)
+	a, b := st.Object(x), st.Object(y)
+	switch {
+	case x == y:
+		return eval.Yes
+	case xIsScalar && yIsScalar:
+		sign, isComparable := ordering(at, s, t, depth)
+		return eval.VerdictOf(isComparable && sign == 0 || s.IsNull() && t.IsNull())
+	case !xIsScalar && a == nil, !yIsScalar && b == nil, depth > maxCompared:
+		return eval.Maybe
+	case specialMethod(st, x, "__eq__") != nil, specialMethod(st, y, "__eq__") != nil:
+		return eval.Maybe
+	case xIsScalar || yIsScalar:
+		return eval.No
+	case isRecord(st, x) && a.Class == b.Class:
+		return allEqual(at, fieldValues(at, x), fieldValues(at, y), depth)
+	case a.Kind == eval.Instance && b.Kind == eval.Instance:
+		return eval.No
+	case a.Kind != b.Kind || a.Extra != nil || b.Extra != nil:
+		return eval.Maybe
+	case isSet(st, x) || isSet(st, y):
+		if outcome, isKnown := isEmpty(at, combineSets(at, "^", x, y)).(*eval.Scalar); isKnown {
+			return eval.VerdictOf(outcome.IsTruthy())
+		}
+		return eval.Maybe
+	case a.Kind == eval.List:
+		return allEqual(at, a.Items, b.Items, depth)
+	}
+	var ours, theirs []eval.Value
+	for _, field := range append(a.Fields[:len(a.Fields):len(a.Fields)], b.Fields...) {
+		ours, theirs = append(ours, a.Get(field.Name)), append(theirs, b.Get(field.Name))
+	}
+	return allEqual(at, ours, theirs, depth)
+}
+
+// allEqual takes an absent value to differ from every other.
+func allEqual(at eval.Site, xs, ys []eval.Value, depth int) eval.Verdict {
+	if len(xs) != len(ys) {
+		return eval.No
+	}
+	at.Spend(len(xs) / 8)
+	all := eval.Yes
+	for i := range xs {
+		x, y := at.State.Resolve(xs[i]), at.State.Resolve(ys[i])
+		if x == nil && !eval.MayBeAbsent(y) || y == nil && !eval.MayBeAbsent(x) {
+			return eval.No
+		}
+		if verdict := equality(at, x, y, depth+1); verdict == eval.No {
+			return eval.No
+		} else if verdict == eval.Maybe {
+			all = eval.Maybe
+		}
+	}
+	return all
+}
+
+// ordering compares two strings, numbers or sequences of them.
+func ordering(at eval.Site, x, y eval.Value, depth int) (sign int, isKnown bool) {
+	s, xIsScalar := at.State.Resolve(x).(*eval.Scalar)
+	t, yIsScalar := at.State.Resolve(y).(*eval.Scalar)
+	if xIsScalar && yIsScalar && !s.IsNull() && !t.IsNull() {
+		if s.Kind == eval.StringKind {
+			return cmp.Compare(s.Text, t.Text), t.Kind == eval.StringKind
+		}
+		return cmp.Compare(s.Number, t.Number), t.Kind != eval.StringKind
+	}
+	a, b := sequenceOf(at, x), sequenceOf(at, y)
+	if a == nil || b == nil || depth > maxCompared {
+		return 0, false
+	}
+	for i := range min(len(a.Items), len(b.Items)) {
+		if sign, isKnown := ordering(at, a.Items[i], b.Items[i], depth+1); !isKnown || sign != 0 {
+			return sign, isKnown
+		}
+	}
+	return cmp.Compare(len(a.Items), len(b.Items)), true
+}
+
+// sequenceOf returns a list or a record as a list whose items are all in view, or nil.
+func sequenceOf(at eval.Site, v eval.Value) *eval.Object {
+	if isRecord(at.State, v) {
+		return &eval.Object{Items: fieldValues(at, v)}
+	}
+	return exactList(at.State, v)
+}
+
+func is(l *stdlib.Library, c *eval.Call) eval.Results {
+	return l.Cases(c.State, c.Arg(0), func(st *eval.State, x eval.Value) eval.Results {
+		return l.Cases(st, c.Args[1], func(st *eval.State, y eval.Value) eval.Results {
+			// An object that nothing else has been given, such as a sentinel, is no unknown value.
+			if st.Object(x) != nil || st.Object(y) != nil {
+				return st.Gives(eval.Bool(x == y))
+			}
+			return l.Equal(st, x, y, c.Span)
+		})
+	})
+}
+
+func isSequence(l *stdlib.Library, c *eval.Call) eval.Results {
+	length, _ := integerOf(c.Arg(1))
+	if list := sequenceOf(site(c), c.Arg(0)); list != nil {
+		return c.Return(eval.Bool(len(list.Items) == length || len(list.Items) > length && isTrue(c.Arg(2))))
+	}
+	if _, isUnknown := c.Arg(0).(*eval.Unknown); isUnknown && !eval.IsText(c.Arg(0)) || objectOf(c.State, c.Arg(0), eval.List) != nil {
+		return c.Return(l.Relate(c.State, c.Arg(0), "has the length", c.Arg(1)))
+	}
+	return c.Return(eval.False)
+}
+
+func isMapping(_ *stdlib.Library, c *eval.Call) eval.Results {
+	_, isScalar := c.Arg(0).(*eval.Scalar)
+	return c.Return(eval.Bool(!isScalar && !eval.IsText(c.Arg(0)) && objectOf(c.State, c.Arg(0), eval.List) == nil))
+}
+
+// matchedPart gives what a class pattern matches at a position. For a built-in class that is the whole value.
+func matchedPart(l *stdlib.Library, c *eval.Call) eval.Results {
+	subject, class := c.Arg(0), classOf(c.State, c.Arg(0))
+	if class == nil {
+		return c.Return(subject)
+	}
+	position, _ := integerOf(c.Arg(1))
+	attributes := fieldNames(c.State, class)
+	if declared, _ := findMember(c.State, ancestorsOf(c.State, class), "__match_args__"); declared != nil {
+		attributes, _ = tupleFieldNames(c.State, declared)
+	}
+	if position >= len(attributes) {
+		return c.Return(l.Unread(l.Inputs(c)))
+	}
+	return l.Attr(c.State, subject, attributes[position], c.Span)
+}

@@ -1,0 +1,279 @@
+package python
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/python/names"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// The evaluator stores a dict's entries by name. The name of a key that is not a string ends with this mark.
+const keyMark = "\x00"
+
+// storedKey returns the string that a key is stored under, or the key itself if it is a string or not known.
+func storedKey(at eval.Site, key eval.Value) eval.Value {
+	if key = at.State.Resolve(key); eval.IsText(key) {
+		return key
+	}
+	name, isKnown := keyName(at, key, 0)
+	if !isKnown {
+		return key
+	}
+	memoryOf(at.Machine).keys[name+keyMark] = key
+	if s, isScalar := key.(*eval.Scalar); isScalar {
+		return eval.String(name + keyMark).With(s.From)
+	}
+	return eval.String(name + keyMark)
+}
+
+func keyName(at eval.Site, key eval.Value, depth int) (name string, isKnown bool) {
+	const maxDepth = 4
+	var parts []eval.Value
+	switch key := at.State.Resolve(key).(type) {
+	case *eval.Scalar:
+		if key.Kind == eval.StringKind {
+			return fmt.Sprintf("%q", key.Text), true
+		}
+		return key.String(), true
+	case *eval.Class, *eval.Closure:
+		return fmt.Sprintf("%p", key), true
+	case *eval.Unknown:
+		return key.Path, names.AnyPython.HasBuiltin(key.Path)
+	case eval.Ref:
+		switch o := at.State.Object(key); {
+		case depth > maxDepth, o.IsCollection() && o.Extra != nil, o.Kind == eval.Dict:
+			return "", false
+		case o.Kind == eval.List:
+			parts = o.Items
+		case isRecord(at.State, key):
+			parts = fieldValues(at, key)
+		default:
+			return fmt.Sprint(key), true
+		}
+	default:
+		return "", false
+	}
+	for _, part := range parts {
+		inner, isKnown := keyName(at, part, depth+1)
+		if !isKnown {
+			return "", false
+		}
+		name += inner + ","
+	}
+	return "(" + name + ")", true
+}
+
+// originalKey undoes storedKey.
+func originalKey(m *eval.Machine, stored eval.Value) eval.Value {
+	if name, _ := eval.TextOf(stored); strings.HasSuffix(name, keyMark) && memoryOf(m).keys[name] != nil {
+		return memoryOf(m).keys[name]
+	}
+	return stored
+}
+
+// WithTextKeys returns a dict whose keys are spelled as in JSON, where 1 becomes "1". It returns any other value as it is.
+func WithTextKeys(m *eval.Machine, st *eval.State, v eval.Value) eval.Value {
+	o := objectOf(st, v, eval.Dict)
+	if o == nil || !slices.ContainsFunc(o.Fields, func(field eval.Field) bool { return strings.HasSuffix(field.Name, keyMark) }) {
+		return v
+	}
+	spelled := *o
+	spelled.Fields = slices.Clone(o.Fields)
+	for i, field := range o.Fields {
+		spelled.Fields[i].Name = strings.TrimSuffix(field.Name, keyMark)
+	}
+	return m.New(st, spelled)
+}
+
+func toKey(l *stdlib.Library, c *eval.Call) eval.Results {
+	return l.Cases(c.State, c.Arg(0), func(st *eval.State, key eval.Value) eval.Results { return st.Gives(storedKey(site(c.On(st)), key)) })
+}
+
+// byKey is a method of a dict whose first argument is a key.
+func byKey(method stdlib.Behaviour) stdlib.Behaviour {
+	return stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		if len(c.Args) == 0 || objectOf(c.State, c.Self, eval.Dict) == nil {
+			return method(l, c)
+		}
+		call := *c
+		call.Args = append([]eval.Value{storedKey(site(c), c.Args[0])}, c.Args[1:]...)
+		return method(l, &call)
+	})
+}
+
+func dictMethods() stdlib.Table {
+	key := func(l *stdlib.Library, _ *eval.State, member eval.Member) eval.Value {
+		return originalKey(l.Machine, member.Key)
+	}
+	entry := func(l *stdlib.Library, st *eval.State, member eval.Member) eval.Value {
+		return l.NewList(st, key(l, st, member), member.Value)
+	}
+	return stdlib.Table{
+		"get": byKey(stdlib.GetOrDefault), "pop": byKey(stdlib.RemoveKey), "setdefault": byKey(setDefault), "has_key": byKey(stdlib.Contains),
+		"update": givesNone(updateDict), "copy": stdlib.ShallowCopy, "clear": givesNone(clearCollection), "popitem": popItem,
+	}.
+		With("", "keys iterkeys", stdlib.Listing(key)).
+		With("", "values itervalues", stdlib.Listing(stdlib.ValueOf)).
+		With("", "items iteritems", stdlib.Listing(entry))
+}
+
+// dictClass returns the class of a dict that is more than a dict. The payload, which may be nil, says how.
+func dictClass(m *eval.Machine, payload eval.Payload) eval.Value {
+	return m.Unknown(eval.Unknown{Path: "dict", Traits: eval.Truthy, Payload: payload})
+}
+
+// defaultFactory is the payload of the class of a defaultdict.
+type defaultFactory struct{ function eval.Value }
+
+func (d defaultFactory) Contents() eval.Value { return d.function }
+
+func newDict(l *stdlib.Library, c *eval.Call) eval.Results {
+	call := *c
+	call.Self = l.NewDict(c.State)
+	if o := c.State.Object(c.Arg(0)); o != nil && o.Supplied {
+		c.State.Update(call.Self.(eval.Ref), func(copied *eval.Object) { copied.Supplied = true })
+	}
+	return updateDict(l, &call).Giving(call.Self)
+}
+
+// newSpecialDict is OrderedDict and defaultdict.
+func newSpecialDict(l *stdlib.Library, c *eval.Call) eval.Results {
+	var payload eval.Payload
+	call := *c
+	if c.Callee.Member == "defaultdict" && len(c.Args) > 0 {
+		payload, call.Args = defaultFactory{c.Arg(0)}, c.Args[1:]
+	}
+	return newDict(l, &call).Then(func(st *eval.State, dict eval.Value) eval.Results {
+		st.Update(dict.(eval.Ref), func(o *eval.Object) { o.Class = dictClass(l.Machine, payload) })
+		return st.Gives(dict)
+	})
+}
+
+func updateDict(l *stdlib.Library, c *eval.Call) eval.Results {
+	dict := objectOf(c.State, c.Self, eval.Dict)
+	if dict == nil {
+		return stdlib.Extend(l, c)
+	}
+	return mappingOf(site(c), stdlib.FirstOf(c.Args...)).Then(func(st *eval.State, other eval.Value) eval.Results {
+		call := c.On(st)
+		call.Args = []eval.Value{other}
+		if of, isAttributes := eval.PayloadOf[attributes](dict.Class); isAttributes {
+			onOwner := *call
+			onOwner.Self = of.owner
+			stdlib.Extend(l, &onOwner)
+		}
+		return stdlib.Extend(l, call)
+	})
+}
+
+func toMapping(_ *stdlib.Library, c *eval.Call) eval.Results { return mappingOf(site(c), c.Arg(0)) }
+
+// mappingOf gives a dict for a list of pairs or for an object that acts as a dict, and any other value as it is.
+func mappingOf(at eval.Site, v eval.Value) eval.Results {
+	st := at.State
+	if entries := specialMethod(st, v, "items"); entries != nil {
+		return at.Invoke(st, at.Span, entries).Then(func(st *eval.State, pairs eval.Value) eval.Results {
+			return force(at.On(st), pairs)
+		}).Then(func(st *eval.State, pairs eval.Value) eval.Results { return st.Gives(dictOfPairs(at.On(st), pairs)) })
+	}
+	return at.Gives(dictOfPairs(at, v))
+}
+
+func dictOfPairs(at eval.Site, pairs eval.Value) eval.Value {
+	st, list := at.State, objectOf(at.State, pairs, eval.List)
+	if list == nil {
+		return pairs
+	}
+	dict := at.NewDict(st)
+	for _, item := range list.Items {
+		if pair := exactList(st, item); pair != nil && len(pair.Items) == 2 {
+			at.SetMember(st, dict, storedKey(at, pair.Items[0]), pair.Items[1])
+		} else {
+			at.Extend(st, dict, at.Data(at.OriginsOf(st, item)))
+		}
+	}
+	if list.Extra != nil {
+		at.Extend(st, dict, at.Data(at.OriginsOf(st, list.Extra)))
+	}
+	return dict
+}
+
+func setDefault(l *stdlib.Library, c *eval.Call) eval.Results {
+	return l.Get(c, c.Self, l.OrNothing(c.Arg(0)), func(st *eval.State) eval.Value {
+		l.SetMember(st, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)))
+		return l.OrNothing(c.Arg(1))
+	})
+}
+
+func clearCollection(l *stdlib.Library, c *eval.Call) eval.Results {
+	if ref, isObject := c.Self.(eval.Ref); isObject {
+		c.State.Update(ref, func(o *eval.Object) { o.Fields, o.Items, o.Extra = nil, nil, nil })
+	}
+	return stdlib.Pure(l, c)
+}
+
+// popItem leaves the keys of the dict unknown.
+func popItem(l *stdlib.Library, c *eval.Call) eval.Results {
+	some := l.Data(l.Inputs(c))
+	if ref, isObject := c.Self.(eval.Ref); isObject {
+		c.State.Update(ref, func(o *eval.Object) { o.Fields, o.Extra = nil, some })
+	}
+	return c.Return(some)
+}
+
+// dictItem reads dict[key].
+func dictItem(at eval.Site, dict eval.Ref, key eval.Value) eval.Results {
+	o, stored := at.State.Object(dict), storedKey(at, key)
+	factory, hasDefault := eval.PayloadOf[defaultFactory](o.Class)
+	name, isKnown := eval.TextOf(stored)
+	if !hasDefault {
+		return at.Element(dict, stored)
+	}
+	var present eval.Value
+	if isKnown {
+		present = o.Get(name)
+	}
+	return at.Cases(at.State, present, func(st *eval.State, present eval.Value) eval.Results {
+		if present != nil {
+			return st.Gives(present)
+		}
+		return at.Invoke(st, at.Span, factory.function).Then(func(st *eval.State, made eval.Value) eval.Results {
+			return at.SetMember(st, dict, stored, at.Either(st, o.Extra, made))
+		})
+	})
+}
+
+func setItem(l *stdlib.Library, c *eval.Call) eval.Results {
+	owner, value := l.OrNothing(c.Arg(0)), c.Args[2]
+	if set := specialMethod(c.State, owner, "__setitem__"); set != nil {
+		return l.Invoke(c.State, c.Span, set, c.Args[1:]...)
+	}
+	o := c.State.Object(owner)
+	if o == nil {
+		return l.SetMember(c.State, owner, c.Args[1], value)
+	}
+	return l.Cases(c.State, c.Arg(1), func(st *eval.State, key eval.Value) eval.Results {
+		if position, ok := integerOf(key); o.Kind == eval.List && ok && position < 0 && o.Extra == nil {
+			key = integer(position + len(o.Items))
+		} else if o.Kind == eval.Dict {
+			key = storedKey(site(c.On(st)), key)
+		}
+		if of, isAttributes := eval.PayloadOf[attributes](o.Class); isAttributes {
+			l.SetMember(st, of.owner, key, value)
+		}
+		return l.SetMember(st, owner, key, value)
+	})
+}
+
+func deleteItem(l *stdlib.Library, c *eval.Call) eval.Results {
+	if remove := specialMethod(c.State, c.Arg(0), "__delitem__"); remove != nil {
+		return l.Invoke(c.State, c.Span, remove, c.Args[1:]...)
+	}
+	if objectOf(c.State, c.Arg(0), eval.List) != nil {
+		return stdlib.AsMethod(popListItem)(l, c)
+	}
+	return stdlib.AsMethod(byKey(stdlib.RemoveKey))(l, c)
+}

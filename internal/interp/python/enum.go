@@ -1,0 +1,121 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// A member of an enum is an instance with a name and a value. If the enum also derives from str or
+// int, the member is that string or number, and the machine's memory has the rest.
+
+const membersField = "__members__"
+
+type scalarMember struct {
+	class *eval.Class
+	name  string
+}
+
+func isEnum(class *eval.Class) bool { return class.HasBase("Enum") || class.HasBase("Flag") }
+
+// defineEnum replaces the values in a class by its members.
+func defineEnum(at eval.Site, class *eval.Class) {
+	st, members, next := at.State, at.NewDict(at.State), 1
+	isScalar := class.HasBase("str") || class.HasBase("int") || class.HasBase("StrEnum") || class.HasBase("IntEnum") || class.HasBase("Flag")
+	for _, field := range st.Object(class.Members).Fields {
+		value := field.Value
+		if _, isDescriptor := value.(*eval.Descriptor); isDescriptor || eval.IsFunction(value) || strings.IndexAny(field.Name, "_%") == 0 {
+			continue
+		}
+		if stdlib.PathOf(value) == "enum.auto()" {
+			if value = integer(next); class.HasBase("StrEnum") {
+				value = eval.String(strings.ToLower(field.Name))
+			}
+		}
+		if n, ok := integerOf(value); ok {
+			if next = n + 1; class.HasBase("Flag") {
+				next = max(2*n, 1)
+			}
+		}
+		member := value
+		if s, ok := value.(*eval.Scalar); ok && isScalar {
+			memoryOf(at.Machine).enums[s.String()] = scalarMember{class, field.Name}
+		} else {
+			member = at.New(st, eval.Object{Kind: eval.Instance, Class: class, Fields: []eval.Field{
+				{Name: "name", Value: eval.String(field.Name)}, {Name: "value", Value: value},
+			}})
+		}
+		st.SetField(class.Members, field.Name, member)
+		st.SetField(members, field.Name, member)
+	}
+	st.SetField(class.Members, membersField, members)
+}
+
+func enumMembers(st *eval.State, class *eval.Class) []eval.Value {
+	var members []eval.Value
+	for _, field := range st.Object(st.Field(class.Members, membersField)).Fields {
+		members = append(members, field.Value)
+	}
+	return members
+}
+
+// enumMemberByValue takes a value that is not known to be one of the members, unless the program checks that.
+func enumMemberByValue(class *eval.Class, c *eval.Call) eval.Results {
+	members, wanted := enumMembers(c.State, class), c.OrElse(c.State, c.Arg(0, "value"), eval.Null)
+	if slices.Contains(members, wanted) {
+		return c.Return(wanted)
+	}
+	var found eval.Results
+	searching := c.Return(nil)
+	for _, member := range members {
+		searching = searching.Then(func(st *eval.State, _ eval.Value) eval.Results {
+			value := c.OrElse(st, st.Field(member, "value"), member)
+			return c.Equal(st, wanted, value, c.Span).Then(c.Truth).Then(func(st *eval.State, isEqual eval.Value) eval.Results {
+				if !isTrue(isEqual) {
+					return st.Gives(nil)
+				}
+				found = append(found, st.Gives(withOrigins(c.On(st), member, wanted))...)
+				return nil
+			})
+		})
+	}
+	return c.Merge(append(found, searching.Then(func(st *eval.State, _ eval.Value) eval.Results {
+		_, isKnown := st.Resolve(wanted).(*eval.Scalar)
+		if missing, _ := findMember(st, ancestorsOf(st, class), "_missing_"); missing != nil {
+			return c.Invoke(st, c.Span, missing, class, wanted)
+		} else if !isKnown && !c.Guarded() && found != nil {
+			return nil
+		}
+		return crash(site(c.On(st)), "ValueError", "the value is not one of those of "+class.Def.Name)
+	})...))
+}
+
+// withOrigins gives a member that is a string or number the origins of the value that it was found by.
+func withOrigins(c *eval.Call, member, wanted eval.Value) eval.Value {
+	if s, isScalar := member.(*eval.Scalar); isScalar {
+		return s.With(c.OriginsOf(c.State, wanted))
+	}
+	return member
+}
+
+// scalarEnumMember returns an attribute of a string or number that is a member of an enum, or nil.
+func scalarEnumMember(l *stdlib.Library, st *eval.State, s *eval.Scalar, name string) eval.Value {
+	member, isMember := memoryOf(l.Machine).enums[s.String()]
+	switch {
+	case !isMember:
+		return nil
+	case name == "value":
+		return s
+	case name == "name":
+		return eval.String(member.name).With(s.From)
+	}
+	attribute, _ := findMember(st, ancestorsOf(st, member.class), name)
+	if method, ok := attribute.(*eval.Closure); ok {
+		return semantics{}.Bind(method, s)
+	} else if isProperty(attribute) {
+		return attribute
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/python/names"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func newException(_ *stdlib.Library, c *eval.Call) eval.Results {
+	return c.Return(&eval.Exception{Classes: names.ExceptionClasses(c.Callee.Path)})
+}
+
+// crash throws a built-in exception for a mistake in the program.
+func crash(at eval.Site, class, what string) eval.Results {
+	return at.State.Crash(eval.Crashed, at.Span.Or(at.Running()), what, names.ExceptionClasses(class)...)
+}
+
+func raiseSystemExit(_ *stdlib.Library, c *eval.Call) eval.Results {
+	c.Blame(c.State, c.Span, nil, c.Callee.Path+" ends the process")
+	return c.State.Throws(&eval.Exception{Classes: names.ExceptionClasses("SystemExit")})
+}
+
+// toException makes an instance of a class that is raised without a call.
+func toException(l *stdlib.Library, c *eval.Call) eval.Results {
+	if _, isClass := c.Arg(0).(*eval.Class); isClass || names.IsException(stdlib.PathOf(c.Arg(0))) {
+		return l.Invoke(c.State, c.Span, c.Arg(0))
+	}
+	return c.Return(c.Arg(0))
+}
+
+// knownErrorModules are the libraries whose exceptions have no attribute that Python 3 took away.
+var knownErrorModules = stdlib.SetOf("boto3 botocore requests urllib3")
+
+// caught notes that an exception is of another library's class, which may have any attribute.
+func caught(l *stdlib.Library, c *eval.Call) eval.Results {
+	classes := []eval.Value{c.Arg(1)}
+	if list := objectOf(c.State, c.Arg(1), eval.List); list != nil {
+		classes = list.Items
+	}
+	foreign := slices.IndexFunc(classes, func(class eval.Value) bool {
+		root := stdlib.RootOf(stdlib.PathOf(class))
+		return !names.IsException(root) && !knownErrorModules[root] && !IsStandardModule(root) && !strings.Contains(root, ":")
+	})
+	if foreign < 0 {
+		return c.Return(c.Arg(0))
+	}
+	return l.Cases(c.State, c.Arg(0), func(st *eval.State, v eval.Value) eval.Results {
+		if exception, ok := v.(*eval.Exception); ok {
+			narrowed := *exception
+			narrowed.Classes = append([]string{eval.ClassName(classes[foreign])}, exception.Classes...)
+			v = &narrowed
+		}
+		return st.Gives(v)
+	})
+}
+
+// lacksAttribute reports whether an exception is certain not to have an attribute. Of a failed call's
+// exception only that is known which no exception has had since Python 2.
+func lacksAttribute(version stdlib.Version, e *eval.Exception, name string) bool {
+	python := names.Of(version)
+	has := func(class string) bool { return python.ExceptionHas(class, name) }
+	switch isForeign := e.Families != nil && len(e.Families) == 0; {
+	case isForeign, len(e.Classes) == 0 || !names.IsException(e.Classes[0]), slices.ContainsFunc(e.Classes, has):
+		return false
+	case e.Families != nil:
+		return names.Of(stdlib.Version{Major: 2}).ExceptionHas("Exception", name)
+	}
+	return !strings.HasPrefix(name, "_")
+}
+
+// classOfException is the payload of an exception's class, where that is not known.
+type classOfException struct{ exception eval.Value }
+
+func (classOfException) Contents() eval.Value { return nil }
+
+func exceptionType(at eval.Site, exception eval.Value) eval.Value {
+	if class := classOf(at.State, exception); class != nil {
+		return class
+	}
+	if e, ok := exception.(*eval.Exception); ok && e.Families == nil && len(e.Classes) > 0 && names.IsException(e.Classes[0]) {
+		return builtin(at.Machine, e.Classes[0])
+	}
+	return at.Unknown(eval.Unknown{From: at.OriginsOf(at.State, exception), Traits: eval.Truthy, Payload: classOfException{exception}})
+}
+
+// setExceptionArguments is the constructor of a built-in exception, on an instance of the program's own.
+func setExceptionArguments(c *eval.Call, self eval.Value) {
+	if class := classOf(c.State, self); class != nil && (class.HasBase("Exception") || class.HasBase("Error")) {
+		c.State.SetField(self.(eval.Ref), "args", c.Machine.New(c.State, eval.Object{Kind: eval.List, Items: c.Args, Extra: c.More}))
+	}
+}
+
+// callTraceback fails where the real function does, as one that is given the exception for a limit.
+func callTraceback(l *stdlib.Library, c *eval.Call) eval.Results {
+	isException := func(v eval.Value) bool {
+		_, ok := v.(*eval.Exception)
+		return ok || c.State.Field(v, "args") != nil
+	}
+	givenException := len(c.Args) == 1 && !slices.ContainsFunc(c.State.Alternatives(c.Args[0]), func(v eval.Value) bool { return !isException(v) })
+	if c.Named != nil || c.More != nil || len(c.Args) > 0 && !givenException {
+		return stdlib.Pure(l, c)
+	}
+	switch class := names.Of(l.Version).ErrorOf(c.Callee.Path, givenException); {
+	case class == "":
+		return stdlib.Pure(l, c)
+	case givenException:
+		return crash(site(c), class, c.Callee.Path+" raises "+class+" when it is given an exception")
+	default:
+		return crash(site(c), class, c.Callee.Path+" raises "+class+" when it is called so")
+	}
+}
+
+// HoldsException reports whether json.dumps would meet an exception object. Only an error path has one.
+func HoldsException(m *eval.Machine, st *eval.State, values ...eval.Value) bool {
+	return st.Faulted() && m.Reach(st, values...).Exceptions
+}
+
+// NotSerializable throws what json.dumps does for an exception object.
+func NotSerializable(c *eval.Call) eval.Results {
+	return c.State.Crash(eval.Crashed, c.Span, "an exception object cannot be turned into JSON", "TypeError")
+}

@@ -1,0 +1,140 @@
+package python
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func toText(l *stdlib.Library, c *eval.Call) eval.Results {
+	if classOf(c.State, c.Arg(0)) == nil {
+		return stdlib.ToText(l, c)
+	}
+	return textOf(site(c), c.Arg(0)).Then(func(st *eval.State, v eval.Value) eval.Results { return st.Gives(l.Concat(st, v)) })
+}
+
+// textOf gives what an instance shows of itself, and any other value as it is.
+func textOf(at eval.Site, v eval.Value) eval.Results {
+	st, class := at.State, classOf(at.State, v)
+	if method := specialMethod(st, v, "__str__", "__repr__"); method != nil {
+		return at.Invoke(st, at.Span, method)
+	}
+	if args := exactList(st, st.Field(v, "args")); class != nil && args != nil && len(args.Items) == 1 {
+		return at.Gives(args.Items[0])
+	}
+	if class != nil && isEnum(class) {
+		return at.Gives(at.Concat(st, eval.String(class.Def.Name+"."), st.Field(v, "name")))
+	}
+	return at.Gives(v)
+}
+
+func formatField(_ *stdlib.Library, c *eval.Call) eval.Results {
+	conversion, _ := eval.TextOf(c.Arg(1))
+	format, _ := eval.TextOf(c.Arg(2))
+	return textOf(site(c), c.Arg(0)).Then(func(st *eval.State, v eval.Value) eval.Results {
+		return st.Gives(formatted(site(c.On(st)), v, conversion, format))
+	})
+}
+
+var formatPattern = regexp.MustCompile(`^(?:(.)?([<>^]))?(0)?(\d{1,3})?(?:\.(\d))?([sdfx])?$`)
+
+// formatted applies a conversion, such as r, and a format. Only the common ones give a known result.
+func formatted(at eval.Site, v eval.Value, conversion, format string) eval.Value {
+	if format == "" && (conversion == "" || conversion == "s") {
+		return v
+	}
+	s, isKnown := at.State.Resolve(v).(*eval.Scalar)
+	parts := formatPattern.FindStringSubmatch(format)
+	unknown := at.Unknown(eval.Unknown{From: at.OriginsOf(at.State, v), Traits: eval.IsString})
+	if !isKnown || parts == nil {
+		return unknown
+	}
+	fill, align, zero, precision, kind := parts[1], parts[2], parts[3], parts[5], parts[6]
+	width, _ := strconv.Atoi(parts[4])
+	text := at.Semantics.Show(s)
+	switch digits, _ := strconv.Atoi(cmp.Or(precision, "6")); {
+	case s.Number < 0 && zero != "", precision != "" && kind != "f", conversion != "" && strings.ContainsAny(text, "'\\\n\r\t"):
+		return unknown
+	case s.Kind == eval.StringKind && (conversion == "r" || conversion == "a"):
+		text = "'" + text + "'"
+	case s.Kind == eval.NumberKind && kind == "f":
+		text = strconv.FormatFloat(s.Number, 'f', digits, 64)
+	case s.Kind == eval.NumberKind && kind == "x":
+		text = strconv.FormatInt(int64(s.Number), 16)
+	}
+	if s.Kind == eval.NumberKind {
+		align = cmp.Or(align, ">")
+	}
+	return eval.String(pad(text, cmp.Or(fill, zero, " "), cmp.Or(align, "<"), width)).With(s.From)
+}
+
+var namedVerb = regexp.MustCompile(`%\((\w+)\)`)
+
+func percentFormat(l *stdlib.Library, c *eval.Call) eval.Results {
+	format, args := c.Arg(0), c.Args[1:]
+	if tuple := exactList(c.State, c.Arg(1)); tuple != nil {
+		args = tuple.Items
+	}
+	if s, isKnown := format.(*eval.Scalar); isKnown && objectOf(c.State, c.Arg(1), eval.Dict) != nil && namedVerb.MatchString(s.Text) {
+		args = nil
+		for _, verb := range namedVerb.FindAllStringSubmatch(s.Text, -1) {
+			args = append(args, l.OrElse(c.State, c.State.Field(c.Arg(1), verb[1]), l.Data(l.Inputs(c))))
+		}
+		format = eval.String(namedVerb.ReplaceAllString(s.Text, "%")).With(s.From)
+	}
+	return c.Return(l.Printf(c.State, format, args))
+}
+
+// bracePart matches an escaped brace, or a field: its name, what is read from it, its conversion and its format.
+var bracePart = regexp.MustCompile(`\{\{|\}\}|\{(\w*)([^!:{}]*)(?:!(\w))?(?::([^{}]*))?\}`)
+
+// braceFormat is str.format and str.format_map.
+func braceFormat(l *stdlib.Library, c *eval.Call) eval.Results {
+	unknown := l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.IsString | eval.Truthy})
+	text, isKnown := eval.TextOf(c.Self)
+	if !isKnown || strings.ContainsAny(bracePart.ReplaceAllString(text, ""), "{}") {
+		return c.Return(unknown)
+	}
+	literals := bracePart.Split(text, -1)
+	parts, next := []eval.Value{eval.String(literals[0]).With(l.OriginsOf(c.State, c.Self))}, 0
+	for i, field := range bracePart.FindAllStringSubmatch(text, -1) {
+		position, err := strconv.Atoi(field[1])
+		var v eval.Value
+		switch {
+		case field[0] == "{{" || field[0] == "}}":
+			v = eval.String(field[0][:1])
+		case c.Callee.Member == "format_map":
+			v = c.State.Field(c.Arg(0), field[1])
+		case field[1] == "":
+			v, next = c.Arg(next), next+1
+		case err == nil:
+			v = c.Arg(position)
+		default:
+			v = c.Arg(-1, field[1])
+		}
+		if v == nil {
+			return c.Return(unknown)
+		} else if field[2] != "" {
+			v = l.Data(l.OriginsOf(c.State, v))
+		}
+		parts = append(parts, formatted(site(c), v, field[3], field[4]), eval.String(literals[i+1]))
+	}
+	return c.Return(l.Concat(c.State, parts...))
+}
+
+func dumpJSON(l *stdlib.Library, c *eval.Call) eval.Results {
+	if c.Arg(-1, "default", "cls") == nil && HoldsException(l.Machine, c.State, c.Arg(0, "obj")) {
+		return NotSerializable(c)
+	}
+	document := l.Snapshot(c.State, l.OrNothing(c.Arg(0, "obj")))
+	for _, inner := range l.Reach(c.State, document).Objects {
+		if spelled := WithTextKeys(l.Machine, c.State, inner); spelled != inner {
+			c.State.Store(inner, spelled)
+		}
+	}
+	return c.Return(l.Encoded(c.State, document))
+}

@@ -1,0 +1,71 @@
+package python
+
+import (
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// The operations that only Python's lowering uses.
+const (
+	opAwait       ir.Intrinsic = "%await"       // (x)
+	opCaught      ir.Intrinsic = "%caught"      // (exception, class): what the except clause binds
+	opClass       ir.Intrinsic = "%class"       // (class, bases...): finishes a class definition
+	opCoroutine   ir.Intrinsic = "%coroutine"   // (body)
+	opDelete      ir.Intrinsic = "%delete"      // (x, key)
+	opException   ir.Intrinsic = "%exception"   // (x): what raise throws
+	opExtend      ir.Intrinsic = "%extend"      // (operator, x, y): changes x in place, or gives None if that cannot be done
+	opField       ir.Intrinsic = "%field"       // (x, conversion, format): a field of an f-string
+	opFloat       ir.Intrinsic = "%float"       // (number)
+	opGenerator   ir.Intrinsic = "%generator"   // (body), which is called with what yield calls
+	opIs          ir.Intrinsic = "%is"          // (x, y)
+	opIsMapping   ir.Intrinsic = "%isMapping"   // (x)
+	opIsSequence  ir.Intrinsic = "%isSequence"  // (x, length, whether it may be longer)
+	opIterate     ir.Intrinsic = "%iterate"     // (x): what a for loop runs over
+	opKey         ir.Intrinsic = "%key"         // (x): the string that a dict stores it under
+	opLibrary     ir.Intrinsic = "%library"     // (path): what a model imports
+	opList        ir.Intrinsic = "%list"        // (x): its items, to be spread or unpacked
+	opManage      ir.Intrinsic = "%manage"      // (manager): the function that is given the block of a with
+	opMapping     ir.Intrinsic = "%mapping"     // (x): its entries, to be spread
+	opMatchedPart ir.Intrinsic = "%matchedPart" // (x, position): for a class pattern
+	opOperate     ir.Intrinsic = "%operate"     // (operator, x, y)
+	opPatch       ir.Intrinsic = "%patch"       // (module, name): notes that the program sets it
+	opSet         ir.Intrinsic = "%set"         // (list)
+	opSetItem     ir.Intrinsic = "%setItem"     // (x, key, value)
+	opSuper       ir.Intrinsic = "%super"       // (class, self)
+)
+
+func intrinsics() stdlib.Table {
+	table := stdlib.Intrinsics()
+	for name, behaviour := range map[ir.Intrinsic]stdlib.Behaviour{
+		ir.Format:     percentFormat,
+		ir.Slice:      stdlib.Splitting(slice),
+		opAwait:       await,
+		opCaught:      caught,
+		opClass:       defineClass,
+		opCoroutine:   newLazy(coroutinePath),
+		opDelete:      stdlib.Splitting(deleteItem),
+		opException:   stdlib.Splitting(toException),
+		opExtend:      extendInPlace,
+		opField:       formatField,
+		opFloat:       toFloat,
+		opGenerator:   newLazy(generatorPath),
+		opIs:          is,
+		opIsMapping:   stdlib.Splitting(isMapping),
+		opIsSequence:  stdlib.Splitting(isSequence),
+		opIterate:     iterate,
+		opKey:         toKey,
+		opLibrary:     importForModel,
+		opList:        toItems,
+		opManage:      stdlib.Splitting(manage),
+		opMapping:     toMapping,
+		opMatchedPart: stdlib.Splitting(matchedPart),
+		opOperate:     operate,
+		opPatch:       patch,
+		opSet:         stdlib.Splitting(newSet),
+		opSetItem:     stdlib.Splitting(setItem),
+		opSuper:       newSuper,
+	} {
+		table[string(name)] = behaviour
+	}
+	return table
+}

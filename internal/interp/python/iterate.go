@@ -1,0 +1,132 @@
+package python
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// An iterator is a list, from whose front next takes an item.
+
+// hasOwnIteration reports whether a value is an object that a loop can only visit by running some code.
+func hasOwnIteration(st *eval.State, v eval.Value) bool {
+	class, isClass := v.(*eval.Class)
+	return isClass && isEnum(class) || isLazy(st, v) || isNamedTuple(st, v) || specialMethod(st, v, "__iter__", "__aiter__") != nil
+}
+
+// iterate gives what a for loop runs over: a producer for a generator, and else a collection.
+func iterate(_ *stdlib.Library, c *eval.Call) eval.Results {
+	var visit func(at eval.Site, v eval.Value) eval.Results
+	visit = func(at eval.Site, v eval.Value) eval.Results {
+		if producer := producerOf(at.State, v); producer != nil {
+			return at.Gives(producer)
+		}
+		if method := specialMethod(at.State, v, "__iter__", "__aiter__"); method != nil {
+			return ownIterator(at, method, visit)
+		}
+		if objectOf(at.State, v, eval.Dict) != nil {
+			return at.Gives(v)
+		}
+		return itemsOf(at, v)
+	}
+	return c.Cases(c.State, c.Arg(0), func(st *eval.State, v eval.Value) eval.Results { return visit(site(c.On(st)), v) })
+}
+
+// ownIterator calls __iter__, and goes on with what that returns.
+func ownIterator(at eval.Site, method eval.Value, next func(eval.Site, eval.Value) eval.Results) eval.Results {
+	return at.Invoke(at.State, at.Span, method).Then(at.Split).Then(func(st *eval.State, iterator eval.Value) eval.Results {
+		if classOf(st, iterator) != nil {
+			at.Approximate(st, at.Span, "an iterator with its own __next__ is not followed")
+			return st.Gives(at.Unread(at.OriginsOf(st, iterator)))
+		}
+		return next(at.On(st), iterator)
+	})
+}
+
+// itemsOf gives a list of what a loop over a value visits, or the value itself if that is not known.
+func itemsOf(at eval.Site, v eval.Value) eval.Results {
+	const longestSpelled = 256
+	return at.Cases(at.State, v, func(st *eval.State, v eval.Value) eval.Results {
+		at := at.On(st)
+		text, isText := eval.TextOf(v)
+		class, isClass := v.(*eval.Class)
+		switch method := specialMethod(st, v, "__iter__", "__aiter__"); {
+		case method != nil:
+			return ownIterator(at, method, itemsOf)
+		case isText && len(text) <= longestSpelled:
+			return st.Gives(at.NewList(st, characters(v.(*eval.Scalar))...))
+		case isClass && isEnum(class):
+			return st.Gives(at.NewList(st, enumMembers(st, class)...))
+		case isNamedTuple(st, v):
+			return st.Gives(at.NewList(st, fieldValues(at, v)...))
+		case objectOf(st, v, eval.Dict) != nil:
+			return at.Invoke(st, at.Span, at.MemberOf(st, v, "keys"))
+		}
+		return force(at, v)
+	})
+}
+
+func characters(text *eval.Scalar) []eval.Value {
+	var all []eval.Value
+	for _, r := range text.Text {
+		all = append(all, eval.String(string(r)).With(text.From))
+	}
+	return all
+}
+
+func toItems(_ *stdlib.Library, c *eval.Call) eval.Results { return itemsOf(site(c), c.Arg(0)) }
+
+// withItems goes on with a call whose argument at a position is replaced by its items.
+func withItems(c *eval.Call, position int, next func(*eval.Call) eval.Results) eval.Results {
+	if position >= len(c.Args) {
+		return next(c)
+	}
+	return c.Split(c.State, c.Args[position]).Then(func(st *eval.State, v eval.Value) eval.Results {
+		return itemsOf(site(c.On(st)), v)
+	}).Then(func(st *eval.State, items eval.Value) eval.Results {
+		call := c.On(st)
+		call.Args = slices.Clone(c.Args)
+		call.Args[position] = items
+		return next(call)
+	})
+}
+
+func newList(l *stdlib.Library, c *eval.Call) eval.Results {
+	return withItems(c, 0, func(c *eval.Call) eval.Results { return stdlib.ToList(l, c) })
+}
+
+func newIterator(l *stdlib.Library, c *eval.Call) eval.Results {
+	switch {
+	case len(c.Args) != 1:
+		return stdlib.Foreign(l, c)
+	case isLazy(c.State, c.Arg(0)):
+		return c.Return(c.Arg(0))
+	}
+	return newList(l, c)
+}
+
+func next(l *stdlib.Library, c *eval.Call) eval.Results {
+	if method := specialMethod(c.State, c.Arg(0), "__next__"); method != nil {
+		return l.Invoke(c.State, c.Span, method)
+	}
+	iterator, fallback := c.Arg(0), c.Arg(1)
+	rest := itemsView(site(c), iterator)
+	switch {
+	case len(rest.Items) > 0:
+		setItems(c.State, iterator, rest.Items[1:])
+		return c.Return(rest.Items[0])
+	case rest.Extra == nil && fallback == nil:
+		return crash(site(c), "StopIteration", "next finds no item")
+	case rest.Extra == nil:
+		return c.Return(fallback)
+	case fallback == nil:
+		return c.Return(rest.Extra)
+	}
+	return l.HasMore(c.State, iterator).Then(func(st *eval.State, hasMore eval.Value) eval.Results {
+		if isTrue(hasMore) {
+			return st.Gives(rest.Extra)
+		}
+		return st.Gives(fallback)
+	})
+}

@@ -1,0 +1,125 @@
+# builtins: map=map_items filter=filter_items sum=sum_items
+# dict: fromkeys
+# functools: wraps update_wrapper reduce lru_cache cache=lru_cache cached_property partialmethod
+# itertools: chain starmap filterfalse islice
+# operator: itemgetter attrgetter methodcaller
+# types: SimpleNamespace
+# argparse: Namespace=SimpleNamespace
+"""The standard functions that call or wrap the program's own."""
+from typing import Any
+
+from evaluator import Function, is_known
+
+
+def map_items(function: Function, *columns: Any) -> list[Any]:
+    if len(columns) == 1:
+        return [function(item) for item in columns[0]]
+    return starmap(function, zip(*columns, strict=False))
+
+
+def starmap(function: Function, rows: Any) -> list[Any]:
+    return [function(*row) for row in rows]
+
+
+def filter_items(keeps: Function | None, items: Any) -> list[Any]:
+    return [item for item in items if (keeps(item) if keeps else item)]
+
+
+def filterfalse(drops: Function | None, items: Any) -> list[Any]:
+    return [item for item in items if not (drops(item) if drops else item)]
+
+
+def sum_items(items: Any, start: Any = 0) -> Any:
+    for item in items:
+        start = start + item
+    return start
+
+
+def reduce(function: Function, items: Any, *initial: Any) -> Any:
+    rest = iter(items)
+    result = initial[0] if initial else next(rest)
+    for item in rest:
+        result = function(result, item)
+    return result
+
+
+def fromkeys(keys: Any, value: Any = None) -> dict[Any, Any]:
+    made = {}
+    for key in keys:
+        made[key] = value
+    return made
+
+
+def from_iterable(parts: Any) -> list[Any]:
+    return [item for part in parts for item in part]
+
+
+def chain(*parts: Any) -> list[Any]:
+    return from_iterable(parts)
+
+
+chain.from_iterable = from_iterable  # type: ignore[attr-defined]
+
+
+def islice(items: Any, first: Any, *rest: Any) -> list[Any]:
+    return list(items)[first : rest[0]] if rest else list(items)[:first]
+
+
+def itemgetter(*keys: Any) -> Function:
+    return lambda owner: owner[keys[0]] if len(keys) == 1 else [owner[key] for key in keys]
+
+
+def attrgetter(*paths: str) -> Function:
+    def read(owner: Any, path: str) -> Any:
+        return reduce(getattr, path.split("."), owner)
+
+    return lambda owner: read(owner, paths[0]) if len(paths) == 1 else [read(owner, path) for path in paths]
+
+
+def methodcaller(name: str, /, *args: Any, **kwargs: Any) -> Function:
+    return lambda owner: getattr(owner, name)(*args, **kwargs)
+
+
+def partialmethod(method: Function, /, *first: Any, **named: Any) -> Function:
+    return lambda self, *args, **kwargs: method(self, *first, *args, **named, **kwargs)
+
+
+def update_wrapper(wrapper: Any, wrapped: Any, *unused: Any, **options: Any) -> Any:
+    if is_known(wrapper):
+        wrapper.__wrapped__, wrapper.__name__ = wrapped, wrapped.__name__
+    return wrapper
+
+
+def wraps(wrapped: Any, *unused: Any, **options: Any) -> Function:
+    return lambda wrapper: update_wrapper(wrapper, wrapped)
+
+
+def lru_cache(maxsize: Any = None, typed: bool = False) -> Any:
+    """Remembers the calls whose arguments are known. Any other call is made again."""
+    if not is_known(maxsize) or not callable(maxsize):
+        return lru_cache
+    function = maxsize
+    results: dict[Any, Any] = {}
+
+    def remembering(*args: Any, **kwargs: Any) -> Any:
+        if kwargs or not all(is_known(arg) for arg in args):
+            return function(*args, **kwargs)
+        if args not in results:
+            results[args] = function(*args)
+        return results[args]
+
+    return update_wrapper(remembering, function)
+
+
+def cached_property(function: Function) -> property:
+    def read(self: Any) -> Any:
+        value = function(self)
+        setattr(self, function.__name__, value)
+        return value
+
+    return property(read)
+
+
+class SimpleNamespace:
+    def __init__(self, /, **attributes: Any) -> None:
+        self.__dict__.update(attributes)

@@ -1,0 +1,136 @@
+# threading: Thread
+# multiprocessing: Process=Thread
+# concurrent.futures: ThreadPoolExecutor=Executor ProcessPoolExecutor=Executor as_completed wait
+# asyncio: run gather create_task ensure_future=create_task wait_for wait=wait_for_all as_completed to_thread shield=create_task TaskGroup
+# asyncio: get_event_loop get_running_loop=get_event_loop new_event_loop=get_event_loop set_event_loop
+"""Threads, executors and asyncio. Work is done as soon as it is started, and its exception waits for whoever asks."""
+
+from typing import Any
+
+from evaluator import Function, finish
+
+
+class Future:
+    def __init__(self, work: Function) -> None:
+        self.value: Any = None
+        self.error: BaseException | None = None
+        try:
+            self.value = work()
+        except BaseException as error:
+            self.error = error
+
+    def result(self, timeout: Any = None) -> Any:
+        if self.error is not None:
+            raise self.error
+        return self.value
+
+    def exception(self, timeout: Any = None) -> BaseException | None:
+        return self.error
+
+    def done(self) -> bool:
+        return True
+
+    def cancel(self) -> bool:
+        return False
+
+    def add_done_callback(self, function: Function) -> None:
+        Future(lambda: function(self))
+
+    __result__ = result  # what await gives
+
+
+class Thread:
+    def __init__(self, group: Any = None, target: Any = None, name: Any = None, args: Any = (), kwargs: Any = None, daemon: Any = None) -> None:
+        self._work = lambda: target(*args, **(kwargs or {})) if target else None
+
+    def run(self) -> None:
+        self._work()
+
+    def start(self) -> None:
+        Future(self.run)
+
+    def join(self, timeout: Any = None) -> None:
+        pass
+
+
+class Executor:
+    def __init__(self, *args: Any, **options: Any) -> None:
+        pass
+
+    def submit(self, function: Function, /, *args: Any, **kwargs: Any) -> Future:
+        return Future(lambda: function(*args, **kwargs))
+
+    def map(self, function: Function, *columns: Any, **options: Any) -> Any:
+        return results_of([self.submit(function, *row) for row in zip(*columns, strict=False)])
+
+    def shutdown(self, *args: Any, **options: Any) -> None:
+        pass
+
+
+def results_of(futures: list[Future]) -> Any:
+    for future in futures:
+        yield future.result()
+
+
+def as_completed(futures: Any, timeout: Any = None) -> list[Any]:
+    return list(futures)
+
+
+def wait(futures: Any, *args: Any, **options: Any) -> tuple[list[Any], list[Any]]:
+    return list(futures), []
+
+
+def run(main: Any, **options: Any) -> Any:
+    return finish(main)
+
+
+def create_task(work: Any, **options: Any) -> Future:
+    return Future(lambda: finish(work))
+
+
+def gather(*work: Any, return_exceptions: bool = False) -> Future:
+    tasks = [create_task(part) for part in work]
+    return Future(lambda: [task.error if return_exceptions and task.error is not None else task.result() for task in tasks])
+
+
+def wait_for(work: Any, timeout: Any) -> Any:
+    return work
+
+
+def wait_for_all(work: Any, **options: Any) -> tuple[list[Any], list[Any]]:
+    return [create_task(part) for part in work], []
+
+
+async def to_thread(function: Function, /, *args: Any, **kwargs: Any) -> Any:
+    return function(*args, **kwargs)
+
+
+class TaskGroup:
+    def __init__(self) -> None:
+        self.tasks: list[Future] = []
+
+    def create_task(self, work: Any, **options: Any) -> Future:
+        task = create_task(work)
+        self.tasks.append(task)
+        return task
+
+    async def __aexit__(self, kind: Any, error: Any, trace: Any) -> None:
+        list(results_of(self.tasks))
+
+
+class Loop:
+    run_until_complete, create_task = staticmethod(run), staticmethod(create_task)
+
+    def run_in_executor(self, executor: Any, function: Function, *args: Any) -> Future:
+        return Future(lambda: function(*args))
+
+    def close(self) -> None:
+        pass
+
+
+def get_event_loop() -> Loop:
+    return Loop()
+
+
+def set_event_loop(loop: Any) -> None:
+    pass
