@@ -7,7 +7,6 @@ import (
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
-	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
 // An httpRequest is a request in any client library.
@@ -63,76 +62,4 @@ func parseURL(l *Library, c *eval.Call) eval.Results {
 		}
 	}
 	return c.Return(l.AsResult(c, l.New(c.State, url)))
-}
-
-const httpVerbs = "get post put patch delete head options"
-
-// vendoredRequests is where botocore once kept a copy of requests.
-const vendoredRequests = "botocore.vendored.requests"
-
-func pythonHTTP() table {
-	byVerb := func(l *Library, c *eval.Call) eval.Results {
-		return l.send(c, httpRequest{eval.String(c.Callee.Member), c.Arg(0, "url"), c.Arg(1, "data", "json", "content"), c.Arguments()})
-	}
-	byMethod := func(l *Library, c *eval.Call) eval.Results {
-		url := l.Concat(c.State, c.Self, l.OrNothing(c.Arg(1, "url")))
-		return l.send(c, httpRequest{c.Arg(0, "method"), url, c.Arg(2, "body", "data", "json"), c.Arguments()})
-	}
-	t := table{}.
-		With("urllib3.", "request urlopen request_encode_body request_encode_url", byMethod).
-		With("urllib3.", "PoolManager ProxyManager HTTPSConnectionPool HTTPConnectionPool connection_from_url poolmanager.PoolManager", standard(stdlib.Gives("urllib3"))).
-		With("", "cfnresponse.http.request connection.request", byMethod)
-	for _, module := range []string{"requests.", "httpx."} {
-		t.With(module, httpVerbs, byVerb).With(module, "request", byMethod).With(module, "Session session Client", standard(stdlib.Gives("requests")))
-	}
-	for _, module := range []string{"http.client.", "httplib."} {
-		t.With(module, "HTTPSConnection HTTPConnection", standard(stdlib.Gives("connection")))
-	}
-	for _, module := range []string{"urllib.request.", "urllib2.", "six.moves.urllib.request."} {
-		t.With(module, "Request", newURLRequest).With(module, "urlopen urlretrieve open", openURL).With(module, "build_opener", standard(stdlib.Gives("urllib.request")))
-	}
-	return t
-}
-
-func callVendoredRequests(l *Library, c *eval.Call) eval.Results {
-	if !l.Function.Layered {
-		l.problem(c.Span, "botocore.vendored.requests is an empty stub in every current runtime")
-	}
-	if b := l.platform.functions["requests"+strings.TrimPrefix(c.Callee.Path, vendoredRequests)]; b != nil {
-		return b(l, c)
-	}
-	return pure(l, c)
-}
-
-func newURLRequest(l *Library, c *eval.Call) eval.Results {
-	return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: "urllib.Request", Fields: []eval.Field{
-		{Name: "full_url", Value: l.OrNothing(c.Arg(0, "url"))},
-		{Name: "data", Value: l.OrNothing(c.Arg(1, "data"))},
-		{Name: "method", Value: l.OrNothing(c.Arg(5, "method"))},
-	}}))
-}
-
-func openURL(l *Library, c *eval.Call) eval.Results {
-	return l.Cases(c.State, c.Arg(0, "url", "fullurl"), func(st *eval.State, target eval.Value) eval.Results {
-		request := httpRequest{url: target, method: st.Field(target, "method"), body: st.Field(target, "data")}
-		if url := st.Field(target, "full_url"); url != nil {
-			request.url = url
-		}
-		if c.Callee.Member != "urlretrieve" {
-			request.body = stdlib.FirstOf(c.Arg(1, "data"), request.body)
-		}
-		method := st.Gives(request.method)
-		switch override := st.Field(target, "get_method"); {
-		case override != nil:
-			method = l.Invoke(st, c.Span, override)
-		case eval.IsNothing(request.method) && request.body == nil:
-			method = st.Gives(eval.String("GET"))
-		case eval.IsNothing(request.method):
-			method = st.Gives(eval.String("POST"))
-		}
-		return method.Then(func(st *eval.State, method eval.Value) eval.Results {
-			request.method = method
-			return l.send(c.On(st), request)
-		})
-	})
 }

@@ -11,15 +11,16 @@ import (
 
 func newPython() *platform {
 	// What the tables leave out of these modules and objects only computes.
-	computing := stdlib.SetOf("s3transfer urllib3 requests connection context")
+	computing := stdlib.SetOf("s3transfer urllib3 requests httpx aiohttp pycurl connection context")
 	functions := table{
 		"cfnresponse.send":                     sendResponse,
 		"context.get_remaining_time_in_millis": standard(stdlib.Draws(eval.Deadline)),
+		python.MayFail:                         mayRefuse,
 		"getattr":                              stdlib.Splitting(getAttribute),
 	}.
 		With("", "urllib.parse.urlparse urllib.parse.urlsplit urlparse.urlparse", parseURL).
-		With("subprocess.", "check_call check_output", subprocess).
-		With("", "subprocess.run subprocess.call subprocess.Popen subprocess.getoutput os.system os.popen", uncheckedSubprocess).
+		With("subprocess.", "check_call check_output", orCurl(subprocess)).
+		With("", "subprocess.run subprocess.call subprocess.Popen subprocess.getoutput subprocess.getstatusoutput os.system os.popen", orCurl(uncheckedSubprocess)).
 		With("", "pip.main pip._internal.main pip._internal.cli.main.main", uncheckedSubprocess)
 	return &platform{
 		language:  python.Language(),
@@ -62,4 +63,15 @@ func getAttribute(l *Library, c *eval.Call) eval.Results {
 		}
 		return python.GetAttribute(l.Library, c.On(st))
 	})
+}
+
+// mayRefuse lets a validator refuse its input. As with foreign code, that only serves to reach the handler's error path.
+func mayRefuse(l *Library, c *eval.Call) eval.Results {
+	if !l.Guarded() || l.Function.Fails != nil || c.State.Is(Responded|HandedOff) {
+		return c.Return(eval.Null)
+	}
+	refused := c.State.Fork()
+	name, _ := eval.TextOf(c.Arg(0))
+	refused.Fail(eval.Fault{Kind: eval.ForeignFailed, Span: c.Span, What: name})
+	return append(c.Return(eval.Null), refused.Throws(c.Arg(1))...)
 }

@@ -2,8 +2,8 @@ package library
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
@@ -11,18 +11,15 @@ import (
 
 const contextObject = "context"
 
-// reservedVariables are those that Lambda sets and that are the same for every request.
-const reservedVariables = `AWS_REGION AWS_DEFAULT_REGION AWS_EXECUTION_ENV AWS_LAMBDA_FUNCTION_NAME AWS_LAMBDA_FUNCTION_VERSION
-	AWS_LAMBDA_FUNCTION_MEMORY_SIZE AWS_LAMBDA_LOG_GROUP_NAME AWS_LAMBDA_RUNTIME_API AWS_LAMBDA_INITIALIZATION_TYPE
-	AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN LAMBDA_TASK_ROOT LAMBDA_RUNTIME_DIR _HANDLER _X_AMZN_TRACE_ID
-	PATH LANG TZ PWD LD_LIBRARY_PATH PYTHONPATH NODE_PATH`
-
 // SetEnvironment gives the program its variables, to which Lambda adds its own.
 func (l *Library) SetEnvironment(st *eval.State, variables eval.Object) {
 	setting := l.setting()
-	variables.Fields = append(slices.Clip(variables.Fields), eval.Field{Name: "AWS_LAMBDA_LOG_STREAM_NAME", Value: l.logStream()})
-	for name := range strings.FieldsSeq(reservedVariables) {
+	variables.Fields = append(slices.Clip(variables.Fields), eval.Field{Name: aws.LogStreamVariable, Value: l.logStream()})
+	for _, name := range aws.Variables(l.Function.Language) {
 		variables.Fields = append(variables.Fields, eval.Field{Name: name, Value: setting})
+	}
+	for _, name := range aws.OptionalVariables() {
+		variables.Fields = append(variables.Fields, eval.Field{Name: name, Value: l.Data(l.OriginsOf(st, setting))})
 	}
 	l.Environment = l.New(st, variables)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/js"
 	"github.com/crlint/crlint/internal/interp/python"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -22,19 +23,21 @@ type moduleKey struct {
 	name    string
 	file    *source.File
 	inline  *source.Text
-	python3 bool
+	version stdlib.Version
 }
 
 func (r *run) lower(key moduleKey) (*ir.Module, error) {
-	key.python3 = r.runtime.IsPython3()
 	language := r.life.Language
+	if language == aws.Python {
+		key.version = r.lib.Version
+	}
 	lowering, _ := r.modules.LoadOrStore(key, sync.OnceValues(func() (*ir.Module, error) {
 		text := key.inline
 		if text == nil {
 			text = key.file.Text()
 		}
 		if language == aws.Python {
-			return python.Lower(key.name, text, key.python3)
+			return python.LowerFor(key.version, key.name, text)
 		}
 		return js.Lower(key.name, text)
 	}))

@@ -2,36 +2,26 @@ package lifecycle
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/python"
+	"github.com/crlint/crlint/internal/interp/python/names"
 )
-
-// runtimePackages are installed in every Python runtime.
-var runtimePackages = []string{
-	"boto3", "botocore", "s3transfer", "jmespath", "dateutil", "urllib3", "six", "pip", "setuptools", "pkg_resources",
-	"awslambdaric", "simplejson",
-}
-
-// removedModules maps standard modules to the minor version of Python 3 that lacks them.
-var removedModules = map[string]int{
-	"urllib2": 0, "httplib": 0, "urlparse": 0, "StringIO": 0, "cStringIO": 0, "ConfigParser": 0,
-	"imp": 12, "distutils": 12, "cgi": 13, "crypt": 13, "pipes": 13, "telnetlib": 13, "uu": 13,
-}
-
-var pythonManifests = []string{"requirements.txt", "pyproject.toml", "Pipfile", "setup.py", "setup.cfg", "requirements.in"}
 
 type pythonProgram struct {
 	*run
 	*python.Resolver
 	entryDir string
+	entryTop string // the top-level module that holds the handler
+	// installed has, for each directory, the top-level modules that pip put there.
+	installed map[string]map[string]bool
 }
 
 func newPythonProgram(r *run) *pythonProgram {
-	return &pythonProgram{run: r, Resolver: python.NewResolver(r.store, r.importFile)}
+	return &pythonProgram{run: r, Resolver: python.NewResolver(r.store, r.importFile), installed: map[string]map[string]bool{}}
 }
 
 func (p *pythonProgram) start(st *eval.State) (eval.Results, error) {
@@ -41,28 +31,56 @@ func (p *pythonProgram) start(st *eval.State) (eval.Results, error) {
 	}
 	dot := strings.LastIndexByte(setting, '.')
 	file, name := strings.ReplaceAll(strings.TrimPrefix(setting[:max(dot, 0)], "./"), ".", "/"), setting[dot+1:]
-	var module *ir.Module
-	switch code := p.life.Function.Code; {
-	case code.Inline != nil && file == "index":
-		module, err = p.inlineModule("index.py")
-	case code.Entry != "":
-		module, err = p.fileModule(code.Entry)
-	case code.Inline == nil && p.FindFile(code.Dir, file) != "":
-		module, err = p.fileModule(p.FindFile(code.Dir, file))
-	default:
-		return nil, p.noEntryFile(file+".py", ".py")
-	}
-	if err != nil {
+	p.entryTop, _, _ = strings.Cut(file, "/")
+	module, err := p.entryModule(file)
+	if module == nil {
 		return nil, err
 	}
 	p.entryDir = filepath.Dir(module.Name)
-	if module.Globals[name] == nil && !module.Dynamic && len(module.Stars) == 0 {
+	if module.Globals[name] == nil && module.Globals["__getattr__"] == nil && !module.Dynamic && len(module.Stars) == 0 {
 		p.cannotLoad(p.handlerSpan(), filepath.Base(module.Name)+" defines no function "+name, "Make the Handler setting name a function of that file.")
 		return nil, nil
 	}
 	return p.lib.Load(st, module).Then(func(st *eval.State, loaded eval.Value) eval.Results {
 		return p.lib.Attr(st, loaded, name, p.handlerSpan())
-	}), nil
+	}).Then(p.checkHandler), nil
+}
+
+// entryModule returns neither a module nor an error if the file is certain to be missing.
+func (p *pythonProgram) entryModule(file string) (*ir.Module, error) {
+	code := p.life.Function.Code
+	switch {
+	case code.Inline != nil && file == "index":
+		return p.inlineModule("index.py")
+	case code.Entry != "":
+		return p.fileModule(code.Entry)
+	case code.Inline != nil:
+		return nil, p.noEntryFile(file+".py", ".py")
+	}
+	dirs, isAllInView := p.pythonPath()
+	for _, dir := range dirs {
+		if path := p.FindFile(dir, file); path != "" {
+			return p.fileModule(path)
+		}
+	}
+	if !isAllInView || !p.isStaged() && p.declares(p.entryTop) {
+		return nil, unseen("the handler is in "+p.entryTop+", a dependency whose code is out of view", p.mapRemedy())
+	}
+	return nil, p.noEntryFile(file+".py", ".py")
+}
+
+// checkHandler notes where the handler is written, and refuses one that is async.
+func (p *pythonProgram) checkHandler(st *eval.State, handler eval.Value) eval.Results {
+	function := python.FunctionOf(p.lib.Machine, st, handler)
+	if function == nil {
+		return st.Gives(handler)
+	}
+	if p.life.Entry = function.Func.Span; python.IsAsync(function) {
+		p.cannotLoad(p.life.Entry, "it is an async function, which the Python runtime calls and never awaits",
+			"Make the handler a plain function that calls asyncio.run on this one.")
+		return nil
+	}
+	return st.Gives(handler)
 }
 
 // Import implements eval.Importer.
@@ -79,47 +97,45 @@ func (p *pythonProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 	if name == "" {
 		name = "its package"
 	}
-	removedIn, isRemoved := removedModules[top]
 	switch {
-	case p.mayHoldMore() || p.lib.ImportPathChanged || slices.Contains(runtimePackages, top):
-	case top == "cfnresponse" && !inline && !p.manifestMentions(pythonManifests, "cfnresponse", "cfn-response", "cfn_response", "-r ", "-e "):
+	case p.mayImport(top):
+	case inline && top != "cfnresponse":
+		return p.missing(p.notInRuntime(imp, name))
+	case inline, strings.HasPrefix(imp.Path, "."):
+	case top == "cfnresponse" && (p.isStaged() || !p.declares(top) && !p.hasIndirectRequirements()):
 		return p.missing(LoadProblem{
 			Span: imp.Span, Module: name, Certain: true,
 			Message: "it imports cfnresponse, which CloudFormation supplies only to inline code",
-			Remedy:  "Add cfnresponse to requirements.txt, or put cfnresponse.py in the package.",
+			Remedy:  "Have the build install cfnresponse into the package, or put cfnresponse.py there.",
 		})
-	case inline && top != "cfnresponse" && (!python.IsStandardModule(top) || isRemoved && p.runtime.IsPython3() && p.runtime.Minor >= removedIn):
-		return p.missing(p.notInRuntime(imp, name))
+	case p.isStaged():
+		return p.missing(LoadProblem{
+			Span: imp.Span, Module: name, Certain: true,
+			Message: "it imports " + top + ", which is neither in its asset nor in the runtime",
+			Remedy:  "Code.fromAsset installs nothing. Bundle the dependencies, as PythonFunction does, or add a layer that holds them.",
+		})
+	case python.IsStandardModule(top) && p.lib.Guarded():
+		// It is another version's, so the program's fallback runs.
+		return eval.Imported{Library: name, Missing: true}
 	}
 	return eval.Imported{Library: name}
 }
 
-// searchPath returns the directories in which an absolute import can be one of the handler's own modules.
-func (p *pythonProgram) searchPath(top string) []string {
-	code := p.life.Function.Code
-	switch {
-	case p.isInstalled(top):
-		return nil
-	case p.lib.ImportPathChanged || code.Built:
-		return []string{code.Dir, p.entryDir, filepath.Join(code.Dir, "lib"), filepath.Join(code.Dir, "vendor")}
+// mayImport reports whether the runtime or the package has a top-level module, or may have it.
+func (p *pythonProgram) mayImport(top string) bool {
+	if aws.IsPythonRuntimePackage(top) || names.Of(p.lib.Version).HasModule(top) || p.mayHoldMore() || p.lib.ImportPathChanged {
+		return true
 	}
-	return []string{code.Dir}
-}
-
-// isInstalled reports whether a directory of that name would be a library, not the user's code.
-func (p *pythonProgram) isInstalled(top string) bool {
-	dir := p.life.Function.Code.Dir
-	if slices.Contains(runtimePackages, top) || top == "requests" || top == "crhelper" || python.IsStandardModule(top) {
-		return !p.store.IsFile(filepath.Join(dir, top+".py")) || top == "six"
-	}
-	entries, _ := p.store.ReadDir(dir)
-	for _, entry := range entries {
-		distribution := strings.ToLower(entry.Name())
-		if strings.HasSuffix(distribution, "-info") && strings.Contains(distribution, strings.ToLower(top)+"-") {
-			return true
+	dirs, isAllInView := p.pythonPath()
+	for _, dir := range dirs {
+		entries, _ := p.store.ReadDir(dir)
+		for _, entry := range entries {
+			if module, _, _ := strings.Cut(entry.Name(), "."); module == top {
+				return true
+			}
 		}
 	}
-	return false
+	return !isAllInView
 }
 
 func (r *run) notInRuntime(imp *ir.Import, name string) LoadProblem {

@@ -97,16 +97,14 @@ type Intrinsic string
 
 // The intrinsics. Their names cannot be written in any of the languages.
 const (
-	Append    Intrinsic = "%append"  // (list, item): adds in place
-	Slice     Intrinsic = "%slice"   // (x, low, high); a missing bound is Null
-	Remove    Intrinsic = "%remove"  // (x, key)
-	Has       Intrinsic = "%has"     // (x, key): x[key] and whether it is set
-	TypeOf    Intrinsic = "%typeof"  // (x)
-	Default   Intrinsic = "%default" // (module): its default export
-	Bind      Intrinsic = "%bind"    // (function, self)
-	EnterWith Intrinsic = "%enter"   // (manager)
-	ExitWith  Intrinsic = "%exit"    // (manager, exception or Null): whether it is swallowed
-	Format    Intrinsic = "%format"  // (text, values): Python's % operator
+	Append  Intrinsic = "%append"  // (list, item): adds in place
+	Slice   Intrinsic = "%slice"   // (x, low, high); a missing bound is Null
+	Remove  Intrinsic = "%remove"  // (x, key)
+	Has     Intrinsic = "%has"     // (x, key): x[key] and whether it is set
+	TypeOf  Intrinsic = "%typeof"  // (x)
+	Default Intrinsic = "%default" // (module): its default export
+	Bind    Intrinsic = "%bind"    // (function, self)
+	Format  Intrinsic = "%format"  // (text, values): Python's % operator
 )
 
 // Intrinsic returns a call of an intrinsic.

@@ -63,12 +63,17 @@ func lacksAttribute(version stdlib.Version, e *eval.Exception, name string) bool
 	python := names.Of(version)
 	has := func(class string) bool { return python.ExceptionHas(class, name) }
 	switch isForeign := e.Families != nil && len(e.Families) == 0; {
-	case isForeign, len(e.Classes) == 0 || !names.IsException(e.Classes[0]), slices.ContainsFunc(e.Classes, has):
+	case isForeign, !isBuiltin(e), slices.ContainsFunc(e.Classes, has):
 		return false
 	case e.Families != nil:
 		return names.Of(stdlib.Version{Major: 2}).ExceptionHas("Exception", name)
 	}
 	return !strings.HasPrefix(name, "_")
+}
+
+// isBuiltin reports whether all the classes that an exception is known to have are Python's own.
+func isBuiltin(e *eval.Exception) bool {
+	return len(e.Classes) > 0 && !slices.ContainsFunc(e.Classes, func(class string) bool { return !names.IsException(class) })
 }
 
 // classOfException is the payload of an exception's class, where that is not known.
@@ -80,7 +85,7 @@ func exceptionType(at eval.Site, exception eval.Value) eval.Value {
 	if class := classOf(at.State, exception); class != nil {
 		return class
 	}
-	if e, ok := exception.(*eval.Exception); ok && e.Families == nil && len(e.Classes) > 0 && names.IsException(e.Classes[0]) {
+	if e, ok := exception.(*eval.Exception); ok && e.Families == nil && isBuiltin(e) {
 		return builtin(at.Machine, e.Classes[0])
 	}
 	return at.Unknown(eval.Unknown{From: at.OriginsOf(at.State, exception), Traits: eval.Truthy, Payload: classOfException{exception}})

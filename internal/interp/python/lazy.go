@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -27,14 +28,26 @@ func hasPath(st *eval.State, v eval.Value, path string) bool {
 	return o != nil && o.Path == path
 }
 
-// IsCoroutine reports whether a value is what a call of an async function gives.
-func IsCoroutine(st *eval.State, v eval.Value) bool { return hasPath(st, v, coroutinePath) }
+// IsAsync reports whether a function is an async def, whose call runs none of its body.
+func IsAsync(function *eval.Closure) bool {
+	if body := function.Func.Body; len(body) == 1 {
+		if result, ok := body[0].(*ir.Return); ok {
+			if call, ok := result.X.(*ir.Call); ok {
+				builtin, _ := call.Func.(*ir.Builtin)
+				return builtin != nil && builtin.Name == string(opCoroutine)
+			}
+		}
+	}
+	return false
+}
+
+func isCoroutine(st *eval.State, v eval.Value) bool { return hasPath(st, v, coroutinePath) }
 
 func isLazy(st *eval.State, v eval.Value) bool {
 	if _, isChoice := v.(*eval.OneOf); isChoice {
 		return slices.ContainsFunc(st.Alternatives(v), func(v eval.Value) bool { return isLazy(st, v) })
 	}
-	return IsCoroutine(st, v) || hasPath(st, v, generatorPath)
+	return isCoroutine(st, v) || hasPath(st, v, generatorPath)
 }
 
 // force runs a coroutine and gives its result, or a generator and gives the list of what it yields.
@@ -62,7 +75,7 @@ func force(at eval.Site, v eval.Value) eval.Results {
 }
 
 func runToEnd(at eval.Site, lazy eval.Ref, body eval.Value) eval.Results {
-	if IsCoroutine(at.State, lazy) {
+	if isCoroutine(at.State, lazy) {
 		return at.Invoke(at.State, at.Span, body)
 	}
 	yielded := at.NewList(at.State)

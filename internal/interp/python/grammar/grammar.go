@@ -38,6 +38,8 @@ func Check(code *source.Text, version stdlib.Version) (inert []Range, err error)
 	at := min(problem.at, max(len(c.code)-1, 0))
 	flaw := &syntax.Error{Span: code.Span(at, min(at+1, len(c.code))), Message: problem.message, OverLimit: problem.overLimit}
 	switch {
+	case problem.nearGap && c.hasGap:
+		flaw.Message = "the template fills in the indentation of this Python, or whole statements"
 	case problem.nearGap:
 		flaw.Message = "the template fills in a part of this Python"
 	case !problem.overLimit:

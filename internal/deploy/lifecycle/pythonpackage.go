@@ -1,0 +1,151 @@
+package lifecycle
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/interp/python"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// pythonPath returns the package's root and those of its directories that PYTHONPATH names, and
+// whether the variable names nothing else that could hold the program's modules.
+func (p *pythonProgram) pythonPath() (dirs []string, isAllInView bool) {
+	root, setting := p.life.Function.Code.Dir, p.life.Function.Environment.Get("PYTHONPATH")
+	if root != "" {
+		dirs = []string{root}
+	}
+	if setting.Kind != model.String {
+		return dirs, setting.Kind == model.Absent
+	}
+	isAllInView = true
+	for entry := range strings.SplitSeq(setting.Text, ":") {
+		inner, isInPackage := strings.CutPrefix(entry, aws.TaskRoot)
+		switch {
+		case (isInPackage || !filepath.IsAbs(entry)) && root != "":
+			dirs = append(dirs, filepath.Join(root, inner))
+			// A build may make the directory.
+			_, err := p.store.ReadDir(dirs[len(dirs)-1])
+			isAllInView = isAllInView && (err == nil || p.isStaged())
+		case strings.HasPrefix(entry, "/mnt/"):
+			isAllInView = false
+		}
+	}
+	return dirs, isAllInView
+}
+
+// searchPath returns the directories in which an absolute import can be one of the handler's own modules.
+func (p *pythonProgram) searchPath(top string) []string {
+	code := p.life.Function.Code
+	dirs, _ := p.pythonPath()
+	if p.lib.ImportPathChanged || code.Built {
+		dirs = append(dirs, p.entryDir, filepath.Join(code.Dir, "lib"), filepath.Join(code.Dir, "vendor"))
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return top != p.entryTop && p.isLibrary(dir, top) })
+}
+
+// libraryFiles tells a copy of a known library from the user's own package of that name, by a file that only the library has.
+var libraryFiles = map[string]string{
+	"crhelper": "resource_helper.py", "requests": "sessions.py", "httpx": "_client.py", "retry": "api.py", "schema": "py.typed",
+	"yaml": "composer.py", "backoff": "_wait_gen.py", "cfn_resource_provider": "resource_provider.py",
+}
+
+// isLibrary reports whether what a directory has under a name is a library, whose own code is never evaluated.
+func (p *pythonProgram) isLibrary(dir, top string) bool {
+	switch {
+	case p.installedIn(dir)[top], top == "six":
+		return true
+	case p.store.IsFile(filepath.Join(dir, top+".py")):
+		return false
+	case libraryFiles[top] != "":
+		return p.store.IsFile(filepath.Join(dir, top, libraryFiles[top]))
+	case python.IsStandardModule(top):
+		// A package hides a standard module, and a mere directory does not.
+		return p.FindFile(dir, top) == ""
+	}
+	return aws.IsPythonRuntimePackage(top) || python.IsModelled(top)
+}
+
+// installedIn reads the records that pip leaves beside what it installs.
+func (p *pythonProgram) installedIn(dir string) map[string]bool {
+	if modules, isRead := p.installed[dir]; isRead {
+		return modules
+	}
+	modules := map[string]bool{}
+	entries, _ := p.store.ReadDir(dir)
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), "-info") {
+			continue
+		}
+		distribution, _, _ := strings.Cut(entry.Name(), "-")
+		modules[strings.ToLower(distribution)] = true
+		for line := range strings.Lines(p.readAll(filepath.Join(dir, entry.Name(), "top_level.txt"), filepath.Join(dir, entry.Name(), "RECORD"))) {
+			modules[line[:strings.IndexAny(line+"\n", "/.,\r\n")]] = true
+		}
+	}
+	p.installed[dir] = modules
+	return modules
+}
+
+// readAll joins the text of those files that exist.
+func (p *pythonProgram) readAll(paths ...string) string {
+	var text strings.Builder
+	for _, path := range paths {
+		if file, err := p.store.Read(path, source.MaxHandlerSize); err == nil {
+			text.WriteString(file.Content + "\n")
+		}
+	}
+	return text.String()
+}
+
+// isStaged reports whether the code is an asset of a cloud assembly, which is deployed just as it is.
+func (p *pythonProgram) isStaged() bool {
+	return strings.HasPrefix(filepath.Base(p.life.Function.Code.Dir), "asset.")
+}
+
+var (
+	pythonManifests = strings.Fields("requirements.txt requirements.in pyproject.toml Pipfile setup.py setup.cfg poetry.lock uv.lock Pipfile.lock")
+	samManifest     = regexp.MustCompile(`(?m)^\s*manifest\s*[=:]\s*["']?([^"'\s]+)`)
+	manifestComment = regexp.MustCompile(`(?m)(?:^|\s)#.*`)
+	packageName     = regexp.MustCompile(`[\w.-]+`)
+	indirect        = regexp.MustCompile(`(?m)^\s*(?:-[re]|--requirement|--editable|git\+|https?:|\.)`)
+)
+
+// manifests returns the text of those in the package or just above it, and of the one that the
+// nearest SAM configuration gives to the build.
+func (p *pythonProgram) manifests() string {
+	const ownLevels, projectLevels = 2, 8
+	var paths []string
+	dir := p.life.Function.Code.Dir
+	for level := 0; level < projectLevels && dir != filepath.Dir(dir); level, dir = level+1, filepath.Dir(dir) {
+		for _, name := range pythonManifests {
+			if level < ownLevels {
+				paths = append(paths, filepath.Join(dir, name))
+			}
+		}
+		configuration := p.readAll(filepath.Join(dir, "samconfig.toml"), filepath.Join(dir, "samconfig.yaml"), filepath.Join(dir, "samconfig.yml"))
+		for _, setting := range samManifest.FindAllStringSubmatch(configuration, -1) {
+			paths = append(paths, filepath.Join(dir, setting[1]))
+		}
+		// The Serverless Framework's plugin installs the requirements that lie beside the service.
+		if p.store.IsFile(filepath.Join(dir, "serverless.yml")) {
+			paths = append(paths, filepath.Join(dir, "requirements.txt"))
+		}
+	}
+	return manifestComment.ReplaceAllString(p.readAll(paths...), "")
+}
+
+// declares reports whether a manifest names a module's package. Case and separators make no difference to pip.
+func (p *pythonProgram) declares(top string) bool {
+	plain := strings.NewReplacer("-", "", "_", "", ".", "")
+	return slices.ContainsFunc(packageName.FindAllString(p.manifests(), -1), func(name string) bool {
+		return strings.EqualFold(plain.Replace(name), plain.Replace(top))
+	})
+}
+
+// hasIndirectRequirements reports whether a manifest installs something that it does not name.
+func (p *pythonProgram) hasIndirectRequirements() bool { return indirect.MatchString(p.manifests()) }
