@@ -95,7 +95,7 @@ func (r *run) serveAll(code program) error {
 	if ready.State == nil {
 		return r.whyNotLoaded()
 	}
-	if closure := closureOf(ready.Value); closure != nil {
+	if closure := closureOf(ready.Value); closure != nil && closure.Func.Span.IsValid() {
 		r.life.Entry = closure.Func.Span
 	}
 	var visitedByCreate map[ir.Stmt]struct{}

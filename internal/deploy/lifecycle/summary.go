@@ -5,6 +5,7 @@ import (
 
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/python"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -99,7 +100,7 @@ func (r *run) keys(st *eval.State, v eval.Value) Keys {
 	keys := Keys{Open: o.Extra != nil || o.Kind != eval.Dict}
 	for _, field := range o.Fields {
 		if st.Resolve(field.Value) != nil {
-			keys.Names = append(keys.Names, field.Name)
+			keys.Names = append(keys.Names, python.KeyText(field.Name))
 		}
 	}
 	return keys

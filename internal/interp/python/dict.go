@@ -74,8 +74,11 @@ func originalKey(m *eval.Machine, stored eval.Value) eval.Value {
 	return stored
 }
 
-// WithTextKeys returns a dict whose keys are spelled as in JSON, where 1 becomes "1". It returns any other value as it is.
-func WithTextKeys(m *eval.Machine, st *eval.State, v eval.Value) eval.Value {
+// KeyText returns a stored key as JSON spells it.
+func KeyText(stored string) string { return strings.TrimSuffix(stored, keyMark) }
+
+// withTextKeys returns a dict whose keys are spelled as in JSON, where 1 becomes "1". It returns any other value as it is.
+func withTextKeys(m *eval.Machine, st *eval.State, v eval.Value) eval.Value {
 	o := objectOf(st, v, eval.Dict)
 	if o == nil || !slices.ContainsFunc(o.Fields, func(field eval.Field) bool { return strings.HasSuffix(field.Name, keyMark) }) {
 		return v
@@ -83,7 +86,7 @@ func WithTextKeys(m *eval.Machine, st *eval.State, v eval.Value) eval.Value {
 	spelled := *o
 	spelled.Fields = slices.Clone(o.Fields)
 	for i, field := range o.Fields {
-		spelled.Fields[i].Name = strings.TrimSuffix(field.Name, keyMark)
+		spelled.Fields[i].Name = KeyText(field.Name)
 	}
 	return m.New(st, spelled)
 }

@@ -132,7 +132,7 @@ func dumpJSON(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	document := l.Snapshot(c.State, l.OrNothing(c.Arg(0, "obj")))
 	for _, inner := range l.Reach(c.State, document).Objects {
-		if spelled := WithTextKeys(l.Machine, c.State, inner); spelled != inner {
+		if spelled := withTextKeys(l.Machine, c.State, inner); spelled != inner {
 			c.State.Store(inner, spelled)
 		}
 	}
