@@ -18,7 +18,8 @@ var fragileUpdate = &Rule{
 - **warning**: Update repeats a call that fails when the name exists, and some property can change while the name stays.
   An upsert, a lookup first, a removal first or a caught error silences this.
 - **warning**: a property that comes from a parameter names the target, the id stays the same, and Update makes the new target
-  without removing the old one. An id that is made from the name, or a Delete that removes nothing, silences this.
+  without removing the old one. An id that is made from the name, or a Delete that removes nothing, silences this. The
+  bucket of an S3 object does not count as its name.
 - **warning**: Update makes Create's call with ‹OldResourceProperties›, and does nothing with the new ones.
 
 The first two judge only the calls in crlint's [table of targets](docs/answers.md#the-table-of-targets).`),

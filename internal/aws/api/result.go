@@ -26,6 +26,17 @@ func (o *Operation) Secrets(isTrue func(parameter string) bool) []string {
 	return nil
 }
 
+// shortListings are the operations that page through a list which never has more than a few entries.
+var shortListings = []string{"organizations.ListRoots", "organizations.ListParents", "iam.ListAccountAliases", "guardduty.ListDetectors", "sso-admin.ListInstances"}
+
+// LongListings returns the Listings that can grow long.
+func (o *Operation) LongListings() []string {
+	if slices.Contains(shortListings, o.String()) {
+		return nil
+	}
+	return o.Listings
+}
+
 // narrowing matches the parameters that filter or limit a listing, or say whose it is.
 var narrowing = regexp.MustCompile(`(?i:filter|^max|limit|query|condition|^path$)|(?i:ids?|names?|arns?|identifiers?)$`)
 

@@ -81,7 +81,7 @@ func (c SDKCall) ResultSize() ResultSize {
 		given = append(given, field.Name)
 	}
 	isInView := c.Parameters.Kind == model.Absent || c.Parameters.Kind == model.Map && !c.Parameters.Open
-	switch isListing, size := len(c.Operation.Listings) > 0, c.Operation.FlatSize(); {
+	switch isListing, size := len(c.Operation.LongListings()) > 0, c.Operation.FlatSize(); {
 	case isListing && isInView && !c.Operation.IsNarrowedBy(given):
 		return WholeListing
 	case isListing:
@@ -96,8 +96,12 @@ func (c SDKCall) ResultSize() ResultSize {
 
 // SecretField returns a field of the response that is secret and becomes Data, or "".
 func (c SDKCall) SecretField() string {
+	// CloudFormation cannot make an encrypted parameter, so decrypting one of the stack's own changes nothing.
+	if slices.ContainsFunc(c.Parameters.Get("Name").AllRefs(), func(ref model.Ref) bool { return ref.Kind == model.Attribute }) {
+		return ""
+	}
 	for _, field := range c.Operation.Secrets(func(flag string) bool { return c.Parameters.Get(flag).Text == "true" }) {
-		if slices.Contains(c.Operation.Listings, strings.Split(field, ".")[0]) || strings.HasPrefix(field, "Parameters.") {
+		if outer, _ := c.Operation.Output.Member(strings.Split(field, ".")[0]); outer.Kind() == api.List {
 			field = strings.Replace(field, ".", ".0.", 1)
 		}
 		if Keeps(c.SDKCall, field) && c.OutputPaths.Kind != model.Unknown {

@@ -119,9 +119,9 @@ func OrphanOf(s *lifecycle.Subject) *Orphan {
 	update := s.Life.Update
 	for _, call := range update.Calls {
 		for _, t := range call.Targets {
-			naming := NamingProperties(t)
+			naming := NamingProperties(withoutBucket(t))
 			changing := slices.IndexFunc(naming, func(name string) bool { return isChosenAtDeployment(s.Resource.Properties.Get(name)) })
-			if !t.Role.Makes() || changing < 0 || mayRemove(update, t) || !keepsID(update, naming) {
+			if !t.Role.Makes() || changing < 0 || t.IsFrom(mayChange) || mayRemove(update, t) || !keepsID(update, naming) {
 				continue
 			}
 			if removal := removalOf(s.Life, t); removal != nil {
@@ -130,6 +130,18 @@ func OrphanOf(s *lifecycle.Subject) *Orphan {
 		}
 	}
 	return nil
+}
+
+// mayChange are the origins of what can differ between two requests with the same properties.
+const mayChange = origin.Volatile | origin.Lookup | origin.Creation | eval.Unread
+
+// withoutBucket leaves out the bucket of an object. A parameter that names it is seldom changed,
+// except when the bucket goes too.
+func withoutBucket(t library.Target) library.Target {
+	if t.Kind.Service == "s3" && t.Kind.Noun == "Object" {
+		t.Names = slices.DeleteFunc(slices.Clone(t.Names), func(name library.Name) bool { return name.Parameter == "Bucket" })
+	}
+	return t
 }
 
 func readsOldProperties(life *lifecycle.Lifecycle) bool {
@@ -143,7 +155,6 @@ func isChosenAtDeployment(v model.Value) bool {
 
 // keepsID reports whether every successful Update answers with the same id, whatever some properties are.
 func keepsID(update *lifecycle.Request, properties []string) bool {
-	const mayChange = origin.Volatile | origin.Lookup | origin.Creation | eval.Unread
 	successes := update.Successes()
 	return len(successes) > 0 && !slices.ContainsFunc(successes, func(answer *lifecycle.Answer) bool {
 		id := answer.ID

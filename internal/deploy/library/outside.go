@@ -18,7 +18,7 @@ var errorFamilies = [...][]string{
 }
 
 // carried is what an outside call's result keeps of the origins of its arguments.
-const carried = origin.PhysicalID | origin.Property | origin.OldProperty | origin.Parameter
+const carried = origin.PhysicalID | origin.Property | origin.OldProperty | origin.Parameter | origin.Entry
 
 // outside records an outside call, and gives its result or throws its failure.
 func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Results {

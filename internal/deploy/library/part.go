@@ -30,8 +30,7 @@ type whole struct {
 	secrets, unbounded []string
 
 	read     []string // the members that the program reads
-	iterated bool     // the program has looped over something in it
-	filtered bool     // and has tested what it found there
+	filtered bool     // the program has tested an entry of a listing in it
 	edited   bool     // the program may have removed or converted any of it
 }
 
@@ -78,7 +77,6 @@ func (l *Library) follow(w whole) eval.Origins {
 	if l.parts.wholes[w.Label] == nil {
 		l.parts.wholes[w.Label] = &w
 	}
-	l.parts.wholes[w.Label].iterated = false
 	l.parts.hasSecrets = l.parts.hasSecrets || w.secrets != nil
 	return l.originOfPart(part{whole: l.parts.wholes[w.Label]})
 }
@@ -104,9 +102,9 @@ func (l *Library) partsIn(from eval.Origins) []part {
 	return found
 }
 
-// Sources lists where a value came from, apart from which parts of other data it holds.
+// Sources lists where a value came from, apart from which parts of other data it holds or is made for.
 func (l *Library) Sources(from eval.Origins) []eval.Source {
-	return l.Machine.Sources(l.Without(from, origin.Content))
+	return l.Machine.Sources(l.Without(from, origin.Content|origin.Entry))
 }
 
 // selectPart is eval.Parts.Select.
@@ -122,7 +120,9 @@ func (l *Library) selectPart(from eval.Origins, key string) eval.Origins {
 		case len(p.keys()) >= maxPartDepth:
 			continue
 		default:
-			p.iterated = p.iterated || key == eval.EachMember
+			if key == eval.EachMember && slices.Contains(p.unbounded, p.path) {
+				selected = selected.Union(l.Origin(eval.Source{Kind: origin.Entry, Name: p.Message, Span: p.Span}))
+			}
 			p.path = strings.TrimPrefix(p.path+"."+key, ".")
 		}
 		selected = selected.Union(l.originOfPart(p))
@@ -155,7 +155,7 @@ func (l *Library) contentOf(st *eval.State, call Call) eval.Origins {
 		w := whole{Label: source.Label{Span: call.Span, Message: "the result of " + call.Name}, shape: o.API.Output, paged: o.Form == Paginator}
 		w.secrets = o.API.Secrets(given.isTrue)
 		if names, isAll := given.names(); isAll && !o.API.IsNarrowedBy(names) {
-			w.unbounded = o.API.Listings
+			w.unbounded = o.API.LongListings()
 		}
 		return l.follow(w)
 	}

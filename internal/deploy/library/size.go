@@ -54,40 +54,44 @@ func (l *Library) leastSize(st *eval.State, v eval.Value, depth int) int {
 	return slices.Min(append(sizes, slices.Max(append(sizes, 0))))
 }
 
-// isUnbounded reports whether the part grows with what it lists. One entry of a listing does if it
-// is repeated for each.
-func (p part) isUnbounded(repeated bool) bool {
-	keys := p.keys()
-	return !p.edited && slices.ContainsFunc(p.unbounded, func(listing string) bool {
-		if isWithin(listing, p.path) {
-			return true
-		}
-		entry := len(part{path: listing}.keys())
-		return repeated && !p.filtered && isWithin(p.path, listing) && keys[entry] == eval.EachMember
-	})
+// isUnbounded reports whether the part holds the whole of a listing.
+func (p part) isUnbounded() bool {
+	return !p.edited && slices.ContainsFunc(p.unbounded, func(listing string) bool { return isWithin(listing, p.path) })
 }
 
-// unboundedIn returns the wholes of which a value holds an amount without bound.
+// listingsOf returns the listings for an entry of which something was made.
+func (l *Library) listingsOf(from eval.Origins) []*whole {
+	var listings []*whole
+	for _, s := range l.Machine.Sources(l.Only(from, origin.Entry)) {
+		listings = append(listings, l.parts.wholes[source.Label{Span: s.Span, Message: s.Name}])
+	}
+	return listings
+}
+
+// unboundedIn returns the listings that a value holds, or for each entry of which it holds something.
 func (l *Library) unboundedIn(st *eval.State, v eval.Value) []*whole {
+	if !l.OriginsOf(st, v).Has(origin.Content | origin.Entry) {
+		return nil
+	}
 	var found []*whole
-	if l.OriginsOf(st, v).Has(origin.Content) {
-		l.eachValue(st, v, func(v eval.Value, repeated bool) {
-			if _, isUnknown := v.(*eval.Unknown); !isUnknown && !repeated {
-				return
-			}
-			for _, p := range l.partsIn(l.OriginsOf(st, v)) {
-				if p.isUnbounded(repeated) && !slices.Contains(found, p.whole) {
+	l.eachValue(st, v, func(v eval.Value, repeated bool) {
+		if repeated {
+			found = append(found, slices.DeleteFunc(l.listingsOf(l.OriginsOf(st, v)), func(w *whole) bool { return w.filtered })...)
+		}
+		if u, isUnknown := v.(*eval.Unknown); isUnknown {
+			for _, p := range l.partsIn(u.From) {
+				if p.isUnbounded() {
 					found = append(found, p.whole)
 				}
 			}
-		})
-	}
+		}
+	})
 	return found
 }
 
 // BulkIn returns what a value holds that has no bound on its size, or the zero Label.
 func (l *Library) BulkIn(st *eval.State, v eval.Value) source.Label {
-	if found := l.unboundedIn(st, v); found != nil {
+	if found := l.unboundedIn(st, v); len(found) > 0 {
 		return found[0].Label
 	}
 	var event source.Label
@@ -111,17 +115,8 @@ func IsEvent(st *eval.State, v eval.Value) bool {
 
 // noteFilter notes a test of an entry of a listing, by which a loop can pass over most of them.
 func (l *Library) noteFilter(tested eval.Origins) {
-	held := l.partsIn(tested)
-	for _, p := range held {
-		p.filtered = p.filtered || slices.Contains(p.keys(), eval.EachMember)
-	}
-	if held != nil || !tested.Has(origin.Lookup|origin.Creation|eval.FileContent) {
-		return
-	}
-	// The outcome of a comparison holds no part, but it still comes from the call.
-	for _, s := range l.Sources(tested) {
-		for _, w := range l.parts.wholes {
-			w.filtered = w.filtered || w.iterated && w.Span == s.Span
-		}
+	for _, listing := range l.listingsOf(tested) {
+		// What a library says of a file is mostly its content type, which is tested only for a default.
+		listing.filtered = listing.filtered || listing.unbounded[0] != "" || !tested.Has(eval.Unread)
 	}
 }

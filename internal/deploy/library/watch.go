@@ -35,7 +35,7 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 	if keepers[name] && l.parts.all != nil {
 		held = l.heldBy(c)
 	}
-	path, site := c.Callee.Path, c.Span
+	path := c.Callee.Path
 	notePython := l.watchPython(c)
 	results := l.Call(c)
 	for i, r := range results {
@@ -44,8 +44,9 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 		case !isUnknown || r.Exit != eval.Normal:
 			continue
 		case fileListers[path]:
-			files := source.Label{Span: site, Message: "the files that " + path + " finds"}
-			u = withOrigins(u, u.From.Union(l.follow(whole{Label: files, unbounded: []string{""}})).Union(l.Origin(eval.Source{Kind: eval.FileContent, Name: path, Span: site})))
+			u = withOrigins(u, u.From.Union(l.files(c)))
+		case fileTests[name]: // telling files from folders leaves all the files
+			u = withOrigins(u, l.Without(u.From, origin.Entry))
 		case path == "JSON.stringify" && l.Reach(r.State, c.Arg(1)).Functions != nil: // a replacer can leave out anything
 			u = withOrigins(u, l.Without(u.From, origin.Content))
 		default:
@@ -58,13 +59,19 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 
 var (
 	// keepers are the functions and methods whose result holds all that they are given.
-	keepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip decode splitlines list sorted b64encode b64decode
+	keepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip decode split splitlines list sorted b64encode b64decode
 		stringify inspect toString String trim concat Sprintf Sprint Sprintln Join TrimSpace`)
 	// editors can remove a member of unknown data, or are how a program finds those that it must convert.
 	editors = stdlib.SetOf("pop isinstance hasattr type " + string(ir.Remove))
 	// fileListers give one entry for each file in a directory.
 	fileListers = stdlib.SetOf("os.listdir os.walk os.scandir glob.glob glob.iglob fs.readdirSync")
+	fileTests   = stdlib.SetOf("isdir isfile is_dir is_file isDirectory isFile IsDir")
 )
+
+// files returns the origin of what a call lists of a directory.
+func (l *Library) files(c *eval.Call) eval.Origins {
+	return l.follow(whole{Label: source.Label{Span: c.Span, Message: "an entry for each file that " + c.Callee.Path + " finds"}, unbounded: []string{""}})
+}
 
 func unknownOnly(v eval.Value) eval.Value {
 	if _, isUnknown := v.(*eval.Unknown); isUnknown {
@@ -86,8 +93,9 @@ func withOrigins(u *eval.Unknown, from eval.Origins) *eval.Unknown {
 // heldBy returns the content of a call's inputs. A text made of one entry for each in a listing holds the listing.
 func (l *Library) heldBy(c *eval.Call) eval.Origins {
 	inputs := append(c.Arguments(), c.Self)
-	held := l.Only(l.OriginsOf(c.State, inputs...), origin.Content)
-	if !held.Has(origin.Content) {
+	from := l.OriginsOf(c.State, inputs...)
+	held := l.Only(from, origin.Content)
+	if !from.Has(origin.Content | origin.Entry) {
 		return held
 	}
 	l.noteOverwritten(c.State, inputs)

@@ -24,6 +24,7 @@ const (
 	StackStatus  // what CloudFormation says of a stack, by which Delete can tell a clean-up from a teardown
 	Credentials  // credentials that the handler chose, in place of its role's
 	Content      // the value holds this part of some data, and is not just computed from it; see library/part.go
+	Entry        // an entry of a listing, in a loop over them all; the Span is the listing's
 	EmptyListing // the result of a call that is known to list nothing
 )
 
