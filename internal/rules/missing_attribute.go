@@ -43,15 +43,21 @@ func checkAttributes(p *pass) {
 	if p.Life == nil || p.respondsBehindFramework() || p.Provider.Polls && p.Complete == nil {
 		return
 	}
-	var absentOnCreate, absentOnUpdate []model.Read
+	var neverGiven, absentOnCreate, absentOnUpdate []model.Read
 	for _, read := range reads {
-		if p.lacking(p.Life.Create, read) != nil {
+		mayHave := func(answer *lifecycle.Answer) bool { return !answer.Data.Lacks(read.Attribute) }
+		switch isAbsent := p.lacking(p.Life.Create, read) != nil; {
+		case isAbsent && !slices.ContainsFunc(p.Life.Create.Successes(), mayHave):
+			neverGiven = append(neverGiven, read)
+		case isAbsent:
 			absentOnCreate = append(absentOnCreate, read)
-		} else if p.lacking(p.Life.Update, read) != nil {
+		case p.lacking(p.Life.Update, read) != nil:
 			absentOnUpdate = append(absentOnUpdate, read)
 		}
 	}
-	p.reportAbsent(p.Life.Create, absentOnCreate, diag.Error, ", so the deployment fails")
+	// A key that no answer has is a fault of its own, which a path that lacks all keys would hide.
+	p.reportAbsent(p.Life.Create, neverGiven, diag.Error, ", so the deployment fails")
+	p.reportAbsent(p.Life.Create, absentOnCreate, diag.Error, ", and the deployment then fails")
 	p.reportAbsent(p.Life.Update, absentOnUpdate, diag.Warning, ", so any change to its properties fails the deployment")
 }
 
@@ -92,7 +98,7 @@ func (p *pass) reportDropped(call *model.SDKCall, reads []model.Read, severity d
 	return i >= 0
 }
 
-// lacking returns a successful answer that lacks an attribute, or nil.
+// lacking returns the fullest of the successful answers that lack an attribute, or nil.
 func (p *pass) lacking(request *lifecycle.Request, read model.Read) *lifecycle.Answer {
 	mayHave := func(answer *lifecycle.Answer) bool { return !answer.Data.Lacks(read.Attribute) }
 	if request.IsOpenEnded() || p.Complete != nil && slices.ContainsFunc(p.Complete.Requests(), func(r *lifecycle.Request) bool {
@@ -100,12 +106,14 @@ func (p *pass) lacking(request *lifecycle.Request, read model.Read) *lifecycle.A
 	}) {
 		return nil
 	}
+	var fullest *lifecycle.Answer
 	for _, answer := range request.Successes() {
-		if !mayHave(answer) && !answer.AfterFault && !answer.Doubtful && !answer.ReportsFailure && !slices.Contains(answer.Result.Names, "data") {
-			return answer
+		isSound := !answer.AfterFault && !answer.Doubtful && !answer.ReportsFailure && !slices.Contains(answer.Result.Names, "data")
+		if isSound && !mayHave(answer) && (fullest == nil || len(answer.Data.Names) > len(fullest.Data.Names)) {
+			fullest = answer
 		}
 	}
-	return nil
+	return fullest
 }
 
 func (p *pass) reportAbsent(request *lifecycle.Request, reads []model.Read, severity diag.Severity, consequence string) {

@@ -25,7 +25,7 @@ var noUpdateTrigger = &Rule{
 
 A trigger is the function's ‹currentVersion›, an asset hash, a digest of files, a timestamp, a random value, or a
 property with a whole word in its name that says that it is bumped by hand (‹Revision›, ‹Nonce›, ‹ForceUpdate› and the like). ‹DependsOn› is
-none. The rule is silent for ‹AwsCustomResource›, and for a handler that by design does no work on Update.`),
+none, and a version within a path is none for a parameter. The rule is silent for ‹AwsCustomResource›, and for a handler that by design does no work on Update.`),
 	Why: doc(`
 CloudFormation sends Update only when the resource's own properties change. New code in the function deploys without
 complaint, and never runs.`),
@@ -35,33 +35,28 @@ complaint, and never runs.`),
 	check:      checkUpdateTrigger,
 }
 
-const thenNoUpdate = ", but no property holds it, so changing it sends no Update"
-
 func checkUpdateTrigger(p *pass) {
 	properties := p.Resource.Properties
-	if p.Resource.SDKCalls != nil || p.Provider.Kind == model.SDKCaller || !isInView(properties) || hazard.Trigger(p.Subject) != nil || p.Life != nil && hazard.RunsOnce(p.Life) {
+	if p.Resource.SDKCalls != nil || p.Provider.Kind == model.SDKCaller || !isInView(properties) || p.Life != nil && hazard.RunsOnce(p.Life) {
+		return
+	}
+	trigger, parameters := hazard.Trigger(p.Subject), hazard.HiddenParameters(p.Subject)
+	if trigger != nil && (parameters == nil || !hazard.IsPartOfPath(trigger)) {
 		return
 	}
 	hasProperties := slices.ContainsFunc(properties.Alternatives(), func(v model.Value) bool { return len(v.Fields) > 0 })
 	finding := diag.Finding{Severity: diag.Warning, Help: triggerAdvice(p.Resource)}
 	impostor, ref := hazard.FalseTrigger(p.Subject)
-	parameter := hazard.HiddenParameterOf(p.Subject)
 	switch isEvaluated := p.Life != nil && len(p.Life.Update.Answers)+len(p.Life.Update.Calls) > 0; {
-	case impostor != nil:
+	case impostor != nil && trigger == nil:
 		reason := "names the function, not its code"
 		if ref.Kind == model.PinnedVersion {
 			reason = "holds a version whose asset hash is pinned"
 		}
 		finding.Message = impostor.Name + " of " + who + " " + reason + ", so an edit to the handler sends no Update"
 		finding.Related = []source.Label{{Span: impostor.Key.Or(impostor.Value.Span), Message: "this stays the same when the code changes"}}
-	case parameter != nil && parameter.Job != nil:
-		finding.Message = "the handler of " + who + " starts " + parameter.Job.ID + ", which uses the parameter " + parameter.Name + thenNoUpdate
-		finding.Help = "Add " + parameter.Name + " to its properties, so that a new value runs " + parameter.Job.ID + " again."
-		finding.Related = []source.Label{{Span: parameter.Entry, Message: "the parameter enters " + parameter.Job.ID + " here"}, parameter.Use}
-	case parameter != nil:
-		finding.Message = "the handler of " + who + " uses the parameter " + parameter.Name + thenNoUpdate
-		finding.Help = "Pass " + parameter.Name + " as a property, and read it from the event."
-		finding.Related = []source.Label{{Span: parameter.Entry, Message: "the parameter enters the function here"}, parameter.Use}
+	case parameters != nil:
+		finding = hiddenParameterFinding(parameters)
 	case isEvaluated && !hasProperties && !hazard.MayRunOnce(p.Life):
 		finding.Message = who + " has no property that can change, so its handler never gets an Update"
 	case isEvaluated && hasProperties:
@@ -73,6 +68,31 @@ func checkUpdateTrigger(p *pass) {
 	}
 	finding.Help = mendFirst(p.Subject) + finding.Help
 	p.report(finding)
+}
+
+func hiddenParameterFinding(parameters []hazard.HiddenParameter) diag.Finding {
+	first, place := parameters[0], "the function"
+	if first.Job != nil {
+		place = first.Job.ID
+	}
+	finding := diag.Finding{Severity: diag.Warning}
+	var names []string
+	for _, parameter := range parameters {
+		names = append(names, parameter.Name)
+		finding.Related = append(finding.Related, source.Label{Span: parameter.Entry, Message: parameter.Name + " enters " + place + " here"})
+	}
+	finding.Related = append(finding.Related, first.Use)
+	uses := "uses the parameter " + first.Name + ", but no property holds it, so changing it sends no Update"
+	if len(names) > 1 {
+		uses = "uses the parameters " + list(names) + ", but no property holds them, so changing one sends no Update"
+	}
+	finding.Message = "the handler of " + who + " " + uses
+	finding.Help = "Pass " + list(names) + " in the properties, and have the handler read the event instead."
+	if first.Job != nil {
+		finding.Message = "the handler of " + who + " starts " + place + ", which " + uses
+		finding.Help = "Add " + list(names) + " to its properties, so that a new value runs " + place + " again."
+	}
+	return finding
 }
 
 // isInView reports whether every property is known, and known not to come from unread code.

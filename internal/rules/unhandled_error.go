@@ -4,8 +4,11 @@ import (
 	"slices"
 
 	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -17,13 +20,12 @@ var unhandledError = &Rule{
 - **error**: the crash is certain, as with an undefined name or a property that the template does not set. On Update
   only, of a resource with no property, that is a latent warning.
 - **warning**: an outside call (also one made while the code loads), a ‹raise› or a ‹log.Fatal› can end the handler with
-  no response; or the error path swallows the error; or it crashes before it sends.
+  no response; or the error path swallows the error; or it crashes before it sends, or on an undefined name.
 - **note**: only the call's own errors are caught (‹ClientError›, ‹URLError›), and any other ends the handler; or the only
   unguarded call is ‹sts.get_caller_identity›.
 
 Building a client, reading the event's standard keys or a property that is set, a failure of the PUT itself, and
-anything after the response are not reported. Neither is a framework handler, which is meant to throw. A handler
-that does answer, but whose own mistake makes every such request fail, is listed as unanalysed with the cause.`),
+anything after the response are not reported. Neither is a framework handler, which is meant to throw.`),
 	Why: doc(`
 A handler that dies tells CloudFormation nothing. A missing permission, which should fail the stack in seconds with a
 clear reason, becomes a long wait and a timeout that names no cause.`),
@@ -66,6 +68,7 @@ func checkUnhandledError(p *pass) {
 		}
 		p.reportHang(crash, diag.Warning, path+" in the handler of "+who+" crashes before it responds ("+crash.Fault.What+")", "Mend that, so that this path reaches its response.")
 	}
+	p.checkBrokenErrorPaths()
 	isOrdinary := func(hang *lifecycle.Hang) bool { return !hang.Certain && !hang.Fault.IsCrash() }
 	if failure := find(func(r *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) && r == p.Life.Import }); failure != nil {
 		p.reportHang(failure, severityOfFailure(failure), "if "+lifecycle.DescribeFault(failure.Fault)+" while the code loads, the handler of "+who+" never starts",
@@ -81,6 +84,25 @@ func checkUnhandledError(p *pass) {
 	} else if failure := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return isOrdinary(hang) }); failure != nil {
 		p.reportHang(failure, diag.Note, "the handler of "+who+" catches only the errors that "+failure.Fault.What+" reports; any other ends it without a response",
 			p.guardAdvice())
+	}
+}
+
+// checkBrokenErrorPaths reports an undefined name in the handling of an error, where an outer guard
+// still answers. The handling never works, and the stack is told of the name in place of the error.
+func (p *pass) checkBrokenErrorPaths() {
+	if len(hazard.CertainFailures(p.Subject)) > 0 {
+		return
+	}
+	for _, outcome := range hazard.Outcomes(p.Subject) {
+		if fault := outcome.Fault; fault != nil && fault.Kind == eval.UndefinedName && fault.Follows && outcome.Status == library.Failed {
+			p.report(diag.Finding{
+				Severity: diag.Warning, Span: fault.Span,
+				Message: "the error path in the handler of " + who + " crashes (" + fault.What + "), so the error is not handled and the request fails for the wrong reason",
+				Help:    "Import or define the name.",
+				Steps:   then(outcome.Steps, source.Label{Span: outcome.Span, Message: "the answer is FAILED"}),
+			})
+			return
+		}
 	}
 }
 

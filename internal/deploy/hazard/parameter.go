@@ -20,20 +20,21 @@ type HiddenParameter struct {
 	Use   source.Label
 }
 
-// HiddenParameterOf returns the first such parameter, or nil.
-func HiddenParameterOf(s *lifecycle.Subject) *HiddenParameter {
+// HiddenParameters returns those of a subject's that enter where the first does: the function, or one job.
+func HiddenParameters(s *lifecycle.Subject) []HiddenParameter {
 	if s.Life == nil {
 		return nil
 	}
 	carried := s.Resource.Properties.AllRefs()
-	candidates := slices.Concat(parametersOfUpdate(s.Life.Update), parametersOfJobs(s))
-	for _, candidate := range candidates {
+	var hidden []HiddenParameter
+	for _, candidate := range slices.Concat(parametersOfUpdate(s.Life.Update), parametersOfJobs(s)) {
 		isCarried := slices.ContainsFunc(carried, func(ref model.Ref) bool { return ref.Kind == model.Parameter && ref.Name == candidate.Name })
-		if !isCarried && !isLogSetting(candidate.Name) {
-			return &candidate
+		isListed := slices.ContainsFunc(hidden, func(other HiddenParameter) bool { return other.Name == candidate.Name })
+		if !isCarried && !isListed && !isLogSetting(candidate.Name) && (hidden == nil || hidden[0].Job == candidate.Job) {
+			hidden = append(hidden, candidate)
 		}
 	}
-	return nil
+	return hidden
 }
 
 func parametersOfUpdate(update *lifecycle.Request) []HiddenParameter {

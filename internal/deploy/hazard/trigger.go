@@ -14,6 +14,12 @@ func Trigger(s *lifecycle.Subject) *model.Field {
 	return findProperty(s, func(field model.Field) bool { return isTrigger(s, field) })
 }
 
+// IsPartOfPath reports whether a trigger is only a version within a longer name, such as the place of
+// a release. Nobody changes that by hand to apply a new parameter.
+func IsPartOfPath(trigger *model.Field) bool {
+	return !isTriggerName(trigger.Name) && strings.Contains(trigger.Value.Text, "/") && !slices.ContainsFunc(trigger.Value.AllRefs(), followsEdits)
+}
+
 // FalseTrigger returns a property that names the handler but stays the same when it is edited,
 // and that the handler has no other use for. It returns nil if there is none.
 func FalseTrigger(s *lifecycle.Subject) (*model.Field, model.Ref) {
