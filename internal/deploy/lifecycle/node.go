@@ -11,6 +11,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/js"
+	"github.com/crlint/crlint/internal/interp/js/names"
 )
 
 type nodeProgram struct{ *run }
@@ -85,7 +86,7 @@ func (p *nodeProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 	pkg, _, _ := strings.Cut(name, "/")
 	hasSDKv3 := p.runtime.Major == 0 || p.runtime.Major >= aws.NodeWithSDKv3
 	switch {
-	case js.IsNodeModule(name) || name != imp.Path && strings.HasPrefix(imp.Path, "node:") || p.mayHoldMore():
+	case names.AnyNode.HasModule(name) || name != imp.Path && strings.HasPrefix(imp.Path, "node:") || p.mayHoldMore():
 	case pkg == "aws-sdk":
 		if p.runtime.Major >= aws.NodeWithSDKv3 && !p.isPackaged(pkg, from) {
 			return p.missing(LoadProblem{

@@ -167,6 +167,10 @@ func (m *Machine) putKey(st *State, o *Object, key, v Value) {
 	key = st.Deref(key)
 	position, isPosition := NumberOf(key)
 	name, isKnown := m.KeyName(key)
+	if o.Kind == List && !isPosition && isKnown { // JavaScript takes "0" for 0
+		n, err := strconv.Atoi(name)
+		position, isPosition = float64(n), err == nil
+	}
 	switch {
 	case o.Kind == List && isPosition && position >= 0 && position < float64(len(o.Items)):
 		o.Items[int(position)] = v

@@ -22,7 +22,7 @@ func (m *Machine) execProduced(st *State, sc *scope, s *ir.Each, producer *Nativ
 		sc = m.newScope(sc, s.Frame)
 	}
 	jumps, endings := map[ending]*ir.Label{}, map[*ir.Label]ending{}
-	body := m.blockAsFunction(sc, s.Value, s.Body, func(r Result) Result {
+	body := m.blockAsFunction(sc, s.Frame, s.Value, s.Body, func(r Result) Result {
 		end := ending{r.Exit, r.label}
 		if end == (ending{continued, s.Label}) {
 			return Result{State: r.State, Value: m.Semantics.Nothing()}
@@ -48,7 +48,7 @@ func (m *Machine) execProduced(st *State, sc *scope, s *ir.Each, producer *Nativ
 func (m *Machine) execWith(st *State, sc *scope, s *ir.With) Results {
 	endings := []ending{{}}
 	which, value := m.allocate(1), m.allocate(1)
-	body := m.blockAsFunction(sc, s.Value, s.Body, func(r Result) Result {
+	body := m.blockAsFunction(sc, nil, s.Value, s.Body, func(r Result) Result {
 		if r.Exit == Throw {
 			return r
 		}
@@ -75,13 +75,17 @@ func (m *Machine) execWith(st *State, sc *scope, s *ir.With) Results {
 }
 
 // blockAsFunction returns a function that runs a block with its argument in a variable.
-// Divert replaces each result that leaves the block early.
-func (m *Machine) blockAsFunction(sc *scope, argument *ir.Var, block []ir.Stmt, divert func(Result) Result) *Native {
+// The frame, if there is one, is made anew for each call. Divert replaces each result that leaves the block early.
+func (m *Machine) blockAsFunction(outer *scope, frame *ir.Frame, argument *ir.Var, block []ir.Stmt, divert func(Result) Result) *Native {
 	stack := slices.Clip(slices.Clone(m.stack))
 	return &Native{func(c *Call) Results {
 		// The block is still part of the function that it is written in.
 		defer func(producing []activation) { m.stack = producing }(m.stack)
 		m.stack = stack
+		sc := outer
+		if frame != nil {
+			sc = m.newScope(outer, frame)
+		}
 		c.State.heap.set(sc.address(argument), m.OrElse(c.State, c.Arg(0), m.Semantics.Nothing()))
 		results := m.exec(c.Return(nil), sc, block).Giving(m.Semantics.Nothing())
 		for i, r := range results {

@@ -54,6 +54,7 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 		class.Members = append(class.Members, ir.Entry{Key: at.Text(constructorName), Value: l.defaultConstructor(at, &instance)})
 	}
 	body = append(body, at.Set(self, class))
+	body = append(body, l.decorators(members, self)...)
 	if statics := l.initialiser(at, members, true); statics != nil {
 		body = append(body, &ir.Do{X: at.Call(at.Intrinsic(ir.Bind, statics, at.Use(self)))})
 	}
@@ -69,6 +70,24 @@ func (l *lowerer) bases(class *syntax.Node) []ir.Expr {
 		return nil
 	}
 	return []ir.Expr{l.expr(base)}
+}
+
+// decorators applies those of each method, the nearest first.
+func (l *lowerer) decorators(members []*syntax.Node, class *ir.Var) (body []ir.Stmt) {
+	var pending []*syntax.Node // TypeScript's grammar puts them before the method, and JavaScript's in it
+	for _, member := range members {
+		if member.Is("decorator") {
+			pending = append(pending, member)
+			continue
+		}
+		for _, decorator := range slices.Backward(append(pending, member.All("decorator")...)) {
+			if at := l.at(decorator); member.Is("method_definition") {
+				body = append(body, &ir.Do{X: at.Intrinsic(decorate, l.expr(decorator.First()), at.Use(class), l.key(member.Get("name")))})
+			}
+		}
+		pending = nil
+	}
+	return body
 }
 
 func (l *lowerer) isConstructor(member *syntax.Node) bool {

@@ -1,8 +1,6 @@
 package js
 
 import (
-	"strings"
-
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/syntax"
 )
@@ -54,6 +52,7 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 	case "new_expression":
 		return &ir.Call{At: at, Func: l.expr(n.Get("constructor")), Args: l.arguments(n.Get("arguments").Named()), New: true}
 	case "yield_expression":
+		l.usesYielded = true
 		return l.yield(n)
 	}
 	return l.operation(n)
@@ -64,9 +63,11 @@ const ImportMeta = "import.meta"
 
 func (l *lowerer) name(at ir.At, name string) ir.Expr {
 	if v := l.scope.Lookup(name); v != nil {
-		return at.Use(v)
+		return l.use(at, v)
 	}
 	switch name {
+	case "NaN":
+		return &ir.Opaque{At: at}
 	case "undefined":
 		return &ir.Undefined{At: at}
 	case "arguments":
@@ -116,7 +117,7 @@ func (l *lowerer) object(n *syntax.Node) ir.Expr {
 			key := member.Get("key")
 			record.Entries = append(record.Entries, ir.Entry{Key: l.key(key), Value: l.named(member.Get("value"), l.Text(key))})
 		case "spread_element":
-			record.Entries = append(record.Entries, ir.Entry{Value: l.expr(member.First())})
+			record.Entries = append(record.Entries, ir.Entry{Value: l.at(member).Intrinsic(valuesOf, l.expr(member.First()))})
 		case "method_definition":
 			record.Entries = append(record.Entries, l.method(member))
 		default:
@@ -130,9 +131,10 @@ func (l *lowerer) arguments(nodes []*syntax.Node) []ir.Arg {
 	args := make([]ir.Arg, len(nodes))
 	for i, n := range nodes {
 		if args[i].Spread = n.Is("spread_element"); args[i].Spread {
-			n = n.First()
+			args[i].Value = l.at(n).Intrinsic(listOf, l.expr(n.First()))
+		} else {
+			args[i].Value = l.expr(n)
 		}
-		args[i].Value = l.expr(n)
 	}
 	return args
 }
@@ -170,100 +172,4 @@ func (l *lowerer) chain(n *syntax.Node, rest func(ir.Expr) ir.Expr) ir.Expr {
 		isNull := &ir.Unary{Op: ir.IsNull, X: &ir.Assign{At: at, Target: at.Use(held), Value: x}}
 		return &ir.Cond{At: at, Test: isNull, Then: &ir.Undefined{At: at}, Else: rest(link(at.Use(held)))}
 	})
-}
-
-func (l *lowerer) operation(n *syntax.Node) ir.Expr {
-	at, operator := l.at(n), l.Text(n.Get("operator"))
-	switch n.Kind {
-	case "await_expression":
-		return &ir.Unary{At: at, Op: ir.Await, X: l.expr(n.First())}
-	case "ternary_expression":
-		return &ir.Cond{At: at, Test: l.expr(n.Get("condition")), Then: l.expr(n.Get("consequence")), Else: l.expr(n.Get("alternative"))}
-	case "sequence_expression":
-		parts := n.Named()
-		var body []ir.Stmt
-		for _, part := range parts[:len(parts)-1] {
-			body = append(body, &ir.Do{X: l.expr(part)})
-		}
-		return &ir.Block{At: at, Body: body, Result: l.expr(parts[len(parts)-1])}
-	case "assignment_expression":
-		left := n.Get("left")
-		name := l.Text(left)
-		return l.assignment(left, l.named(n.Get("right"), name[strings.LastIndexByte(name, '.')+1:]))
-	case "augmented_assignment_expression":
-		return l.assignment(n.Get("left"), binary(at, strings.TrimSuffix(operator, "="), l.expr(n.Get("left")), l.expr(n.Get("right"))))
-	case "update_expression":
-		one := &ir.Number{At: at, Value: 1}
-		updated := l.assignment(n.Get("argument"), binary(at, operator[:1], l.expr(n.Get("argument")), one))
-		if n.Children[0].IsNamed {
-			return binary(at, map[string]string{"++": "-", "--": "+"}[operator], updated, one)
-		}
-		return updated
-	case "binary_expression":
-		return binary(at, operator, l.expr(n.Get("left")), l.expr(n.Get("right")))
-	case "unary_expression":
-		return l.unary(at, operator, n.Get("argument"))
-	}
-	return &ir.Opaque{At: at}
-}
-
-func (l *lowerer) assignment(target *syntax.Node, value ir.Expr) ir.Expr {
-	at := l.at(target)
-	switch {
-	case target.Is("identifier"):
-		return &ir.Assign{At: at, Target: at.Use(l.variable(l.Text(target))), Value: value}
-	case target.Is("member_expression"), target.Is("subscript_expression"):
-		return &ir.Assign{At: at, Target: l.expr(target), Value: value}
-	}
-	held := l.scope.Temp()
-	return &ir.Block{At: at, Body: append(one(at.Set(held, value)), l.assign(target, at.Use(held))...), Result: at.Use(held)}
-}
-
-func (l *lowerer) unary(at ir.At, operator string, operand *syntax.Node) ir.Expr {
-	x := l.expr(operand)
-	switch operator {
-	case "!":
-		return at.Not(x)
-	case "void":
-		return &ir.Block{At: at, Body: one(&ir.Do{X: x}), Result: &ir.Undefined{At: at}}
-	case "typeof":
-		// This is how a program asks whether a name exists.
-		if _, isUndeclared := x.(*ir.Builtin); isUndeclared {
-			l.module.Dynamic = true
-		}
-		return at.Intrinsic(ir.TypeOf, x)
-	case "delete":
-		switch x := x.(type) {
-		case *ir.Attr:
-			return at.Intrinsic(ir.Remove, x.X, at.Text(x.Name))
-		case *ir.Index:
-			return at.Intrinsic(ir.Remove, x.X, x.Key)
-		}
-	case "+":
-		return at.Call(&ir.Builtin{At: at, Name: "Number"}, x)
-	case "-":
-		return binary(at, "-", &ir.Number{At: at}, x)
-	case "~":
-		return binary(at, "-", &ir.Number{At: at, Value: -1}, x)
-	}
-	return &ir.Opaque{At: at, Parts: []ir.Expr{x}}
-}
-
-var binaryOperators = map[string]ir.Op{
-	"+": ir.Add, "-": ir.Subtract, "*": ir.Multiply, "/": ir.Divide, "%": ir.Modulo,
-	"&&": ir.And, "||": ir.Or, "??": ir.Coalesce,
-	"===": ir.Equal, "==": ir.LooseEqual, "<": ir.Less, "<=": ir.LessOrEqual, "in": ir.In, "instanceof": ir.InstanceOf,
-}
-
-var negatedOperators = map[string]ir.Op{"!==": ir.Equal, "!=": ir.LooseEqual, ">": ir.LessOrEqual, ">=": ir.Less}
-
-func binary(at ir.At, operator string, x, y ir.Expr) ir.Expr {
-	if op, ok := negatedOperators[operator]; ok {
-		return at.Not(&ir.Binary{At: at, Op: op, X: x, Y: y})
-	}
-	op, ok := binaryOperators[operator]
-	if !ok {
-		op = ir.Bitwise
-	}
-	return &ir.Binary{At: at, Op: op, X: x, Y: y}
 }

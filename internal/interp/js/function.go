@@ -1,6 +1,8 @@
 package js
 
 import (
+	"slices"
+
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/syntax"
 )
@@ -46,7 +48,7 @@ func (l *lowerer) lowerFunction(n *syntax.Node, name string, inner context) *ir.
 	if n.Get("name") != nil {
 		name = l.Text(n.Get("name"))
 	}
-	function := &ir.Func{At: ir.At{Span: l.Head(n, body)}, Name: name, Async: n.Has("async") || inner.yieldAwaits}
+	function := &ir.Func{At: ir.At{Span: l.Head(n, body)}, Name: name, Async: n.Has("async") && !n.Has("*") || inner.yieldAwaits}
 	defer l.enter(function, !n.Is("arrow_function"), inner)()
 
 	params := n.Get("parameters").Named()
@@ -62,9 +64,12 @@ func (l *lowerer) lowerFunction(n *syntax.Node, name string, inner context) *ir.
 	if inner.setUp != nil && !inner.setUp.isDerived {
 		function.Body = append(function.Body, l.setUpInstance(function.At)...)
 	}
-	if body.Is("statement_block") {
+	switch {
+	case n.Has("*") && !inner.yieldAwaits:
+		function.Body = append(function.Body, l.generatorBody(function.At, body)...)
+	case body.Is("statement_block"):
 		function.Body = append(function.Body, l.functionBody(body)...)
-	} else {
+	default:
 		function.Body = append(function.Body, &ir.Return{At: l.at(body), X: l.expr(body)})
 	}
 	if all := l.scope.Vars[argumentsVar]; all != nil {
@@ -78,10 +83,15 @@ func (l *lowerer) gatherArguments(all *ir.Var) {
 	function := l.function
 	function.Params = append(function.Params, ir.Param{Var: l.scope.Temp(), Kind: ir.RestPositional})
 	list := &ir.List{At: function.At}
-	for _, param := range function.Params {
+	var defaults []ir.Stmt // are not among the arguments, so are applied afterwards
+	for i, param := range function.Params {
+		if param.Default != nil {
+			defaults = append(defaults, function.Set(param.Var, orDefault(function.At, function.Use(param.Var), param.Var, param.Default)))
+			function.Params[i].Default = nil
+		}
 		list.Items = append(list.Items, ir.Arg{Value: function.Use(param.Var), Spread: param.Kind == ir.RestPositional})
 	}
-	function.Body = append(one(function.Set(all, list)), function.Body...)
+	function.Body = slices.Concat(one(function.Set(all, function.Intrinsic(argumentsOf, list))), defaults, function.Body)
 }
 
 func (l *lowerer) parameter(n *syntax.Node) {
@@ -114,20 +124,31 @@ func (l *lowerer) parameter(n *syntax.Node) {
 	l.function.Params = append(l.function.Params, param)
 }
 
-// yield collects: a generator is run to its end when it is called.
+// generatorBody returns the statement that gives a generator, whose body takes the function to call at each yield.
+func (l *lowerer) generatorBody(at ir.At, body *syntax.Node) []ir.Stmt {
+	inner := &ir.Func{At: at}
+	leave := l.enter(inner, false, context{})
+	inner.Params = []ir.Param{{Var: l.scope.Declare(yieldVar)}}
+	inner.Body = l.functionBody(body)
+	usesYielded := l.usesYielded
+	leave()
+	give := &ir.Return{At: at, X: at.Intrinsic(generatorOf, inner)}
+	if usesYielded {
+		return []ir.Stmt{&ir.Do{X: &ir.Opaque{At: at, Unfollowed: "a generator may be resumed with values"}}, give}
+	}
+	return one(give)
+}
+
 func (l *lowerer) yield(n *syntax.Node) ir.Expr {
 	at, value := l.at(n), l.expr(n.First())
-	if l.yieldAwaits || l.function == nil {
+	consumer := l.scope.Lookup(yieldVar)
+	if l.yieldAwaits || consumer == nil {
 		return &ir.Unary{At: at, Op: ir.Await, X: value}
 	}
-	if l.function.Yields == nil {
-		l.function.Yields = l.function.Frame.NewVar("")
+	if !n.Has("*") {
+		return at.Call(at.Use(consumer), value)
 	}
-	call := at.Intrinsic(ir.Append, at.Use(l.function.Yields), value)
-	call.Args[1].Spread = n.Has("*")
-	yielded := &ir.Opaque{At: at, Parts: []ir.Expr{call}}
-	if !l.function.Async {
-		yielded.Unfollowed = "a generator may be resumed with values"
-	}
-	return yielded
+	item := l.scope.Temp()
+	each := &ir.Each{At: at, Label: &ir.Label{}, Value: item, X: at.Intrinsic(iterableOf, value), Body: one(&ir.Do{X: at.Call(at.Use(consumer), at.Use(item))})}
+	return &ir.Block{At: at, Body: one(each), Result: &ir.Opaque{At: at}}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/js/names"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/interp/syntax"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -25,7 +27,10 @@ func Lower(name string, text *source.Text) (*ir.Module, error) {
 		return nil, describeFlaw(tree)
 	}
 	top := ir.NewScope()
-	l := &lowerer{Tree: tree, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top, mergeable: map[*ir.Var]bool{}}
+	l := &lowerer{
+		Tree: tree, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top, isTypeScript: grammar == syntax.TypeScript,
+		namespaced: map[string][]string{}, mergeable: map[*ir.Var]bool{}, constants: map[*ir.Var]bool{}, imported: map[*ir.Var]binding{},
+	}
 	at := l.at(tree.Root)
 	module := top.Declare("module")
 	l.exports = top.Temp()
@@ -72,7 +77,11 @@ type lowerer struct {
 	exports  *ir.Var
 	exported []ir.Stmt // run when the module's body has
 	// mergeable are the classes, functions, enums and namespaces so far, to which a namespace can add members.
-	mergeable map[*ir.Var]bool
+	mergeable    map[*ir.Var]bool
+	namespaced   map[string][]string // what each namespace exports
+	constants    map[*ir.Var]bool
+	imported     map[*ir.Var]binding // from the program's own modules
+	isTypeScript bool
 	context
 }
 
@@ -83,6 +92,7 @@ type context struct {
 	owner    *ir.Scope // of the nearest function that has its own this and arguments
 	// yieldAwaits is set in a generator that TypeScript made of an async function.
 	yieldAwaits bool
+	usesYielded bool   // the generator reads what it is resumed with
 	setUp       *setUp // set in a constructor
 }
 
@@ -90,6 +100,7 @@ type context struct {
 const (
 	thisVar      = "%this"
 	classVar     = "%class"
+	yieldVar     = "%yield"
 	fieldsVar    = "%fields"
 	argumentsVar = "%arguments"
 )
@@ -109,8 +120,29 @@ func (l *lowerer) declareImplicitGlobals() {
 			}
 			l.declarePattern(left)
 		}
+		if l.patches(n) {
+			l.module.Body = append(l.module.Body, &ir.Do{X: l.at(n).Intrinsic(patch)})
+		}
 		return true
 	})
+}
+
+// patches reports whether a node may add to the globals or the standard objects: it assigns to
+// a member of one, or loads a package just for its effects.
+func (l *lowerer) patches(n *syntax.Node) bool {
+	switch n.Kind {
+	case "assignment_expression", "augmented_assignment_expression":
+		owner := l.Text(n.Get("left").Get("object"))
+		return names.AnyNode.HasGlobal(strings.TrimSuffix(owner, ".prototype")) && owner != "process" || names.AnyNode.HasModule(owner)
+	case "arguments":
+		first := l.Text(n.First())
+		return first == "global" || first == "globalThis" || strings.HasSuffix(first, ".prototype") && names.AnyNode.HasGlobal(stdlib.RootOf(first))
+	case "import_statement":
+		return n.Find("import_clause") == nil && n.Find("import_require_clause") == nil
+	case "expression_statement":
+		return strings.HasPrefix(l.Text(n), "require(")
+	}
+	return false
 }
 
 // declarePattern declares the names that a binding pattern binds.
@@ -133,11 +165,11 @@ func (l *lowerer) boundNames(n *syntax.Node) []string {
 	case n.Is("variable_declarator"):
 		return l.boundNames(n.Get("name"))
 	case n.Is("object_pattern"), n.Is("array_pattern"), n.Is("rest_pattern"), n.Is("lexical_declaration"), n.Is("variable_declaration"):
-		var names []string
+		var bound []string
 		for _, part := range n.Named() {
-			names = append(names, l.boundNames(part)...)
+			bound = append(bound, l.boundNames(part)...)
 		}
-		return names
+		return bound
 	case isFunctionDeclaration(n), n.Is("class_declaration"), n.Is("abstract_class_declaration"), n.Is("enum_declaration"):
 		return []string{l.Text(n.Get("name"))}
 	case isNamespace(n):
@@ -164,14 +196,14 @@ func isFunction(n *syntax.Node) bool {
 func (l *lowerer) functionBody(body *syntax.Node) []ir.Stmt {
 	var hoisted []ir.Stmt
 	body.Walk(func(n *syntax.Node) bool {
-		var names []string
+		var bound []string
 		switch {
 		case n.Is("variable_declaration"), isFunctionDeclaration(n):
-			names = l.boundNames(n)
+			bound = l.boundNames(n)
 		case n.Is("for_in_statement") && n.Get("kind").Is("var"):
-			names = l.boundNames(n.Get("left"))
+			bound = l.boundNames(n.Get("left"))
 		}
-		for _, name := range names {
+		for _, name := range bound {
 			if l.scope.Vars[name] == nil && name != "exports" && name != "module" {
 				hoisted = append(hoisted, l.at(n).Set(l.scope.Declare(name), &ir.Undefined{At: l.at(n)}))
 			}
@@ -197,10 +229,15 @@ func (l *lowerer) statements(nodes []*syntax.Node) []ir.Stmt {
 			l.module.Dynamic = true
 		case !n.Is("variable_declaration") && !isFunctionDeclaration(n):
 			l.declarePattern(n)
+			l.noteConstants(n)
 		}
 	}
 	var first, rest []ir.Stmt
+	tooEarly, name := l.earlyRead(nodes)
 	for _, n := range nodes {
+		if n == tooEarly {
+			rest = append(rest, &ir.Do{X: l.crash(l.at(name), "ReferenceError", l.Text(name)+" is read before its declaration")})
+		}
 		if isFunctionDeclaration(declaration(n)) || n.Is("import_statement") {
 			first = append(first, l.stmt(n)...)
 		} else {

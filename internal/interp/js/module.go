@@ -8,7 +8,7 @@ import (
 )
 
 func (l *lowerer) importOf(path *syntax.Node) *ir.Import {
-	imp := &ir.Import{At: l.at(path), Path: strings.Trim(l.Text(path), "\"'`")}
+	imp := &ir.Import{At: l.at(path), Path: l.specifier(path)}
 	l.module.Imports = append(l.module.Imports, imp)
 	return imp
 }
@@ -51,9 +51,29 @@ func localName(specifier *syntax.Node) *syntax.Node {
 
 func (l *lowerer) declareImports(n *syntax.Node) {
 	for _, name := range l.importedNames(n) {
-		l.scope.Declare(l.Text(name.local))
+		v := l.scope.Declare(l.Text(name.local))
+		if path := n.Get("source"); strings.HasPrefix(l.Text(path), `'.`) || strings.HasPrefix(l.Text(path), `".`) {
+			l.imported[v] = binding{&ir.Import{At: l.at(path), Path: l.specifier(path)}, name.export}
+		}
 	}
 }
+
+// A binding is where an imported name comes from.
+type binding struct {
+	module *ir.Import
+	export string
+}
+
+// use reads a variable. A name that was out of view when it was imported, as it is in a cycle of imports, is looked up again.
+func (l *lowerer) use(at ir.At, v *ir.Var) ir.Expr {
+	from, isImported := l.imported[v]
+	if !isImported || l.function == nil {
+		return at.Use(v)
+	}
+	return &ir.Cond{At: at, Test: ir.At{}.Intrinsic(isUnread, at.Use(v)), Then: exportOf(at, from.module, from.export), Else: at.Use(v)}
+}
+
+func (l *lowerer) specifier(path *syntax.Node) string { return strings.Trim(l.Text(path), "\"'`") }
 
 func (l *lowerer) importStmt(n *syntax.Node) []ir.Stmt {
 	path := n.Get("source")
@@ -132,6 +152,21 @@ func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr
 		if isLiteral {
 			return l.importOf(args[0])
 		}
+		if choice := args[0]; choice.Is("ternary_expression") {
+			yes, no := l.moduleCall(function, choice.All("consequence")), l.moduleCall(function, choice.All("alternative"))
+			if yes != nil && no != nil {
+				return &ir.Cond{At: at, Test: l.expr(choice.Get("condition")), Then: yes, Else: no}
+			}
+		}
+	case "co", "co.wrap", "_asyncToGenerator", "Promise.coroutine":
+		if !args[0].Is("generator_function") {
+			break
+		}
+		function := l.lowerFunction(args[0], "", context{yieldAwaits: true})
+		if name == "co" {
+			return at.Call(function)
+		}
+		return function
 	case "__importStar", "__toCommonJS", "_interopRequireWildcard":
 		return l.expr(args[0])
 	case "__importDefault", "__toESM", "_interopRequireDefault":

@@ -13,7 +13,7 @@ func promises() stdlib.Table {
 		"Promise.all":        awaitAll,
 		"Promise.allSettled": awaitAll,
 		"Promise.race":       awaitFirst,
-		"Promise.any":        awaitFirst,
+		"Promise.any":        awaitAny,
 		"Promise.withResolvers": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			promise := l.NewPromise(c.State)
 			return c.Return(l.NewDict(c.State, eval.Field{Name: "promise", Value: promise},
@@ -102,12 +102,13 @@ func awaitAll(l *stdlib.Library, c *eval.Call) eval.Results {
 				return l.Await(st, member.Value).Each(func(r eval.Result) eval.Results {
 					switch {
 					case c.Callee.Member == "allSettled" && (r.Exit == eval.Normal || r.Exit == eval.Throw):
-						l.Extend(r.State, values, l.Data(eval.Origins{}))
+						r.Value = outcomeOf(l, r)
 					case r.Exit != eval.Normal:
 						return eval.Results{r}
-					case member.Optional:
-						l.Extend(r.State, values, l.Data(l.OriginsOf(r.State, r.Value)))
-					default:
+					}
+					if member.Optional {
+						r.State.Update(values, func(o *eval.Object) { o.Extra = l.Either(r.State, o.Extra, r.Value) })
+					} else {
 						l.Append(r.State, values, r.Value)
 					}
 					return r.State.Gives(nil)
@@ -115,6 +116,31 @@ func awaitAll(l *stdlib.Library, c *eval.Call) eval.Results {
 			}))
 		}
 		return results.Giving(values)
+	})
+}
+
+// outcomeOf returns what Promise.allSettled says of one promise.
+func outcomeOf(l *stdlib.Library, r eval.Result) eval.Value {
+	status, key := "fulfilled", "value"
+	if r.Exit == eval.Throw {
+		status, key = "rejected", "reason"
+	}
+	return l.NewDict(r.State, eval.Field{Name: "status", Value: eval.String(status)}, eval.Field{Name: key, Value: r.Value})
+}
+
+// awaitAny gives the first promise that is fulfilled, and throws if there is none.
+func awaitAny(l *stdlib.Library, c *eval.Call) eval.Results {
+	return l.Async(c.State, c.Span, func(st *eval.State) eval.Results {
+		results := st.Throws(&eval.Exception{Classes: []string{"AggregateError", "Exception"}})
+		for _, member := range l.Members(st, c.Arg(0)) {
+			results = l.Merge(results.Each(func(r eval.Result) eval.Results {
+				if r.Exit != eval.Throw {
+					return eval.Results{r}
+				}
+				return l.Await(r.State, member.Value)
+			}))
+		}
+		return results
 	})
 }
 
@@ -139,10 +165,12 @@ func promisify(l *stdlib.Library, c *eval.Call) eval.Results {
 		promise := l.NewPromise(c.State)
 		call := *c
 		call.Args = append(c.Arguments(), &eval.Native{Call: func(c *eval.Call) eval.Results {
-			if _, failed := c.Arg(0).(*eval.Exception); failed {
-				return l.Settle(c.State, promise, true, c.Arg(0), c.Span)
-			}
-			return l.Settle(c.State, promise, false, l.OrNothing(c.Arg(1)), c.Span)
+			return l.Cases(c.State, c.Arg(0), func(st *eval.State, err eval.Value) eval.Results {
+				if _, isUnknown := err.(*eval.Unknown); !isUnknown && !eval.IsNothing(err) {
+					return l.Apply(settler(l, promise, true), c.On(st))
+				}
+				return l.Settle(st, promise, false, l.OrNothing(c.Arg(1)), c.Span)
+			})
 		}})
 		return l.Apply(function, &call).Giving(promise)
 	}})

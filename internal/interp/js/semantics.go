@@ -5,6 +5,7 @@ import (
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/js/names"
 )
 
 // semantics is what JavaScript does where languages differ.
@@ -47,13 +48,19 @@ func (semantics) LoopsOverFields() bool  { return true }
 // Item reads x["name"] just as x.name.
 func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
 	name, isKnown := at.KeyName(key)
-	if _, isPosition := eval.NumberOf(key); isKnown && !isPosition {
+	if position, isPosition := positionOf(name); isPosition {
+		if text, isText := eval.TextOf(x); isText && position < len(unitsOf(text)) {
+			return at.Gives(unitsOf(text)[position : position+1].scalar().With(at.OriginsOf(at.State, x)))
+		}
+		return at.Element(x, eval.Number(float64(position)).With(at.OriginsOf(at.State, key)))
+	}
+	if _, isNumber := eval.NumberOf(key); isKnown && !isNumber {
 		return at.Member(x, name)
 	}
 	return at.Element(x, key)
 }
 
-// DictLoopValue stands for an entry of a Map, which is the only dict that for-of accepts.
+// DictLoopValue is unknown: for-of accepts an object only if a library has made it iterable.
 func (semantics) DictLoopValue(at eval.Site, member eval.Member) eval.Value {
 	return at.Data(at.OriginsOf(at.State, member.Key, member.Value))
 }
@@ -62,7 +69,17 @@ func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results 
 	if class, isInstance := at.State.Object(owner).Class.(*eval.Class); isInstance && name == constructorName {
 		return at.Gives(class)
 	}
+	if at.Called && !at.IgnoreApproximations && isAbsent(at, owner, name) {
+		return at.Gives(eval.Undefined)
+	}
 	return at.Property(owner, name)
+}
+
+// isAbsent reports whether an object that is wholly in view is certain not to have a member.
+func isAbsent(at eval.Site, owner eval.Ref, name string) bool {
+	o := at.State.Object(owner)
+	return o.Kind == eval.Dict && o.Class == nil && o.Path == "" && o.Extra == nil && o.Get(name) == nil &&
+		names.AnyNode.HasMember("Object.prototype", name) == eval.No
 }
 
 func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.Results {
@@ -93,6 +110,8 @@ func (s semantics) BuiltinClasses(st *eval.State, v eval.Value) []string {
 	switch o := st.Object(v); {
 	case o == nil:
 		return nil
+	case o.Path == setPath, o.Path == mapPath:
+		return []string{strings.TrimSuffix(o.Path, "()"), "Object"}
 	case o.Kind == eval.List:
 		return []string{"Array", "Object"}
 	case o.Kind == eval.Promise:

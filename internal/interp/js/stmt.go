@@ -26,6 +26,9 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 		if isNamespace(n.First()) {
 			return l.namespace(n.First())
 		}
+		if n.First().Is("yield_expression") {
+			return one(&ir.Do{X: l.yield(n.First())})
+		}
 		// Whole statements are filled in here.
 		if n.First().Is("identifier") && strings.HasPrefix(l.Text(n), source.PlaceholderPrefix) {
 			l.module.Dynamic = true
@@ -74,80 +77,6 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 		return one(&ir.Do{X: &ir.Opaque{At: at, Unfollowed: "a with statement is not followed"}})
 	}
 	return nil // types, and statements that do nothing
-}
-
-func (l *lowerer) declaration(n *syntax.Node) []ir.Stmt {
-	var body []ir.Stmt
-	for _, declarator := range n.Named() {
-		name, value := declarator.Get("name"), declarator.Get("value")
-		if value != nil || n.Is("lexical_declaration") {
-			body = append(body, l.assign(name, l.named(value, l.Text(name)))...)
-		}
-	}
-	return body
-}
-
-// assign stores a value in a target, which may be a pattern.
-func (l *lowerer) assign(target *syntax.Node, value ir.Expr) []ir.Stmt {
-	at := l.at(target)
-	switch {
-	case target.Is("identifier"), target.Is("shorthand_property_identifier_pattern"):
-		return one(at.Set(l.variable(l.Text(target)), value))
-	case target.Is("assignment_pattern"), target.Is("object_assignment_pattern"):
-		return l.assign(target.Get("left"), l.orDefault(at, value, target.Get("right")))
-	case target.Is("member_expression"), target.Is("subscript_expression"):
-		return one(at.Store(l.expr(target), value))
-	case target.Is("parenthesized_expression"), target.Is("non_null_expression"), target.Is("as_expression"):
-		return l.assign(target.First(), value)
-	}
-	whole := l.scope.Temp()
-	body := one(at.Set(whole, value))
-	if target.Is("array_pattern") {
-		return append(body, l.assignItems(target, at.Use(whole))...)
-	}
-	var taken []ir.Expr
-	for _, part := range target.Named() {
-		at := l.at(part)
-		if part.Is("rest_pattern") {
-			rest := l.scope.Temp()
-			body = append(body, at.Set(rest, &ir.Record{At: at, Entries: []ir.Entry{{Value: at.Use(whole)}}}))
-			for _, key := range taken {
-				body = append(body, &ir.Do{X: at.Intrinsic(ir.Remove, at.Use(rest), key)})
-			}
-			body = append(body, l.assign(part.First(), at.Use(rest))...)
-			continue
-		}
-		key, inner := part, part
-		if part.Is("pair_pattern") {
-			key, inner = part.Get("key"), part.Get("value")
-		} else if part.Is("object_assignment_pattern") {
-			key = part.Get("left")
-		}
-		taken = append(taken, l.key(key))
-		body = append(body, l.assign(inner, &ir.Index{At: at, X: at.Use(whole), Key: l.key(key)})...)
-	}
-	return body
-}
-
-func (l *lowerer) assignItems(pattern *syntax.Node, whole ir.Expr) []ir.Stmt {
-	var body []ir.Stmt
-	position := 0
-	for _, part := range pattern.Children {
-		switch at := l.at(part); {
-		case part.Is(","):
-			position++
-		case part.Is("rest_pattern"):
-			rest := at.Intrinsic(ir.Slice, whole, &ir.Number{At: at, Value: float64(position)})
-			body = append(body, l.assign(part.First(), rest)...)
-		case part.IsNamed:
-			body = append(body, l.assign(part, at.Item(whole, position))...)
-		}
-	}
-	return body
-}
-
-func (l *lowerer) orDefault(at ir.At, value ir.Expr, fallback *syntax.Node) ir.Expr {
-	return &ir.Binary{At: at, Op: ir.Coalesce, X: value, Y: l.expr(fallback)}
 }
 
 func (l *lowerer) try(n *syntax.Node) []ir.Stmt {
@@ -222,54 +151,4 @@ func (l *lowerer) jump(n *syntax.Node) []ir.Stmt {
 		}
 	}
 	return nil
-}
-
-func (l *lowerer) loop(n *syntax.Node, name string) []ir.Stmt {
-	at, label := l.at(n), &ir.Label{Name: name}
-	body := func() []ir.Stmt {
-		return l.within(jumpTarget{label: label, isLoop: true, breakable: true}, func() []ir.Stmt { return l.stmt(n.Get("body")) })
-	}
-	if n.Is("for_in_statement") {
-		return l.each(n, label, body)
-	}
-	return l.in(l.scope.Block(), func() []ir.Stmt {
-		loop := &ir.While{At: at, Label: label}
-		var start []ir.Stmt
-		switch initializer := n.Get("initializer"); {
-		case initializer.Is("lexical_declaration"), initializer.Is("variable_declaration"), initializer.Is("expression_statement"):
-			start = l.statements([]*syntax.Node{initializer})
-		case initializer != nil && !initializer.Is("empty_statement"):
-			start = one(&ir.Do{X: l.expr(initializer)})
-		}
-		if condition := n.Get("condition"); condition != nil && !condition.Is("empty_statement") && l.Text(condition) != "(true)" {
-			loop.Test = l.expr(condition)
-		}
-		if increment := n.Get("increment"); increment != nil {
-			loop.Post = one(&ir.Do{X: l.expr(increment)})
-		}
-		if n.Is("do_statement") && loop.Test != nil {
-			loop.Post, loop.Test = one(&ir.If{At: at, Test: loop.Test, Else: one(&ir.Jump{At: at, Label: label})}), nil
-		}
-		loop.Body = body()
-		return append(start, loop)
-	})
-}
-
-func (l *lowerer) each(n *syntax.Node, label *ir.Label, body func() []ir.Stmt) []ir.Stmt {
-	at, scope := l.at(n), l.scope.Loop()
-	item := scope.Temp()
-	loop := &ir.Each{At: at, Label: label, Frame: scope.Frame, Key: item, X: l.expr(n.Get("right"))}
-	if n.Has("of") {
-		loop.Key, loop.Value = nil, item
-	}
-	if n.Has("await") {
-		loop.X = &ir.Unary{At: at, Op: ir.Await, X: loop.X}
-	}
-	loop.Body = l.in(scope, func() []ir.Stmt {
-		if kind := n.Get("kind"); kind != nil && !kind.Is("var") {
-			l.declarePattern(n.Get("left"))
-		}
-		return append(l.assign(n.Get("left"), at.Use(item)), body()...)
-	})
-	return one(loop)
 }

@@ -10,12 +10,23 @@ func setTimer(l *stdlib.Library, c *eval.Call) eval.Results {
 	if first := 2; len(c.Args) > first {
 		call.Args = c.Args[first:]
 	}
+	callback := c.Arg(0)
 	if c.Callee.Path == "setInterval" {
-		l.Approximate(c.State, c.Span, "a repeating timer is followed for one turn")
+		callback = repeating(l, callback, call)
 	}
-	c.State.SetTimer(c.Arg(0), call, l.OriginsOf(c.State, c.Arg(1)).Has(eval.Deadline))
+	c.State.SetTimer(callback, call, l.OriginsOf(c.State, c.Arg(1)).Has(eval.Deadline))
 	site := l.Origin(eval.Source{Kind: eval.Timer, Name: "timer", Span: c.Span})
 	return c.Return(l.Unknown(eval.Unknown{From: site, Traits: eval.Truthy}))
+}
+
+// repeating returns a function that sets its timer again before it calls the callback, which may clear it.
+func repeating(l *stdlib.Library, callback eval.Value, call eval.Call) eval.Value {
+	tick := &eval.Native{}
+	tick.Call = func(c *eval.Call) eval.Results {
+		c.State.SetTimer(tick, call, false)
+		return l.Apply(callback, c)
+	}
+	return tick
 }
 
 func clearTimer(l *stdlib.Library, c *eval.Call) eval.Results {

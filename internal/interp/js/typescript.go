@@ -58,7 +58,15 @@ func (l *lowerer) namespace(n *syntax.Node) []ir.Stmt {
 	outerExports, outerExported := l.exports, l.exported
 	defer func() { l.exports, l.exported = outerExports, outerExported }()
 	l.exports, l.exported = namespace, nil
-	body = append(body, l.in(l.scope.Block(), func() []ir.Stmt { return l.functionBody(n.Get("body")) })...)
+	// What an earlier declaration of the namespace exports is in scope too.
+	earlier, whole := l.scope.Block(), l.Text(n.Get("name"))
+	for _, name := range l.namespaced[whole] {
+		body = append(body, at.Set(earlier.Declare(name), &ir.Attr{At: at, X: at.Use(namespace), Name: name}))
+	}
+	for _, member := range n.Get("body").Named() {
+		l.namespaced[whole] = append(l.namespaced[whole], l.boundNames(member.Get("declaration"))...)
+	}
+	body = append(body, l.in(earlier.Block(), func() []ir.Stmt { return l.functionBody(n.Get("body")) })...)
 	return append(body, l.exported...)
 }
 

@@ -74,6 +74,8 @@ type Library struct {
 	ErrorsAreFaults bool
 	// ImportPathChanged is set once the program has changed where imports are looked up.
 	ImportPathChanged bool
+	// Patched is set once the program may have added to what the language predefines, as a polyfill does.
+	Patched bool
 
 	language *Language
 	host     Host
@@ -104,7 +106,7 @@ func (l *Library) Builtin(_ *eval.State, name string) eval.Value {
 
 func (l *Library) predefines(name string) bool {
 	if l.language.Predefines != nil {
-		return l.language.Predefines(l.Version, name)
+		return l.language.Predefines(l.Version, name) || l.Patched && l.language.Predefines(Version{}, name)
 	}
 	return l.language.Globals[name] || l.language.Functions[name] != nil
 }

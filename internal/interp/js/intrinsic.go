@@ -1,0 +1,132 @@
+package js
+
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// The operations that only this lowering uses.
+const (
+	iterableOf    ir.Intrinsic = "%iterable"  // (x): what a for-of loop runs over
+	listOf        ir.Intrinsic = "%items"     // (x): what a spread or an array pattern takes apart
+	valuesOf      ir.Intrinsic = "%values"    // (x): what a spread in an object copies
+	keyName       ir.Intrinsic = "%key"       // (key): a position as the text that a for-in loop visits
+	generatorOf   ir.Intrinsic = "%generator" // (body)
+	isExactlyNull ir.Intrinsic = "%null"      // (x): whether it is known to be null and not undefined
+	isUnread      ir.Intrinsic = "%unread"    // (module): whether it is out of view, as in a cycle of imports
+	argumentsOf   ir.Intrinsic = "%given"     // (list): without the undefined items at its end
+	assignLength  ir.Intrinsic = "%length"    // (x, n)
+	crash         ir.Intrinsic = "%crash"     // (class, clause)
+	patch         ir.Intrinsic = "%patch"     // (): the program may add to the globals and the standard objects
+	decorate      ir.Intrinsic = "%decorate"  // (decorator, class, name)
+)
+
+func intrinsics() stdlib.Table {
+	return stdlib.Table{
+		string(ir.TypeOf):  stdlib.Splitting(typeOf),
+		string(ir.Default): stdlib.Splitting(defaultExport),
+		string(iterableOf): ifSpecial(iterable),
+		string(listOf):     ifSpecial(itemsOf),
+		string(valuesOf):   func(l *stdlib.Library, c *eval.Call) eval.Results { return ownValues(l, c, c.Args[0]) },
+		string(keyName): func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return c.Return(keyAsText(l, c.State, eval.Member{Key: c.Args[0]}))
+		},
+		string(generatorOf):  newGenerator,
+		string(argumentsOf):  givenArguments,
+		string(assignLength): stdlib.AsMethod(setLength),
+		string(decorate):     decorateMethod,
+		string(isExactlyNull): func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			s, ok := c.Arg(0).(*eval.Scalar)
+			return c.Return(eval.Bool(ok && s.Kind == eval.NullKind))
+		},
+		string(isUnread): func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			u, ok := c.Arg(0).(*eval.Unknown)
+			return c.Return(eval.Bool(ok && u.Path == ""))
+		},
+		string(crash): func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			class, _ := eval.TextOf(c.Arg(0))
+			what, _ := eval.TextOf(c.Arg(1))
+			return c.State.Crash(eval.UndefinedName, c.Span, what, class)
+		},
+		string(patch): func(l *stdlib.Library, c *eval.Call) eval.Results {
+			l.Patched = true
+			return c.Return(eval.Undefined)
+		},
+	}
+}
+
+// ifSpecial leaves a choice between arrays and unknown values as it is, which keeps the path whole.
+func ifSpecial(convert func(*stdlib.Library, *eval.Call, eval.Value) eval.Results) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		isSpecial := func(v eval.Value) bool {
+			_, isText := eval.TextOf(v)
+			return isText || c.State.Object(v) != nil && c.State.Object(v).Kind != eval.List
+		}
+		if !slices.ContainsFunc(c.State.Alternatives(c.Args[0]), isSpecial) {
+			return c.Return(c.Args[0])
+		}
+		return l.Cases(c.State, c.Args[0], func(st *eval.State, v eval.Value) eval.Results { return convert(l, c.On(st), v) })
+	}
+}
+
+func givenArguments(_ *stdlib.Library, c *eval.Call) eval.Results {
+	if items, ok := knownItems(c.State, c.Arg(0)); ok {
+		for len(items) > 0 && items[len(items)-1] == eval.Undefined {
+			items = items[:len(items)-1]
+		}
+		setItems(c.State, c.Arg(0), items)
+	}
+	return c.Return(c.Arg(0))
+}
+
+func typeOf(l *stdlib.Library, c *eval.Call) eval.Results {
+	v := c.Arg(0)
+	l.NoteUse(c.State, v, eval.ReadAsText, c.Span)
+	name := "object"
+	switch v := v.(type) {
+	case *eval.Scalar:
+		name = [...]string{"undefined", "object", "boolean", "number", "string"}[v.Kind]
+	case *eval.Unknown:
+		if !eval.IsText(v) {
+			return c.Return(l.Derive(v, "typeof", eval.Unknown{Traits: eval.IsString | eval.Truthy}))
+		}
+		name = "string"
+	case *eval.Closure, *eval.Bound, *eval.Native, *eval.Class:
+		name = "function"
+	}
+	return c.Return(eval.String(name))
+}
+
+func defaultExport(l *stdlib.Library, c *eval.Call) eval.Results {
+	if module := c.Arg(0); c.State.Field(module, "default") != nil {
+		return l.Attr(c.State, module, "default", c.Span)
+	}
+	return stdlib.Identity(l, c)
+}
+
+// decorateMethod applies a decorator of the program's own. A library's is taken to log, trace or the like.
+func decorateMethod(l *stdlib.Library, c *eval.Call) eval.Results {
+	const standardArity = 2 // (method, context); TypeScript's older form takes (prototype, name, descriptor)
+	decorator, isOwn := c.Arg(0).(*eval.Closure)
+	class, isClass := c.Arg(1).(*eval.Class)
+	name, _ := eval.TextOf(c.Arg(2))
+	if !isOwn || !isClass || !eval.IsFunction(c.State.Field(class.Members, name)) {
+		return c.Return(eval.Undefined)
+	}
+	method := c.State.Field(class.Members, name)
+	descriptor := l.NewDict(c.State, eval.Field{Name: "value", Value: method})
+	args := []eval.Value{class.Members, c.Arg(2), descriptor}
+	if len(decorator.Func.Params) <= standardArity {
+		args = []eval.Value{method, l.Data(eval.Origins{})}
+	}
+	return l.Invoke(c.State, c.Span, decorator, args...).Then(func(st *eval.State, returned eval.Value) eval.Results {
+		if !eval.IsFunction(returned) {
+			returned = stdlib.FirstOf(st.Field(returned, "value"), st.Field(descriptor, "value"))
+		}
+		st.SetField(class.Members, name, returned)
+		return st.Gives(eval.Undefined)
+	})
+}

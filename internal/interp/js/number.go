@@ -1,0 +1,62 @@
+package js
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func numberFunctions() stdlib.Table {
+	return stdlib.Table{
+		"Number":     stdlib.Splitting(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)\s*$`))),
+		"Math.floor": calculation(func(n []float64) float64 { return math.Floor(n[0]) }),
+		"Math.ceil":  calculation(func(n []float64) float64 { return math.Ceil(n[0]) }),
+		"Math.trunc": calculation(func(n []float64) float64 { return math.Trunc(n[0]) }),
+		"Math.round": calculation(func(n []float64) float64 { return math.Floor(n[0] + 0.5) }),
+		"Math.abs":   calculation(func(n []float64) float64 { return math.Abs(n[0]) }),
+		"Math.pow":   calculation(func(n []float64) float64 { return math.Pow(n[0], n[len(n)-1]) }),
+		"Math.min":   calculation(slices.Min),
+		"Math.max":   calculation(slices.Max),
+	}.
+		With("", "parseInt Number.parseInt", stdlib.Splitting(parseNumber(regexp.MustCompile(`^\s*(-?\d+)(?:$|[^xX\d])`)))).
+		With("", "parseFloat Number.parseFloat", stdlib.Splitting(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)(?:$|[^eE.\d])`))))
+}
+
+// parseNumber reads the decimal number that a pattern finds in a known value.
+func parseNumber(pattern *regexp.Regexp) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		const decimal = 10
+		l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+		text, _ := l.KeyName(c.Arg(0))
+		radix, _ := integerArg(c, 1, decimal)
+		if match := pattern.FindStringSubmatch(text); match != nil && radix == decimal {
+			if n, err := strconv.ParseFloat(match[1], 64); err == nil {
+				return l.Computed(c, eval.Number(n))
+			}
+		}
+		return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.NotNull}))
+	}
+}
+
+func calculation(calculate func([]float64) float64) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		var numbers []float64
+		for _, arg := range c.Arguments() {
+			n, isKnown := eval.NumberOf(c.State.Resolve(arg))
+			if !isKnown {
+				return stdlib.Pure(l, c)
+			}
+			numbers = append(numbers, n)
+		}
+		if numbers != nil {
+			if n := calculate(numbers); !math.IsInf(n, 0) && !math.IsNaN(n) {
+				return l.Computed(c, eval.Number(n))
+			}
+		}
+		return stdlib.Pure(l, c)
+	}
+}

@@ -1,0 +1,197 @@
+package js
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+func objectFunctions() stdlib.Table {
+	return stdlib.Table{
+		"Object.assign":  assignObjects,
+		"Object.values":  listOwn(stdlib.ValueOf),
+		"Object.entries": listOwn(stdlib.EntryOf),
+		"Object.create": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			object := l.New(c.State, eval.Object{Class: stdlib.FirstOf(c.Arg(0))})
+			return defineProperties(l, c, object, c.Arg(1))
+		},
+		"Object.defineProperty": stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return defineProperty(l, c.State, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), c.Arg(2))
+		}),
+		"Object.defineProperties": stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return defineProperties(l, c, l.OrNothing(c.Arg(0)), c.Arg(1))
+		}),
+		// Bundlers wrap a module in an object that inherits from this.
+		"Object.getPrototypeOf": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			if stdlib.PathOf(c.Arg(0)) != "" {
+				return stdlib.Identity(l, c)
+			}
+			return stdlib.Pure(l, c)
+		},
+		"Object.fromEntries": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return l.Cases(c.State, c.Arg(0), func(st *eval.State, entries eval.Value) eval.Results {
+				return itemsOf(l, c.On(st), entries).Then(func(st *eval.State, entries eval.Value) eval.Results {
+					return st.Gives(l.FromEntries(st, entries))
+				})
+			})
+		},
+		"Object.is": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return l.Equal(c.State, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), c.Span)
+		},
+	}.
+		With("", "Object.keys Object.getOwnPropertyNames Reflect.ownKeys", listOwn(nil)).
+		With("Object.", "freeze seal preventExtensions setPrototypeOf", stdlib.Identity).
+		With("", "Object.hasOwn Object.prototype.hasOwnProperty.call Object.hasOwnProperty.call Reflect.has", stdlib.AsMethod(stdlib.Contains))
+}
+
+// objectMethods are those of objects, and of unknown values that may be Maps.
+func objectMethods() stdlib.Table {
+	return stdlib.Table{
+		"get": stdlib.GetOrDefault,
+		"set": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return l.SetMember(c.State, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1))).Giving(c.Self)
+		},
+		"keys":     stdlib.Listing(stdlib.KeyOf),
+		"values":   stdlib.Listing(stdlib.ValueOf),
+		"entries":  stdlib.Listing(stdlib.EntryOf),
+		"forEach":  forEachItem,
+		"toString": stdlib.PureText,
+		"delete":   stdlib.RemoveKey,
+	}.With("", "has hasOwnProperty", stdlib.Contains)
+}
+
+// listOwn lists something of each of an object's own members, or with nil their keys, which runs no getter.
+func listOwn(of func(*stdlib.Library, *eval.State, eval.Member) eval.Value) stdlib.Behaviour {
+	return stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		if of == nil {
+			c.Self = inKeyOrder(l, c.State, c.Self)
+			return stdlib.Listing(keyAsText)(l, c)
+		}
+		return ownValues(l, c, c.Self).Then(func(st *eval.State, object eval.Value) eval.Results {
+			call := c.On(st)
+			call.Self = inKeyOrder(l, st, object)
+			return stdlib.Listing(of)(l, call)
+		})
+	})
+}
+
+func keyAsText(l *stdlib.Library, st *eval.State, member eval.Member) eval.Value {
+	if _, isPosition := eval.NumberOf(member.Key); isPosition {
+		return l.Concat(st, member.Key)
+	}
+	return member.Key
+}
+
+// inKeyOrder returns an object whose whole-number keys come first, as JavaScript lists them.
+func inKeyOrder(l *stdlib.Library, st *eval.State, v eval.Value) eval.Value {
+	rank := func(field eval.Field) int {
+		if position, ok := positionOf(field.Name); ok {
+			return position
+		}
+		return math.MaxInt
+	}
+	byRank := func(a, b eval.Field) int { return cmp.Compare(rank(a), rank(b)) }
+	o := st.Object(v)
+	if o == nil || slices.IsSortedFunc(o.Fields, byRank) {
+		return v
+	}
+	sorted := *o
+	sorted.Fields = slices.SortedStableFunc(slices.Values(o.Fields), byRank)
+	return l.New(st, sorted)
+}
+
+// positionOf reads a key such as "2".
+func positionOf(key string) (int, bool) {
+	if key == "" || key[0] > '9' {
+		return 0, false
+	}
+	position, err := strconv.Atoi(key)
+	return position, err == nil && position >= 0 && strconv.Itoa(position) == key
+}
+
+func isAccessor(field eval.Field) bool {
+	switch field.Value.(type) {
+	case *eval.Descriptor, *eval.Accessor:
+		return true
+	}
+	return false
+}
+
+// ownValues gives an object, or if it has getters a copy with what they return.
+func ownValues(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Results {
+	o := c.State.Object(v)
+	if o == nil || !slices.ContainsFunc(o.Fields, isAccessor) {
+		return c.Return(v)
+	}
+	copied, results := l.New(c.State, *o), c.Return(nil)
+	for _, field := range o.Fields {
+		if isAccessor(field) {
+			results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+				return l.Merge(l.Attr(st, v, field.Name, c.Span).Then(func(st *eval.State, value eval.Value) eval.Results {
+					st.SetField(copied, field.Name, value)
+					return st.Gives(nil)
+				}))
+			})
+		}
+	}
+	return results.Giving(copied)
+}
+
+func assignObjects(l *stdlib.Library, c *eval.Call) eval.Results {
+	// A function or a class keeps its members elsewhere, so they are set one by one.
+	if _, isClass := c.Arg(0).(*eval.Class); !isClass && !eval.IsFunction(c.Arg(0)) || c.More != nil {
+		return stdlib.AsMethod(stdlib.Extend)(l, c)
+	}
+	results := c.Return(nil)
+	for _, from := range c.Args[1:] {
+		for _, member := range l.Members(c.State, from) {
+			results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+				return l.SetMember(st, c.Args[0], member.Key, member.Value)
+			})
+		}
+	}
+	return results.Giving(c.Args[0])
+}
+
+func defineProperties(l *stdlib.Library, c *eval.Call, object, descriptors eval.Value) eval.Results {
+	results := c.Return(object)
+	if descriptors == nil {
+		return results
+	}
+	for _, member := range l.Members(c.State, descriptors) {
+		results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+			return defineProperty(l, st, object, member.Key, member.Value)
+		})
+	}
+	return results
+}
+
+func defineProperty(l *stdlib.Library, st *eval.State, object, key, descriptor eval.Value) eval.Results {
+	v := st.Field(descriptor, "value")
+	switch get, set := st.Field(descriptor, "get"), st.Field(descriptor, "set"); {
+	case set != nil:
+		v = &eval.Accessor{Get: get, Set: set}
+	case get != nil:
+		v = &eval.Descriptor{Kind: eval.Getter, Func: get}
+	case v == nil:
+		v = l.Unread(l.OriginsOf(st, object, key, descriptor))
+	}
+	ref, _ := object.(eval.Ref)
+	name, isKnown := l.KeyName(key)
+	o, settings := st.Object(object), st.Object(descriptor)
+	if o == nil || !isKnown || settings == nil {
+		return l.SetMember(st, object, key, v).Giving(object)
+	}
+	// Loops and spreads pass over a member that is not enumerable, just as they do over an inherited one.
+	if isListed := settings.Get("enumerable") != nil || settings.Extra != nil; !isListed && o.Kind == eval.Dict && o.Get(name) == nil {
+		hidden := l.New(st, eval.Object{Fields: []eval.Field{{Name: name, Value: v}}, Class: o.Class})
+		st.Update(ref, func(o *eval.Object) { o.Class = hidden })
+	} else {
+		st.SetField(ref, name, v)
+	}
+	return st.Gives(object)
+}

@@ -1,0 +1,209 @@
+package js
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// The methods of arrays that visit each item.
+
+// maxSearched bounds an array that is searched item by item.
+const maxSearched = 64
+
+func visitItem(l *stdlib.Library, c *eval.Call, st *eval.State, member eval.Member) eval.Results {
+	return l.Apply(c.Arg(0), &eval.Call{Machine: l.Machine, State: st, Span: c.Span, Self: c.Arg(1), Args: []eval.Value{member.Value, member.Key, c.Self}})
+}
+
+func mapItems(l *stdlib.Library, c *eval.Call) eval.Results {
+	return l.MapMembers(c, c.Self, func(st *eval.State, member eval.Member) eval.Results {
+		// A library's function, as in map(String), takes the item alone.
+		if _, isLibrary := c.Arg(0).(*eval.Unknown); isLibrary {
+			return l.Invoke(st, c.Span, c.Arg(0), member.Value)
+		}
+		return visitItem(l, c, st, member)
+	})
+}
+
+func forEachItem(l *stdlib.Library, c *eval.Call) eval.Results {
+	if closure, ok := c.Arg(0).(*eval.Closure); ok && closure.Func.Async && setsOuterVariable(closure.Func) {
+		l.Approximate(c.State, c.Span, "forEach does not wait for its function, so what that sets may come too late")
+	}
+	return mapItems(l, c).Giving(eval.Undefined)
+}
+
+func setsOuterVariable(function *ir.Func) (sets bool) {
+	own := []*ir.Frame{function.Frame}
+	ir.Walk(function, func(node ir.Node) bool {
+		switch node := node.(type) {
+		case *ir.Func:
+			own = append(own, node.Frame)
+		case *ir.Each:
+			own = append(own, node.Frame)
+		case *ir.Assign:
+			name, isName := node.Target.(*ir.Name)
+			sets = sets || isName && !slices.Contains(own, name.Var.Frame)
+		}
+		return true
+	})
+	return sets
+}
+
+func reduceItems(l *stdlib.Library, c *eval.Call) eval.Results {
+	members, total := l.Members(c.State, c.Self), c.Arg(1)
+	if c.Callee.Member == "reduceRight" {
+		slices.Reverse(members)
+	}
+	if total == nil && len(members) > 0 && !members[0].Optional {
+		total, members = members[0].Value, members[1:]
+	} else if total == nil {
+		total = l.Data(l.OriginsOf(c.State, c.Self))
+	}
+	results := c.Return(total)
+	for _, member := range members {
+		results = l.Merge(results.Then(func(st *eval.State, total eval.Value) eval.Results {
+			return l.Invoke(st, c.Span, c.Arg(0), total, member.Value, member.Key, c.Self)
+		}))
+		if member.Optional {
+			results = results.Then(func(st *eval.State, total eval.Value) eval.Results {
+				return st.Gives(afterAnyTurns(l, st, total, c.Self))
+			})
+		}
+	}
+	return results
+}
+
+// afterAnyTurns forgets a known total that only one turn of an unknown number has given.
+func afterAnyTurns(l *stdlib.Library, st *eval.State, total, collection eval.Value) eval.Value {
+	if _, isScalar := total.(*eval.Scalar); isScalar {
+		return l.Data(l.OriginsOf(st, total, collection))
+	}
+	return total
+}
+
+// firstMatch gives the position of the first item that passes a test, or -1.
+func firstMatch(l *stdlib.Library, st *eval.State, positions []int, passes func(*eval.State, int) eval.Results) eval.Results {
+	var found eval.Results
+	var from eval.Origins
+	searching := st.Gives(nil)
+	for _, position := range positions {
+		outcomes := searching.Then(func(st *eval.State, _ eval.Value) eval.Results { return passes(st, position) })
+		searching = nil
+		for _, r := range outcomes {
+			outcome, _ := r.Value.(*eval.Scalar)
+			switch {
+			case r.Exit != eval.Normal:
+				found = append(found, r)
+			case outcome.IsTruthy():
+				found = append(found, r.State.Gives(eval.Number(float64(position)).With(outcome.From))...)
+			default:
+				searching, from = append(searching, r.State.Gives(nil)...), from.Union(outcome.From)
+			}
+		}
+		searching = l.Merge(searching)
+	}
+	return append(found, searching.Giving(eval.Number(-1).With(from))...)
+}
+
+func positionsOf(items []eval.Value) []int {
+	positions := make([]int, len(items))
+	for i := range positions {
+		positions[i] = i
+	}
+	return positions
+}
+
+// searchItems is filter, find, some and their like.
+func searchItems(l *stdlib.Library, c *eval.Call) eval.Results {
+	name := c.Callee.Member
+	items, isKnown := knownItems(c.State, c.Self)
+	if !isKnown || len(items) > maxSearched {
+		return searchUnknown(l, c)
+	}
+	test := func(st *eval.State, i int) eval.Results {
+		if stdlib.PathOf(c.Arg(0)) == "Boolean" {
+			return l.Truth(st, items[i])
+		}
+		return visitItem(l, c, st, eval.Member{Key: eval.Number(float64(i)), Value: items[i]}).Then(l.Truth)
+	}
+	if name == "filter" {
+		return filterItems(l, c.State, items, test)
+	}
+	positions := positionsOf(items)
+	if strings.HasPrefix(name, "findLast") {
+		slices.Reverse(positions)
+	}
+	return firstMatch(l, c.State, positions, func(st *eval.State, i int) eval.Results {
+		return test(st, i).Then(func(st *eval.State, v eval.Value) eval.Results {
+			outcome := v.(*eval.Scalar)
+			return st.Gives(eval.Bool(outcome.IsTruthy() != (name == "every")).With(outcome.From))
+		})
+	}).Then(func(st *eval.State, v eval.Value) eval.Results {
+		switch position := v.(*eval.Scalar); {
+		case name == "some", name == "every":
+			return st.Gives(eval.Bool(position.Number >= 0 == (name == "some")).With(position.From))
+		case strings.HasSuffix(name, "Index"):
+			return st.Gives(position)
+		case position.Number < 0:
+			return st.Gives(eval.Undefined)
+		default:
+			return st.Gives(items[int(position.Number)])
+		}
+	})
+}
+
+func filterItems(l *stdlib.Library, st *eval.State, items []eval.Value, test func(*eval.State, int) eval.Results) eval.Results {
+	kept := l.NewList(st)
+	results := st.Gives(nil)
+	for i, item := range items {
+		results = l.Merge(results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+			return test(st, i).Then(func(st *eval.State, outcome eval.Value) eval.Results {
+				if outcome.(*eval.Scalar).IsTruthy() {
+					l.Append(st, kept, item)
+				}
+				return st.Gives(nil)
+			})
+		}))
+	}
+	return results.Giving(kept)
+}
+
+// searchUnknown runs the test for its effects. Objects and functions among the items stay in view.
+func searchUnknown(l *stdlib.Library, c *eval.Call) eval.Results {
+	return mapItems(l, c).Then(func(st *eval.State, _ eval.Value) eval.Results {
+		reach, list := l.Reach(st, c.Self), l.View(st, c.Self)
+		if list == nil || reach.Functions == nil && len(reach.Objects) < 2 {
+			return st.Gives(l.Data(reach.From))
+		}
+		switch item := l.Either(st, append(slices.Clone(list.Items), list.Extra)...); c.Callee.Member {
+		case "filter":
+			return st.Gives(l.New(st, eval.Object{Kind: eval.List, Extra: item}))
+		case "find", "findLast":
+			return st.Gives(l.Either(st, item, l.Data(reach.From)))
+		}
+		return st.Gives(l.Data(reach.From))
+	})
+}
+
+func indexOfItem(l *stdlib.Library, c *eval.Call) eval.Results {
+	wanted := l.OrNothing(c.Arg(0))
+	// Contains notes what each item makes of the wanted value, and knows about the items that are out of view.
+	return stdlib.Contains(l, c).Then(l.Truth).Then(func(st *eval.State, found eval.Value) eval.Results {
+		outcome := found.(*eval.Scalar)
+		if !outcome.IsTruthy() {
+			return st.Gives(eval.Number(-1).With(outcome.From))
+		}
+		position := slices.IndexFunc(st.Object(c.Self).Items, func(item eval.Value) bool { return isSame(st.Resolve(item), st.Resolve(wanted)) })
+		return st.Gives(eval.Number(float64(max(position, 0))).With(outcome.From))
+	})
+}
+
+// isSame reports whether two values are certain to be equal.
+func isSame(a, b eval.Value) bool {
+	x, xIsScalar := a.(*eval.Scalar)
+	y, yIsScalar := b.(*eval.Scalar)
+	return a == b || xIsScalar && yIsScalar && x.Kind == y.Kind && x.Text == y.Text && x.Number == y.Number
+}
