@@ -47,9 +47,13 @@ func checkInvalidSDKCall(p *pass) {
 		case len(call.Arguments) == 0, call.Request == "Delete" && p.Resource.RetainedOnDelete: // no path is certain to make it
 		case call.Misnamed != nil:
 			all = append(all, misnamedCall(call))
+			if call.Declared != nil && call.Misnamed.Kind == "service" { // what is read would stay wrong once that is mended
+				call.Operation = api.ForCustomResource(call.Misnamed.Near, call.Declared.Action).Operation
+				all = append(all, unreturnedFields(call, p.Resource.Reads)...)
+			}
 		case len(problems) > 0:
 			all = append(all, wrongArguments(call, problems))
-		case call.Declared != nil && call.Operation != nil:
+		case call.Declared != nil:
 			all = append(all, unreturnedFields(call, p.Resource.Reads)...)
 		}
 	}
@@ -110,6 +114,9 @@ var addedFields = []string{"apiVersion", "region"}
 
 // unreturnedFields holds what is read from the response of an AwsCustomResource against its operation's output.
 func unreturnedFields(call hazard.APICall, reads []model.Read) []invalidity {
+	if call.Operation == nil {
+		return nil
+	}
 	var all []invalidity
 	check := func(path, use string, at source.Span) {
 		shape, left := call.Operation.Output.At(path)

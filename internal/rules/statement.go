@@ -10,7 +10,7 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-var gapPattern = regexp.MustCompile(`\$\{(?:AWS::)?([^}]*)}`)
+var gapPattern = regexp.MustCompile(`\$\{(?:AWS::)?([^#}]*)[^}]*}`)
 
 // statementIn writes a statement that allows one action, as the user would.
 func statementIn(notation model.Notation, action, resource string) string {

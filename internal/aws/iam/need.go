@@ -158,12 +158,9 @@ func (n Need) NarrowestResource() string {
 	}).Text
 }
 
-// textOf returns what is known of a string, with gaps for the rest.
+// textOf is Value.Pattern, with one spelling for the gaps that have no name.
 func textOf(value model.Value) string {
-	if value.Text != "" && (value.IsScalar() || value.Kind == model.Unknown) {
-		return value.Text
-	}
-	return model.UnnamedGap
+	return strings.ReplaceAll(value.Pattern(), "${}", model.UnnamedGap)
 }
 
 // A presence says whether an argument is given.

@@ -13,7 +13,10 @@ import (
 //go:embed policies.zip
 var policiesContent string
 
-var policies = table.Open(policiesContent)
+//go:embed grants.zip
+var grantsContent string
+
+var policies, grants = table.Open(policiesContent), table.Open(grantsContent)
 
 // The managed policies that SAM and the CDK give the roles that they make.
 const (
@@ -30,25 +33,31 @@ func ManagedName(arn string) (string, bool) {
 
 // Managed returns a policy that AWS manages, placed at a span. It reports false for a name that the table lacks.
 func Managed(name string, at source.Span) (model.Policy, bool) {
-	return load("managed"+strconv.Itoa(len(name)), strings.ToLower(name), name, at)
+	return load(policies.Table("managed"+strconv.Itoa(len(name))), strings.ToLower(name), name, at)
 }
 
 // SAMTemplate returns one of SAM's policy templates, with a gap for each of its parameters: ${BucketName}.
 func SAMTemplate(name string, at source.Span) (model.Policy, bool) {
-	return load("templates", name, name, at)
+	return load(policies.Table("templates"), name, name, at)
 }
 
 // SAMConnector returns what a connector lets a function do, with "Read" or "Write" access, to a
 // resource of a type. The gaps ${Destination.Arn} and ${Destination.Name} stand for that resource.
 func SAMConnector(resourceType, access string, at source.Span) (model.Policy, bool) {
-	return load("connectors", resourceType+" "+access, "", at)
+	return load(policies.Table("connectors"), resourceType+" "+access, "", at)
 }
 
-func load(tableName, key, name string, at source.Span) (model.Policy, bool) {
+// CDKGrant returns what a method of a CDK class, such as "grantRead" or "grants.read", allows where no
+// key encrypts the resource. A gap such as ${AWS::S3::Bucket.Arn} stands for a reference to the resource.
+func CDKGrant(class, method string, at source.Span) (model.Policy, bool) {
+	return load(grants.Table(class), method, "", at)
+}
+
+func load(from *table.Table, key, name string, at source.Span) (model.Policy, bool) {
 	rows, ok := table.Get[[]struct {
 		Deny, NotAction, NotResource, HasCondition bool
 		Actions, Resources                         []string
-	}](policies.Table(tableName), key)
+	}](from, key)
 	policy := model.Policy{Name: name, Span: at}
 	for _, row := range rows {
 		statement := model.Statement{

@@ -7,6 +7,7 @@ const (
 	CustomResources = Core + ".custom_resources"
 	Lambda          = Core + ".aws_lambda"
 	EC2             = Core + ".aws_ec2"
+	IAM             = Core + ".aws_iam"
 
 	// AlphaPrefix starts the name of each module that is published by itself.
 	AlphaPrefix = "@aws-cdk/"
@@ -57,6 +58,14 @@ const (
 	Asset    = Core + ".aws_s3_assets.Asset"
 	Duration = Core + ".Duration"
 	Vpc      = EC2 + ".Vpc"
+)
+
+// The classes of roles and policies.
+const (
+	Role          = IAM + ".Role"
+	CfnRole       = IAM + ".CfnRole"
+	Policy        = IAM + ".Policy"
+	ManagedPolicy = IAM + ".ManagedPolicy"
 )
 
 // AcknowledgePrefix starts the id of a rule in Validations.acknowledge.

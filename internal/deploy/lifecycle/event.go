@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -181,7 +180,7 @@ func (r *run) unknownValue(v model.Value, property string, from eval.Origins) ev
 	case !isParameter && v.Text != "":
 		u.Traits, u.Text = u.Traits|eval.Truthy, v.Text
 	}
-	return r.spell(r.lib.Unknown(u), v.Text)
+	return r.spell(r.lib.Unknown(u), v.Pattern())
 }
 
 // choice converts a Choice; those on one condition stay in step.
@@ -216,7 +215,7 @@ func (r *run) placeholder(text string) eval.Value {
 	for i, substitution := range r.life.Function.Code.Substitutions {
 		if name := source.Placeholder(i); strings.Contains(text, name) {
 			u.Text = strings.ReplaceAll(u.Text, name, eval.Gap)
-			spelling = strings.ReplaceAll(spelling, name, cmp.Or(substitution.Text, model.UnnamedGap))
+			spelling = strings.ReplaceAll(spelling, name, substitution.Pattern())
 			for inner := range substitution.All() {
 				u.From = r.withParameters(u.From, inner).Union(r.secretsOf(inner))
 			}

@@ -19,6 +19,7 @@ func (s *Synthesis) finish(ends eval.Results) bool {
 	for _, end := range append(normal(ends), ends...) {
 		s.applyAspects(end.State)
 	}
+	s.noteExposed(ends)
 	for _, apply := range s.finally {
 		apply()
 	}

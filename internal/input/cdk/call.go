@@ -91,6 +91,9 @@ func HasRun(visited map[ir.Stmt]struct{}, function *ir.Func) bool {
 // CallOutside performs a call that is not the CDK's. A function among its arguments that the call
 // does not run is run afterwards, in case it declares something.
 func (s *Synthesis) CallOutside(c *eval.Call) eval.Results {
+	if receiver, ok := c.Self.(*eval.Unknown); ok && receiver.Path == "" {
+		s.noteOutsideUse(s.NewCall(c)) // it may be a value of the CDK that is not modelled
+	}
 	var callbacks []eval.Value
 	for _, arg := range c.Args {
 		callback := c.State.Resolve(arg)

@@ -27,7 +27,9 @@ func (s *Synthesis) Construct(c Call) eval.Results {
 			s.completeImport(c, made)
 		} else {
 			s.complete(made)
+			s.completeRole(made)
 		}
+		s.noteConstruction(c, made)
 		return c.Return(made.value)
 	})
 }

@@ -10,6 +10,7 @@ import (
 // Escape accounts for what code out of view might do with its arguments: override the properties
 // of a resource, or fill in props that are not yet used. GivesNothing says that the call has no result.
 func (s *Synthesis) Escape(c Call, givesNothing bool) {
+	s.noteOutsideUse(c)
 	seen := map[eval.Value]bool{}
 	for _, arg := range c.Snapshots() {
 		// What takes a whole app or stack and makes nothing is there to adjust it, as with an Aspect.

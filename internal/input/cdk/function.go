@@ -16,6 +16,7 @@ func (b *builder) lambdaOf(c *construct) *model.Function {
 	c = b.singleton(c)
 	if b.functions[c] == nil {
 		b.functions[c] = &model.Function{ID: c.name, Span: c.span}
+		b.declarers[b.functions[c]] = c
 	}
 	return b.functions[c]
 }

@@ -15,7 +15,9 @@ func (s *Synthesis) Method(c Call) eval.Results {
 	h := s.handles[c.Self]
 	if h == nil {
 		h = s.handleForUnknown(c)
+		s.noteOutsideUse(c)
 	}
+	s.noteUse(c, h)
 	if strings.HasPrefix(c.Member, "add") && strings.HasSuffix(c.Member, "Route") {
 		s.hasRoutes = true
 	}
@@ -106,7 +108,7 @@ func (s *Synthesis) constructMethod(c Call, of *construct) eval.Value {
 		return known
 	}
 	var result eval.Value
-	for _, method := range []func(Call, *construct) eval.Value{s.treeMethod, s.templateMethod, s.lambdaMethod, s.serviceMethod, s.attribute} {
+	for _, method := range []func(Call, *construct) eval.Value{s.treeMethod, s.templateMethod, s.iamMethod, s.lambdaMethod, s.serviceMethod, s.attribute} {
 		if result = method(c, of); result != nil {
 			break
 		}

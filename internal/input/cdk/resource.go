@@ -85,6 +85,7 @@ func (b *builder) resource(c *construct) *model.Resource {
 	} else {
 		r.Providers, r.TokenIsName = b.providers(tokenOf(c))
 	}
+	b.addAccess(r, c)
 	return r
 }
 

@@ -35,7 +35,7 @@ func (b *builder) sdkCall(d Snapshot) *model.SDKCall {
 	}
 	call := &model.SDKCall{
 		Parameters: b.value(d.field("parameters")), OutputPaths: b.value(d.field("outputPaths")),
-		IgnoredErrors: b.value(d.field("ignoreErrorCodesMatching")), Span: d.span,
+		IgnoredErrors: b.value(d.field("ignoreErrorCodesMatching")), AssumesRole: !d.field("assumedRoleArn").isUnset(), Span: d.span,
 	}
 	call.Service, _ = d.field("service").Text()
 	call.Action, _ = d.field("action").Text()

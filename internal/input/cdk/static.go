@@ -24,6 +24,9 @@ const (
 
 // Static performs a static member, or a constructor that makes no construct. Most give a handle that remembers the call.
 func (s *Synthesis) Static(c Call) eval.Value {
+	if c.Class != "" { // else it is cdk-nag's
+		s.noteUse(c, &handle{})
+	}
 	if c.Member == "of" {
 		if found := s.lookUp(c.Class, s.scopeOf(c.Snapshot(0)), c.State); found != nil {
 			return found

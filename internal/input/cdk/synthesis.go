@@ -79,6 +79,8 @@ type Synthesis struct {
 	tokens     []tokenSource
 	aspects    []aspect
 	finally    []func() // what applies to a scope once all of it is there
+	uses       []*use
+	exposed    eval.Origins // what the root leaves for its callers to use
 	exports    map[string]Snapshot
 	commands   []string // what the app runs, as lines of shell
 	hasRoutes  bool     // the app adds a route whose reach is not followed

@@ -16,10 +16,19 @@ type builder struct {
 	suppressions map[*construct][]*model.Suppression
 	// located holds the functions whose code has been looked for, which only handlers need.
 	located map[*construct]bool
+
+	declarers    map[*model.Function]*construct
+	roles        map[*construct]*roleReading // by the first construct that stands for a function
+	dependencies map[*construct]*dependencies
+	index        *useIndex
 }
 
 func newBuilder(s *Synthesis) *builder {
-	return &builder{s, map[*construct]*model.Function{}, map[*construct]*model.Stack{}, map[*construct][]*model.Suppression{}, map[*construct]bool{}}
+	return &builder{
+		Synthesis: s, functions: map[*construct]*model.Function{}, stacks: map[*construct]*model.Stack{},
+		suppressions: map[*construct][]*model.Suppression{}, located: map[*construct]bool{},
+		declarers: map[*model.Function]*construct{}, roles: map[*construct]*roleReading{}, dependencies: map[*construct]*dependencies{},
+	}
 }
 
 // maxValueDepth bounds a value, which can hold itself.

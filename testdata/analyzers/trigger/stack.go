@@ -3,6 +3,7 @@ package trigger
 
 import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/customresources"
 	"github.com/aws/constructs-go/constructs/v10"
@@ -16,6 +17,7 @@ func Build(scope constructs.Construct) {
 		Code:    awslambda.Code_FromAsset(jsii.String("trigger/handler"), nil),
 		Timeout: awscdk.Duration_Seconds(jsii.Number(30)),
 	})
+	fn.AddToRolePolicy(awsiam.NewPolicyStatement(&awsiam.PolicyStatementProps{Actions: jsii.Strings("ssm:PutParameter"), Resources: jsii.Strings("*")}))
 	provider := customresources.NewProvider(scope, jsii.String("Provider"), &customresources.ProviderProps{OnEventHandler: fn})
 	awscdk.NewCustomResource(scope, jsii.String("Bare"), &awscdk.CustomResourceProps{ // want `warning: .*Bare.* \[no-update-trigger\]`
 		ServiceToken:   provider.ServiceToken(),

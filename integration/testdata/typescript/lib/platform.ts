@@ -1,5 +1,6 @@
 import * as path from 'node:path';
 import { Duration, Stack } from 'aws-cdk-lib';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Runtime } from 'aws-cdk-lib/aws-lambda';
 import { NodejsFunction } from 'aws-cdk-lib/aws-lambda-nodejs';
 import { Provider } from 'aws-cdk-lib/custom-resources';
@@ -14,6 +15,7 @@ export class PlatformStack extends Stack {
       entry: path.join(__dirname, '../handlers/settings.ts'),
       runtime: Runtime.NODEJS_22_X,
       timeout: Duration.seconds(30),
+      initialPolicy: [new PolicyStatement({ actions: ['ssm:PutParameter', 'ssm:DeleteParameter'], resources: ['*'] })],
     });
     this.token = new Provider(this, 'Provider', { onEventHandler }).serviceToken;
   }

@@ -1,0 +1,235 @@
+package cdk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/aws/jsii"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A use is a call that is not of the app's own code. Much of the CDK can add to a role that it is
+// given, so all uses are kept, and a role is wholly in view only if each of its own is understood.
+type use struct {
+	class, member string  // both are "" for code that is out of view
+	receiver      *handle // never nil
+	made          *construct
+	args          []Snapshot // a receiver that is not the CDK's is the last
+	span          source.Span
+}
+
+// noteUse records a method, a static member or a constructor that makes no construct.
+func (s *Synthesis) noteUse(c Call, receiver *handle) {
+	u := &use{class: c.Class, member: c.Member, receiver: receiver, args: c.Snapshots(), span: c.Span}
+	if c.More != nil {
+		u.args = append(u.args, c.Snapshot(-1))
+	}
+	s.uses = append(s.uses, u)
+}
+
+// noteConstruction records a call that makes a construct. Its scope is not used for anything.
+func (s *Synthesis) noteConstruction(c Call, made *construct) {
+	s.noteUse(c, &handle{})
+	u := s.uses[len(s.uses)-1]
+	u.made, u.args = made, u.args[min(1, len(u.args)):]
+}
+
+// noteOutsideUse records a call of code that is out of view, or of a method of a value that is.
+func (s *Synthesis) noteOutsideUse(c Call) {
+	c.Class, c.Member = "", ""
+	s.noteUse(c, &handle{})
+	if _, isUnknown := c.Self.(*eval.Unknown); isUnknown {
+		u := s.uses[len(s.uses)-1]
+		u.args = append(u.args, c.Snapshot(-1).with(c.Self))
+	}
+}
+
+// A mention is a construct, or one of its tokens, in the arguments of a use.
+type mention struct {
+	*use
+	position  int
+	field     string // of the props, as it is written; "" if the argument is no struct
+	attribute string // "" for the construct itself
+}
+
+func (m mention) isField(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return isSpelling(m.field, name) })
+}
+
+// A useIndex finds the uses that concern a construct or another value of the CDK.
+type useIndex struct {
+	mentions  map[*construct][]mention
+	receivers map[*construct][]*use // its methods, and those of its facets
+	methods   map[*handle][]*use
+}
+
+func (b *builder) useIndex() *useIndex {
+	if b.index != nil {
+		return b.index
+	}
+	b.index = &useIndex{map[*construct][]mention{}, map[*construct][]*use{}, map[*handle][]*use{}}
+	for _, u := range b.uses {
+		b.index.methods[u.receiver] = append(b.index.methods[u.receiver], u)
+		for _, c := range []*construct{u.receiver.construct, u.receiver.about} {
+			if c != nil {
+				b.index.receivers[c] = append(b.index.receivers[c], u)
+			}
+		}
+		for position, arg := range u.args {
+			b.indexArgument(mention{use: u, position: position}, arg)
+		}
+	}
+	return b.index
+}
+
+func (b *builder) indexArgument(m mention, arg Snapshot) {
+	note := func(m mention, from eval.Origins) {
+		for _, made := range b.tokensIn(from) {
+			if m.attribute = made.attribute; made.kind == model.Attribute {
+				b.index.mentions[made.construct] = append(b.index.mentions[made.construct], m)
+			}
+		}
+	}
+	switch o := arg.object(); {
+	case o != nil && b.constructOf(arg) == nil && o.Kind != eval.List:
+		for _, field := range o.Fields {
+			m.field = field.Name
+			note(m, arg.with(field.Value).Origins())
+		}
+		m.field = ""
+		note(m, arg.with(o.Extra).Origins())
+	case o != nil && (m.class == "" && m.member == "" && m.made == nil || strings.HasPrefix(m.member, "grant")):
+		// One of the app's own constructs gives away all that it holds, such as its grantPrincipal.
+		note(m, b.m.OriginsOf(arg.state, arg.value).Union(arg.Origins()))
+	default:
+		note(m, arg.Origins())
+	}
+}
+
+// tokensIn returns the constructs and attributes that a value is made from.
+func (s *Synthesis) tokensIn(from eval.Origins) []tokenSource {
+	var found []tokenSource
+	for _, src := range s.m.Sources(from) {
+		if made, ok := s.tokenSourceOf(src); ok && made.construct != nil {
+			found = append(found, made)
+		}
+	}
+	return found
+}
+
+// each returns the values that a list, a single value or a choice of either can hold. What is out of view is one unknown.
+func (d Snapshot) each() []Snapshot {
+	var all []Snapshot
+	for _, alternative := range d.set() {
+		if o := alternative.object(); o != nil && o.Kind == eval.List {
+			for _, item := range append(slices.Clip(o.Items), o.Extra) {
+				all = append(all, alternative.with(item).set()...)
+			}
+		} else {
+			all = append(all, alternative)
+		}
+	}
+	return all
+}
+
+func eachOf(lists ...Snapshot) []Snapshot {
+	var all []Snapshot
+	for _, list := range lists {
+		all = append(all, list.each()...)
+	}
+	return all
+}
+
+// serviceRoleID is the id of the role that a function makes for itself.
+const serviceRoleID = "ServiceRole"
+
+func (c *construct) hasExecutionRole() bool {
+	return c.class == jsii.AwsCustomResource || c.class != jsii.CfnFunction && slices.Contains(functionClasses, c.class)
+}
+
+// completeRole adds the parts of a role, and the role of a function that is given none.
+func (s *Synthesis) completeRole(made *construct) {
+	switch {
+	case made.class == jsii.Role:
+		s.addPart(made, jsii.CfnRole, "Resource")
+	case made.hasExecutionRole() && made.props.field("role").isUnset():
+		s.completeRole(s.add(made, &construct{class: jsii.Role, id: serviceRoleID, name: made.name + "/" + serviceRoleID, span: made.span}))
+	}
+}
+
+// executionRole returns the role of a function or an AwsCustomResource, or nil if that is not known.
+func (s *Synthesis) executionRole(function *construct) *construct {
+	if given := function.props.field("role"); !given.isUnset() {
+		return s.constructOf(given.with(given.one()))
+	}
+	return function.child(serviceRoleID)
+}
+
+// iamMethod performs what leads to a role or to its grants, and what builds an ARN.
+func (s *Synthesis) iamMethod(c Call, of *construct) eval.Value {
+	switch c.Member {
+	case "role", "grantPrincipal":
+		if function := of.lambda(); function != nil && of.class != jsii.CfnFunction {
+			of = function
+		}
+		if of.hasExecutionRole() {
+			of = s.executionRole(of)
+		}
+		if of != nil && of.class == jsii.Role {
+			return of.on(c.State)
+		}
+	case "grants":
+		if class := strings.TrimSuffix(of.declaredClass(), "V2") + "Grants"; jsii.Lookup(class) != nil {
+			return s.facet(class, of)
+		}
+	case "arnForObjects":
+		arn := s.token(tokenSource{kind: model.Attribute, name: of.name, attribute: "BucketArn", construct: of}, c.Span)
+		return s.m.Concat(c.State, arn, eval.String("/"), s.Standard.OrNothing(c.Arg(0)))
+	case "formatArn":
+		return s.formatARN(c)
+	}
+	return nil
+}
+
+// declaredClass returns the class of a construct, or that of which it is an import.
+func (c *construct) declaredClass() string {
+	if c.class == "" {
+		return c.importedAs
+	}
+	return c.class
+}
+
+// formatARN performs Stack.formatArn. It returns nil if the separator before the name is not the default.
+func (s *Synthesis) formatARN(c Call) eval.Value {
+	parts := c.Snapshot(0)
+	if parts.object() == nil || !parts.field("arnFormat").isUnset() || !parts.field("sep").isUnset() {
+		return nil
+	}
+	pieces := []eval.Value{eval.String("arn")}
+	for _, name := range []string{"partition", "service", "region", "account", "resource"} {
+		piece := parts.field(name).value
+		if parts.field(name).isUnset() {
+			piece = s.token(tokenSource{kind: model.PseudoParameter, name: exported(name)}, c.Span)
+		}
+		pieces = append(pieces, eval.String(":"), piece)
+	}
+	if name := parts.field("resourceName"); !name.isUnset() {
+		pieces = append(pieces, eval.String("/"), name.value)
+	}
+	return s.m.Concat(c.State, pieces...)
+}
+
+// noteExposed records what a root that is no app leaves for its callers to grant more to.
+func (s *Synthesis) noteExposed(ends eval.Results) {
+	for _, end := range ends {
+		held := []eval.Value{end.Value}
+		for _, c := range s.constructs {
+			if _, isSubclass := c.value.(eval.Ref); isSubclass && c.enclosing(jsii.App) == nil {
+				held = append(held, c.value)
+			}
+		}
+		s.exposed = s.exposed.Union(s.m.OriginsOf(end.State, held...))
+	}
+}
