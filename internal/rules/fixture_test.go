@@ -61,7 +61,8 @@ func TestHandlerRulesHaveFixturesInEachLanguage(t *testing.T) {
 	needed := map[string][]string{
 		"no-update-trigger": all, "physical-id-churn": all, "cfn-response-in-framework": all, "missing-response": all,
 		"unhandled-error": all, "ignored-framework-result": all, "timeout-budget": all, "missing-attribute": all,
-		"stringified-property": all, "fragile-delete": all, "missing-permission": all, "invalid-sdk-call": all,
+		"stringified-property": all, "fragile-delete": all, "malformed-response": all, "response-too-large": all,
+		"request-always-fails": all, "fragile-update": all, "secret-exposed": all, "missing-permission": all, "invalid-sdk-call": all,
 		"response-not-awaited": {".js", ".ts"}, "handler-cannot-load": {".py", ".js"},
 	}
 	cases := fixture.Load(t, fixtures)

@@ -38,7 +38,6 @@ func spell(resource *model.Resource, member string) string {
 	return member
 }
 
-
 // resultAdvice says how a handler behind a provider reports its outcome.
 func resultAdvice(language aws.Family) string {
 	switch language {

@@ -16,13 +16,14 @@ type pythonTypes map[*eval.Unknown]string
 
 const (
 	textType     = "a str"
+	bytesType    = "bytes"
 	datetimeType = "a datetime"
 	// convertedType is that of a value which json.dumps was told how to encode.
 	convertedType = "converted"
 )
 
 var resultTypes = map[string]string{
-	"json.dumps": textType, "uuid.uuid1": "a UUID", "uuid.uuid4": "a UUID", "datetime.date.today": "a date",
+	"json.dumps": textType, "base64.b64encode": bytesType, "uuid.uuid1": "a UUID", "uuid.uuid4": "a UUID", "datetime.date.today": "a date",
 	"datetime.datetime.now": datetimeType, "datetime.datetime.utcnow": datetimeType, "datetime.datetime.today": datetimeType,
 }
 
@@ -40,9 +41,10 @@ func (l *Library) watchPython(c *eval.Call) func(*eval.Unknown) *eval.Unknown {
 		switch {
 		case resultTypes[path] != "":
 			l.types[result] = resultTypes[path]
-		case l.types[result] == textType && (name == "encode" || path == "bytes" || path == "bytearray"):
-			encoded := *result // the evaluator takes bytes for the text that they encode
-			return &encoded
+		case l.types[result] == textType && (name == "encode" || path == "bytes" || path == "bytearray"),
+			l.types[result] == bytesType && name == "decode":
+			converted := *result // the evaluator takes bytes for the text that they encode
+			return &converted
 		}
 		return result
 	}

@@ -61,13 +61,24 @@ func (l *Library) SecretsIn(st *eval.State, values ...eval.Value) []source.Label
 }
 
 // noteOverwritten notes the copies of unknown data that have some members replaced, as in
-// {**found, "SecretString": "***"}.
+// {**found, "SecretString": "***"}, and the fields that a test which could not be computed may have masked.
 func (l *Library) noteOverwritten(st *eval.State, values []eval.Value) {
 	for _, ref := range l.Reach(st, values...).Objects {
-		if o := st.Object(ref); o.Extra != nil && len(o.Fields) > 0 && !o.Supplied {
+		o := st.Object(ref)
+		if o.Extra != nil && len(o.Fields) > 0 && !o.Supplied {
 			l.noteEdited(l.OriginsOf(st, o.Extra))
 		}
+		for _, field := range o.Fields {
+			if slices.ContainsFunc(st.Alternatives(field.Value), isMask) {
+				l.noteEdited(l.OriginsOf(st, field.Value))
+			}
+		}
 	}
+}
+
+func isMask(v eval.Value) bool {
+	s, isKnown := v.(*eval.Scalar)
+	return isKnown && s.Text != "" && !s.From.Has(origin.Property)
 }
 
 var (

@@ -1,9 +1,11 @@
 package library
 
 import (
+	"cmp"
 	"math"
 	"time"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -22,56 +24,68 @@ func (w watcher) Member(st *eval.State, owner eval.Value, name string) eval.Valu
 }
 
 func (w watcher) Call(c *eval.Call) eval.Results {
-	l, name := w.l, c.Callee.Member
-	if name == "" {
-		name = c.Callee.Path
-	}
+	l, name := w.l, cmp.Or(c.Callee.Member, c.Callee.Path)
 	l.noteLogging(c)
 	l.notePause(c)
-	if editors[name] {
-		l.noteEdited(l.OriginsOf(c.State, unknownOnly(c.Self), unknownOnly(c.Arg(0))))
-	}
-	var held eval.Origins
-	if keepers[name] && l.parts.all != nil {
-		held = l.heldBy(c)
-	}
-	path := c.Callee.Path
-	notePython := l.watchPython(c)
+	content, noteType := l.contentOfResult(c, name), l.watchPython(c)
 	results := l.Call(c)
 	for i, r := range results {
 		u, isUnknown := r.Value.(*eval.Unknown)
-		switch {
-		case !isUnknown || r.Exit != eval.Normal:
-			continue
-		case fileListers[path]:
-			u = withOrigins(u, u.From.Union(l.files(c)))
-		case fileTests[name]: // telling files from folders leaves all the files
-			u = withOrigins(u, l.Without(u.From, origin.Entry))
-		case path == "JSON.stringify" && l.Reach(r.State, c.Arg(1)).Functions != nil: // a replacer can leave out anything
-			u = withOrigins(u, l.Without(u.From, origin.Content))
-		default:
-			u = withOrigins(u, u.From.Union(held))
+		switch pair, isRef := r.Value.(eval.Ref); {
+		case r.Exit != eval.Normal:
+		case isUnknown:
+			results[i].Value = noteType(withOrigins(u, content(u.From)))
+		case isRef && fileListers[c.Callee.Path] && l.Function.Language == aws.Go: // the files and an error
+			r.State.Update(pair, func(o *eval.Object) {
+				if len(o.Items) > 0 {
+					o.Items[0] = l.Data(content(l.OriginsOf(r.State, o.Items[0])))
+				}
+			})
 		}
-		results[i].Value = notePython(u)
 	}
 	return results
+}
+
+// contentOfResult notes what a call does to the data that is followed, and returns a function that
+// corrects the origins of its result.
+func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) eval.Origins {
+	var added eval.Origins
+	var dropped eval.OriginKind
+	switch st, path := c.State, c.Callee.Path; {
+	case fileListers[path]:
+		added = l.follow(whole{Label: source.Label{Span: c.Span, Message: "an entry for each file that " + path + " finds"}, unbounded: []string{""}})
+	case l.parts.all == nil:
+	case editors[name]:
+		l.noteEdited(l.OriginsOf(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))))
+	case narrowers[name]:
+		dropped = origin.Content
+		l.noteFilter(l.OriginsOf(st, c.Self, c.Arg(0)))
+	case fileTests[name]: // telling files from folders leaves all the files
+		dropped = origin.Entry
+	case path == "JSON.stringify" && !eval.IsNothing(c.Arg(1)): // a replacer can leave out anything
+		dropped = origin.Content
+	case keyListers[name] && l.SecretsIn(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))) != nil:
+		dropped = origin.Content
+	case keepers[name]:
+		added = l.heldBy(c)
+	}
+	return func(from eval.Origins) eval.Origins { return l.Without(from, dropped).Union(added) }
 }
 
 var (
 	// keepers are the functions and methods whose result holds all that they are given.
 	keepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip decode split splitlines list sorted b64encode b64decode
 		stringify inspect toString String trim concat Sprintf Sprint Sprintln Join TrimSpace`)
+	// keyListers give the keys of a secret that is a mapping, and none of its values.
+	keyListers = stdlib.SetOf("keys list set tuple sorted join")
+	// narrowers keep only some entries of a list.
+	narrowers = stdlib.SetOf("filter slice islice " + string(ir.Slice))
 	// editors can remove a member of unknown data, or are how a program finds those that it must convert.
 	editors = stdlib.SetOf("pop isinstance hasattr type " + string(ir.Remove))
 	// fileListers give one entry for each file in a directory.
-	fileListers = stdlib.SetOf("os.listdir os.walk os.scandir glob.glob glob.iglob fs.readdirSync")
+	fileListers = stdlib.SetOf("os.listdir os.walk os.scandir glob.glob glob.iglob fs.readdirSync fs/promises.readdir fs.promises.readdir os.ReadDir path/filepath.Glob")
 	fileTests   = stdlib.SetOf("isdir isfile is_dir is_file isDirectory isFile IsDir")
 )
-
-// files returns the origin of what a call lists of a directory.
-func (l *Library) files(c *eval.Call) eval.Origins {
-	return l.follow(whole{Label: source.Label{Span: c.Span, Message: "an entry for each file that " + c.Callee.Path + " finds"}, unbounded: []string{""}})
-}
 
 func unknownOnly(v eval.Value) eval.Value {
 	if _, isUnknown := v.(*eval.Unknown); isUnknown {

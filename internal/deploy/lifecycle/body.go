@@ -30,13 +30,18 @@ func (b Body) isLike(other Body) bool {
 // IsDelivered reports whether the answer reaches CloudFormation.
 func (b Body) IsDelivered() bool { return !slices.ContainsFunc(b.Flaws, library.Flaw.StopsDelivery) }
 
-// envelopeSize is the least that a response takes without its id and its data: the names of the
+// envelopeSize is the least that a library's response takes without its id and its data: the names of the
 // fields, the status, and the ids of the stack and the request.
 const envelopeSize = 200
 
 // body describes the content of an answer. Document is all of it, if the handler builds that itself.
 func (r *run) body(st *eval.State, id, data, noEcho, document eval.Value) Body {
-	body := Body{LeastSize: max(envelopeSize+r.lib.LeastSize(st, id)+r.largest(st, data), r.lib.LeastSize(st, document))}
+	body := Body{LeastSize: r.lib.LeastSize(st, id) + r.largest(st, data)}
+	if document == nil {
+		body.LeastSize += envelopeSize
+	} else {
+		body.LeastSize = max(body.LeastSize, r.lib.LeastSize(st, document))
+	}
 	body.Bulk = cmp.Or(r.lib.BulkIn(st, data), r.lib.BulkIn(st, id))
 	if library.IsEvent(st, document) {
 		body.Bulk = library.WholeEvent

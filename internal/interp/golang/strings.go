@@ -42,6 +42,7 @@ func stringFunctions() stdlib.Table {
 			}
 			return c.Return(l.Concat(c.State, c.Arguments()...))
 		},
+		"strings.Repeat":     repeat,
 		"strings.ToLower":    stdlib.AsMethod(stdlib.Transform(strings.ToLower)),
 		"strings.ToUpper":    stdlib.AsMethod(stdlib.Transform(strings.ToUpper)),
 		"strings.TrimSpace":  stdlib.AsMethod(stdlib.Transform(strings.TrimSpace)),
@@ -77,4 +78,14 @@ func parseInt(l *stdlib.Library, c *eval.Call) eval.Results {
 	l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
 	// The error starts no error path by itself, as programs often try a text and take a default.
 	return c.Return(l.NewList(c.State, eval.Number(0), &eval.Exception{}))
+}
+
+func repeat(l *stdlib.Library, c *eval.Call) eval.Results {
+	const longest = 1 << 16
+	text, isText := eval.TextOf(c.Arg(0))
+	count, isCount := eval.NumberOf(c.Arg(1))
+	if !isText || !isCount || count < 0 || count*float64(max(len(text), 1)) > longest {
+		return stdlib.PureText(l, c)
+	}
+	return l.Computed(c, eval.String(strings.Repeat(text, int(count))))
 }
