@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures crlint beside its baselines, and prints the tables of docs/performance.md.
 
-Needs Go, grep, GNU time and cfn-lint, and a checkout of aws-samples/aws-hpc-recipes.
+Needs Go, Node, grep, GNU time and cfn-lint, the packages that ".ci/run tools" installs, and a checkout of aws-samples/aws-hpc-recipes.
 """
 import argparse
 import os
@@ -20,6 +20,7 @@ from pathlib import Path
 from editor import Editor
 
 ROOT = Path(__file__).resolve().parent.parent
+TOOLS = Path(os.environ.get("CRLINT_CI_TOOLS", ROOT / ".ci/tools"))
 ENVIRONMENT = dict(os.environ, AWS_EC2_METADATA_DISABLED="true")
 
 
@@ -43,7 +44,7 @@ def once(command: list[str], cwd: Path, **environment: str) -> Cost:
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         kilobytes = int(peak.read().split()[-1])
-    if command[0] != "cfn-lint" and os.waitstatus_to_exitcode(status) not in ((0,) if command[0] == "go" else (0, 1)):
+    if command[0] != "cfn-lint" and os.waitstatus_to_exitcode(status) not in ((0,) if command[0] in ("go", "node") else (0, 1)):
         sys.exit(f"{' '.join(command[:3])} failed in {cwd}")
     return Cost(usage.ru_utime + usage.ru_stime, wall, kilobytes / 1024)
 
@@ -142,6 +143,58 @@ def compare_go(crlint: str, scratch: Path) -> None:
                  lambda: after_an_edit(lambda: once([crlint, "./..."], app, GOCACHE=str(scratch / "vet-cache"))), 5)
 
 
+def compare_synthesis(crlint: str, scratch: Path) -> None:
+    """The baseline is the quickest way to an assembly: tsx, with no type check, no bundling and no cdk command."""
+    app = scratch / "typescript"
+    shutil.copytree(ROOT / "examples/cdk-typescript", app)
+    source = shutil.copytree(app, scratch / "source")
+    (app / "node_modules").symlink_to(TOOLS / "npm/node_modules")
+    (app / "package-lock.json").write_text("{}")
+
+    def synthesize() -> Cost:
+        return once(["node", "--import=tsx", "bin/app.ts"], app, CDK_OUTDIR="cdk.out", CDK_CONTEXT_JSON='{"aws:cdk:bundling-stacks": []}')
+
+    side_by_side("A small TypeScript app", "synthesis", synthesize, lambda: once([crlint], source), 3, 7)
+
+
+def shared_go_handler(resources: int, files: int) -> dict[str, str]:
+    """Returns a module of many packages, and a template whose resources all use its one handler."""
+    function = """  Function:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: go1.x}
+    Properties: {Runtime: provided.al2023, Handler: bootstrap, Timeout: 30, CodeUri: handler}
+"""
+    resource = "  Thing{0}:\n    Type: Custom::Thing\n    Properties: {{ServiceToken: !GetAtt Function.Arn, ServiceTimeout: 90, Revision: {0}}}\n"
+    handler = """package main
+
+import (
+	"context"
+
+	"github.com/aws/aws-lambda-go/cfn"
+	"github.com/aws/aws-lambda-go/lambda"
+)
+
+func handle(context.Context, cfn.Event) (string, map[string]any, error) { return "thing", nil, nil }
+
+func main() { lambda.Start(cfn.LambdaWrap(handle)) }
+"""
+    return {f"p{i // 10}/f{i}.go": f"package p{i // 10}\n\nfunc F{i}() int {{ return {i} }}\n" for i in range(files)} | {
+        "go.mod": "module example.com/things\n\ngo 1.24\n",
+        "handler/main.go": handler,
+        "t.yaml": "Transform: AWS::Serverless-2016-10-31\nResources:\n" + function + "".join(map(resource.format, range(resources))),
+    }
+
+
+def large_inputs(crlint: str, repositories: list[Path], scratch: Path) -> None:
+    print("\n| Work | crlint |\n|---|---|")
+    module = write(scratch / "module", shared_go_handler(100, 1000))
+    print(f"| 100 resources that share a Go handler, in a module of 1,000 files | {median([once([crlint, '--strict'], module) for _ in range(3)])} |")
+    costs = {path.name: median([once([crlint], path) for _ in range(3)]) for path in repositories}
+    if costs:
+        slowest, largest = max(costs, key=lambda name: costs[name].cpu), max(costs, key=lambda name: costs[name].megabytes)
+        print(f"| The most CPU of {len(costs)} repositories: {slowest} | {costs[slowest]} |\n| The most memory: {largest} | {costs[largest]} |")
+
+
 def compare_editor(crlint: str, recipes: Path) -> None:
     """Each template gets one edit, once the server has come to rest, and then the command lints the checkout."""
     edits: list[float] = []
@@ -171,6 +224,7 @@ def scale(crlint: str, scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recipes", type=Path, help="the checkout of aws-hpc-recipes")
+    parser.add_argument("repositories", type=Path, nargs="*", help="other checkouts, of which the costliest is reported")
     parser.add_argument("--skip-go", action="store_true", help="leave out the Go app, for which go vet compiles the CDK")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
@@ -181,9 +235,11 @@ def main() -> None:
         print(f"{platform.machine()}, {os.cpu_count()} cores, {', '.join(versions)}\n")
         print("| Work | Baseline | crlint | CPU, baseline / crlint | Time, baseline / crlint |\n|---|---|---|---|---|")
         compare_templates(crlint, options.recipes, scratch)
+        compare_synthesis(crlint, scratch)
         if not options.skip_go:
             compare_go(crlint, scratch)
         scale(crlint, scratch)
+        large_inputs(crlint, options.repositories, scratch)
         compare_editor(crlint, options.recipes)
 
 

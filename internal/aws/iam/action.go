@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crlint/crlint/internal/aws/table"
 )
@@ -52,8 +53,15 @@ func FindAction(name string) *Action {
 	return action
 }
 
+// decodedForms keeps what formsByType returned, as every action of a service needs the same long row.
+var decodedForms sync.Map
+
 func formsByType(prefix string) map[string][]string {
+	if forms, ok := decodedForms.Load(prefix); ok {
+		return forms.(map[string][]string)
+	}
 	forms, _ := table.Get[map[string][]string](actions.Table(prefix), "_forms")
+	decodedForms.Store(prefix, forms)
 	return forms
 }
 
