@@ -176,11 +176,10 @@ func patch(l *stdlib.Library, c *eval.Call) eval.Results {
 func typeOf(l *stdlib.Library, c *eval.Call) eval.Results {
 	v := c.Arg(0)
 	l.NoteUse(c.State, v, eval.ReadAsText, c.Span)
-	_, isException := v.(*eval.Exception)
 	switch o := c.State.Object(v); {
-	case isException:
+	case isException(v):
 		return c.Return(exceptionType(site(c), v))
-	case o != nil && o.Kind != eval.Dict && o.Class != nil:
+	case o != nil && o.Class != nil && (o.Kind != eval.Dict || isOwnClass(o.Class)):
 		return c.Return(o.Class)
 	case eval.IsNothing(v):
 		return c.Return(l.Predefined("NoneType"))
@@ -196,6 +195,9 @@ func isInstance(l *stdlib.Library, c *eval.Call) eval.Results {
 		class, isOwn := c.Arg(1).(*eval.Class)
 		if s, isScalar := v.(*eval.Scalar); isScalar && isOwn && isEnum(class) {
 			return st.Gives(eval.Bool(memoryOf(l.Machine).enums[s.String()].class == class))
+		}
+		if _, isUnknown := v.(*eval.Unknown); isOwn && !isUnknown && classOf(st, v) == nil && !isException(v) {
+			return st.Gives(eval.False)
 		}
 		return l.InstanceOf(st, v, c.Arg(1))
 	})

@@ -69,7 +69,7 @@ func findMember(st *eval.State, classes []eval.Value, name string) (v eval.Value
 
 // classOf returns the class of an instance, if that is the program's own or a model's.
 func classOf(st *eval.State, v eval.Value) *eval.Class {
-	if o := objectOf(st, v, eval.Instance); o != nil {
+	if o := st.Object(v); o != nil {
 		class, _ := o.Class.(*eval.Class)
 		return class
 	}
@@ -120,6 +120,8 @@ func bound(at eval.Site, name string, member, self, class eval.Value) eval.Resul
 func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results {
 	st, o, class := at.State, at.State.Object(owner), classOf(at.State, owner)
 	switch {
+	case o.Kind == eval.Dict:
+		return dictMember(at, owner, name)
 	case o.Kind != eval.Instance:
 		return at.LibraryMember(owner, name)
 	case o.Path == superPath:
@@ -205,6 +207,8 @@ func (semantics) Instantiate(class *eval.Class, c *eval.Call) eval.Results {
 		c.Extend(c.State, dict, c.Arg(0))
 		c.Extend(c.State, dict, c.Machine.New(c.State, eval.Object{Fields: c.Named, Extra: c.More}))
 		return c.Return(dict)
+	case derivesFromDict(c.State, class):
+		return newDictInstance(class, c)
 	case class.HasBase("NamedTuple"):
 		return c.Construct(class, c, "__init__", fillFields)
 	case constructor == nil && open == nil:
@@ -227,10 +231,9 @@ func (semantics) Bind(function, self eval.Value) eval.Value {
 func (semantics) BindsOnRead() bool { return true }
 
 func (semantics) BuiltinClasses(st *eval.State, v eval.Value) []string {
-	_, isException := v.(*eval.Exception)
 	s, isScalar := v.(*eval.Scalar)
 	switch o := st.Object(v); {
-	case isException:
+	case isException(v):
 		// Many libraries call the base of their exceptions Error.
 		return []string{"BaseException", "Error"}
 	case eval.IsText(v):

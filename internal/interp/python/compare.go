@@ -5,6 +5,7 @@ import (
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/python/names"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -161,6 +162,10 @@ func is(l *stdlib.Library, c *eval.Call) eval.Results {
 		return l.Cases(st, c.Args[1], func(st *eval.State, y eval.Value) eval.Results {
 			// An object that nothing else has been given, such as a sentinel, is no unknown value.
 			if st.Object(x) != nil || st.Object(y) != nil {
+				return st.Gives(eval.Bool(x == y))
+			}
+			isDefined := func(v eval.Value) bool { return isOwnClass(v) || names.AnyPython.HasBuiltin(stdlib.PathOf(v)) }
+			if isClass(x) && isClass(y) && (isDefined(x) || isDefined(y)) {
 				return st.Gives(eval.Bool(x == y))
 			}
 			return l.Equal(st, x, y, c.Span)

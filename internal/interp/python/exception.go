@@ -13,6 +13,12 @@ func newException(_ *stdlib.Library, c *eval.Call) eval.Results {
 	return c.Return(&eval.Exception{Classes: names.ExceptionClasses(c.Callee.Path)})
 }
 
+// isException reports whether a value is an exception whose class is not the program's own.
+func isException(v eval.Value) bool {
+	_, ok := v.(*eval.Exception)
+	return ok
+}
+
 // crash throws a built-in exception for a mistake in the program.
 func crash(at eval.Site, class, what string) eval.Results {
 	return at.State.Crash(eval.Crashed, at.Span.Or(at.Running()), what, names.ExceptionClasses(class)...)
@@ -100,11 +106,8 @@ func setExceptionArguments(c *eval.Call, self eval.Value) {
 
 // callTraceback fails where the real function does, as one that is given the exception for a limit.
 func callTraceback(l *stdlib.Library, c *eval.Call) eval.Results {
-	isException := func(v eval.Value) bool {
-		_, ok := v.(*eval.Exception)
-		return ok || c.State.Field(v, "args") != nil
-	}
-	givenException := len(c.Args) == 1 && !slices.ContainsFunc(c.State.Alternatives(c.Args[0]), func(v eval.Value) bool { return !isException(v) })
+	isOther := func(v eval.Value) bool { return !isException(v) && c.State.Field(v, "args") == nil }
+	givenException := len(c.Args) == 1 && !slices.ContainsFunc(c.State.Alternatives(c.Args[0]), isOther)
 	if c.Named != nil || c.More != nil || len(c.Args) > 0 && !givenException {
 		return stdlib.Pure(l, c)
 	}

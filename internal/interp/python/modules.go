@@ -18,10 +18,7 @@ func moduleFunctions() stdlib.Table {
 			c.Self = l.Environment
 			return stdlib.GetOrDefault(l, c)
 		},
-		"re.match":     matchPattern("^(?:", ")"),
-		"re.search":    matchPattern("", ""),
-		"re.fullmatch": matchPattern("^(?:", ")$"),
-		"enum.auto":    stdlib.Gives("enum.auto()"),
+		"enum.auto": stdlib.Gives("enum.auto()"),
 	}.
 		With("collections.", "OrderedDict defaultdict", newSpecialDict).
 		With("", "heapq.heappush heapq.heappop bisect.insort random.shuffle", stdlib.AsMethod(stdlib.Shuffle)).
@@ -48,15 +45,6 @@ func clockUnlessGiven(position int) stdlib.Behaviour {
 			return stdlib.Pure(l, c)
 		}
 		return stdlib.Draws(eval.Clock)(l, c)
-	}
-}
-
-func matchPattern(prefix, suffix string) stdlib.Behaviour {
-	return func(l *stdlib.Library, c *eval.Call) eval.Results {
-		if len(c.Arguments()) != 2 {
-			return stdlib.Pure(l, c)
-		}
-		return l.Matches(c, c.Arg(0), c.Arg(1), prefix, suffix)
 	}
 }
 

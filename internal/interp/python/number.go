@@ -76,11 +76,10 @@ func (semantics) Operate(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
 	if method := specialMethod(st, x, operatorMethods[op]); method != nil {
 		return at.Invoke(st, at.Span, method, y)
 	}
-	_, isException := y.(*eval.Exception)
 	s, isScalar := y.(*eval.Scalar)
 	list := objectOf(st, x, eval.List)
 	switch {
-	case op == ir.Add && eval.IsText(x) && isException:
+	case op == ir.Add && eval.IsText(x) && isException(y):
 		return crash(at, "TypeError", "an exception cannot be added to a string")
 	case op == ir.Add && eval.IsText(x) && isScalar && s.Kind != eval.StringKind:
 		return crash(at, "TypeError", at.Semantics.Show(s)+" cannot be added to a string")

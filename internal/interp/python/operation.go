@@ -10,6 +10,10 @@ import (
 func (l *lowerer) operation(n *syntax.Node) ir.Expr {
 	at, operator := l.at(n), l.Text(n.Get("operator"))
 	switch parts := n.Named(); {
+	case n.Is("conditional_expression") && len(parts) == 3 && parts[0].Is("named_expression"):
+		// The grammar takes "a := b if c else d" for "(a := b) if c else d".
+		value := &ir.Cond{At: at, Then: l.expr(parts[0].Get("value")), Test: l.expr(parts[1]), Else: l.expr(parts[2])}
+		return &ir.Assign{At: at, Target: at.Use(l.variable(l.Text(parts[0].Get("name")))), Value: value}
 	case n.Is("conditional_expression") && len(parts) == 3:
 		return &ir.Cond{At: at, Then: l.expr(parts[0]), Test: l.expr(parts[1]), Else: l.expr(parts[2])}
 	case n.Is("not_operator"):

@@ -40,7 +40,7 @@ func newLanguage() *stdlib.Language {
 			return perform(c)
 		},
 		Functions: stdlib.JoinTables(intrinsics(), primitiveFunctions(), builtinFunctions(), collectionFunctions(), numberFunctions(),
-			attributeFunctions(), recordFunctions(), moduleFunctions()),
+			attributeFunctions(), recordFunctions(), regexpFunctions(), moduleFunctions()),
 		StringMethods: stringMethods(),
 		ListMethods:   listMethods(),
 		DictMethods:   dictMethods(),
@@ -68,6 +68,8 @@ func family(path string) stdlib.Behaviour {
 	switch root := stdlib.RootOf(path); {
 	case root == "random", root == "secrets":
 		return stdlib.Draws(eval.Random)
+	case root == "dict":
+		return callOfDict
 	case root == "traceback":
 		return callTraceback
 	case names.IsException(path):

@@ -41,7 +41,7 @@ class Future:
 
 class Thread:
     def __init__(self, group: Any = None, target: Any = None, name: Any = None, args: Any = (), kwargs: Any = None, daemon: Any = None) -> None:
-        self._work = lambda: target(*args, **(kwargs or {})) if target else None
+        self._work: Function = lambda: target(*args, **(kwargs or {})) if target else None
 
     def run(self) -> None:
         self._work()

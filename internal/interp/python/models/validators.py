@@ -51,7 +51,7 @@ def validate_fast(definition: Any, data: Any, *args: Any, **options: Any) -> Any
     return Converter().validate(data)
 
 
-class Cerberus(Validator):
+class Cerberus:
     def __init__(self, *args: Any, **options: Any) -> None:
         self.errors = self.document = unknown()
 
@@ -66,7 +66,10 @@ class Cerberus(Validator):
     validated, __call__ = normalized, validate
 
 
-class Marshmallow(Validator):
+class Marshmallow:
+    def __init__(self, *args: Any, **options: Any) -> None:
+        pass
+
     def load(self, data: Any, **options: Any) -> Any:
         check_schema(data)
         # Fields are renamed by data_key, nearly always to snake case. Any other key is unknown.
