@@ -1,5 +1,3 @@
-// Package hazard judges what a handler does: whether its id churns, what its Delete destroys, what
-// would run it again and how long it takes. The rules, crlint diff and crlint explain share these judgements.
 package hazard
 
 import (
@@ -80,20 +78,22 @@ func churnOfAnswer(s *lifecycle.Subject, answer *lifecycle.Answer) *Churn {
 
 	damage := Damage(life)
 	byProperties := slices.IndexFunc(damage, func(call *lifecycle.Call) bool { return !call.ByID })
+	isReplacement := idNamesWorkOf(life.Update, answer.ID) // the new id names something that Update has made
+	createNamesItsWork := slices.ContainsFunc(life.Create.Successes(), func(a *lifecycle.Answer) bool { return namesWhatItMade(life.Create, a) })
 	switch hidden := HiddenDelete(life); {
 	case byProperties >= 0 && !churn.OnlyOnFailure && replacesOnChange(life, damage[byProperties]):
 		return nil
 	case byProperties >= 0:
-		churn.Damage = labelOf(damage[byProperties])
+		churn.Damage = new(damage[byProperties].Label())
 	case churn.OnlyOnFailure:
 		// The id that is deleted is the new one, which names nothing.
-	case len(damage) > 0 && names(life.Update, answer.ID):
-		return nil // a deliberate replacement
-	case len(damage) > 0 && slices.ContainsFunc(life.Create.Successes(), func(a *lifecycle.Answer) bool { return namesWhatItMade(life.Create, a) }):
-		churn.Damage = labelOf(damage[0])
-	case hidden != nil && (!hidden.ByID || !names(life.Update, answer.ID)):
-		churn.Hidden = labelOf(hidden)
-	case life.Delete.Extent != lifecycle.Complete && !names(life.Update, answer.ID):
+	case len(damage) > 0 && isReplacement:
+		return nil
+	case len(damage) > 0 && createNamesItsWork:
+		churn.Damage = new(damage[0].Label())
+	case hidden != nil && (!hidden.ByID || !isReplacement):
+		churn.Hidden = new(hidden.Label())
+	case life.Delete.Extent != lifecycle.Complete && !isReplacement:
 		churn.Hidden, churn.IsUnfollowed = &source.Label{Span: life.Entry, Message: "Delete"}, true
 		if lost := life.Delete.Approximations; len(lost) > 0 {
 			churn.Hidden = &source.Label{Span: lost[0].Span, Message: lost[0].Reason}
@@ -108,8 +108,6 @@ func replacesOnChange(l *lifecycle.Lifecycle, call *lifecycle.Call) bool {
 	return slices.ContainsFunc(l.Update.Successes(), func(answer *lifecycle.Answer) bool { return answer.ID.Echoed }) &&
 		slices.ContainsFunc(l.Watched, func(s eval.Source) bool { return s.Kind == origin.Property && call.Sources.HasProperty(s.Name) })
 }
-
-func labelOf(c *lifecycle.Call) *source.Label { return &source.Label{Span: c.Span, Message: c.Name} }
 
 // instability returns what makes an id differ from one Update to the next.
 func instability(s *lifecycle.Subject, id lifecycle.ID) (eval.Source, bool) {
@@ -148,9 +146,9 @@ func differsFromCreate(s *lifecycle.Subject, id lifecycle.ID) bool {
 	})
 }
 
-// names reports whether an id names something that the request makes: it is the result of a
+// idNamesWorkOf reports whether an id names something that the request makes: it is the result of a
 // call that changes something, or what is new in it goes into one.
-func names(r *lifecycle.Request, id lifecycle.ID) bool {
+func idNamesWorkOf(r *lifecycle.Request, id lifecycle.ID) bool {
 	return id.Sources.Has(origin.Creation) || slices.ContainsFunc(r.Calls, func(call *lifecycle.Call) bool {
 		return call.Effect.Changes() && !call.Sources.Has(origin.ResponseURL) && slices.ContainsFunc(id.Sources, func(s eval.Source) bool {
 			return s.Kind&origin.Volatile != 0 && slices.Contains(call.Sources, s)
@@ -159,50 +157,5 @@ func names(r *lifecycle.Request, id lifecycle.ID) bool {
 }
 
 func namesWhatItMade(r *lifecycle.Request, answer *lifecycle.Answer) bool {
-	return !answer.ID.Sources.Has(origin.Volatile) || names(r, answer.ID)
-}
-
-func sdkChurn(calls *model.SDKCalls) *Churn {
-	if calls.Update == nil || calls.Delete == nil {
-		return nil
-	}
-	id := calls.Update.ID
-	churn := &Churn{Span: id.Span.Or(calls.Update.Span)}
-	refs := id.AllRefs()
-	switch i := slices.IndexFunc(refs, followsEdits); {
-	case i >= 0:
-		if calls.Delete.UsesID && passesID(calls.Update, refs[i]) {
-			return nil // a deliberate replacement
-		}
-		churn.Cause = map[model.RefKind]string{
-			model.Timestamp: "a timestamp", model.Random: "a random value", model.Digest: "a hash", model.CurrentVersion: "a function version",
-		}[refs[i].Kind]
-		// A literal is only known to look like one; a hash may be what the call is about.
-		churn.Suspected = id.IsScalar()
-		if refs[i].Kind == model.Digest && (churn.Suspected || passesID(calls.Update, refs[i])) {
-			return nil
-		}
-	case calls.Create != nil && id.IsScalar() && calls.Create.ID.IsScalar() && calls.Create.ID.Text != id.Text:
-		churn.Cause, churn.Once = "another constant than onCreate's", true
-	default:
-		return nil
-	}
-	label := &source.Label{Span: calls.Delete.Span, Message: calls.Delete.Service + "." + calls.Delete.Action}
-	switch effect := library.EffectOfCall(calls.Delete.Service, calls.Delete.Action); {
-	case calls.Delete.Action == "":
-		churn.Hidden = &source.Label{Span: calls.Delete.Span, Message: "onDelete"}
-	case effect.Changes():
-		churn.Damage = label
-	}
-	return churn
-}
-
-// passesID reports whether what changes in a call's id also goes into the call.
-func passesID(call *model.SDKCall, changing model.Ref) bool {
-	for v := range call.Parameters.All() {
-		if call.ID.IsScalar() && v.Text == call.ID.Text || slices.ContainsFunc(v.Refs, func(ref model.Ref) bool { return ref.Kind == changing.Kind }) {
-			return true
-		}
-	}
-	return false
+	return !answer.ID.Sources.Has(origin.Volatile) || idNamesWorkOf(r, answer.ID)
 }

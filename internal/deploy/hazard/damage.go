@@ -8,7 +8,7 @@ import (
 	"github.com/crlint/crlint/internal/deploy/origin"
 )
 
-func makes(r *lifecycle.Request, call *lifecycle.Call) bool {
+func makesSameCall(r *lifecycle.Request, call *lifecycle.Call) bool {
 	return slices.ContainsFunc(r.Calls, func(own *lifecycle.Call) bool { return own.Name == call.Name && own.Effect == call.Effect })
 }
 
@@ -17,14 +17,14 @@ func makes(r *lifecycle.Request, call *lifecycle.Call) bool {
 func Damage(l *lifecycle.Lifecycle) []*lifecycle.Call {
 	// If Delete does all that they do, there is nothing of theirs for it to undo.
 	repeats := !slices.ContainsFunc(slices.Concat(l.Create.Calls, l.Update.Calls), func(call *lifecycle.Call) bool {
-		return call.IsOutside() && call.Effect.Changes() && !makes(l.Delete, call)
+		return call.IsOutside() && call.Effect.Changes() && !makesSameCall(l.Delete, call)
 	})
 	var damage []*lifecycle.Call
 	for _, call := range l.Delete.Calls {
 		switch {
 		case !call.IsOutside():
-		case call.Effect == library.Removes && (!repeats || !makes(l.Update, call)),
-			call.Effect == library.Configures && !slices.Equal(settings(l.Update, call.Name), settings(l.Delete, call.Name)):
+		case call.Effect == library.Removes && (!repeats || !makesSameCall(l.Update, call)),
+			call.Effect == library.Configures && !slices.Equal(settingsPassed(l.Update, call.Name), settingsPassed(l.Delete, call.Name)):
 			damage = append(damage, call)
 		}
 	}
@@ -32,8 +32,8 @@ func Damage(l *lifecycle.Lifecycle) []*lifecycle.Call {
 	return damage
 }
 
-// settings returns the different sets of arguments with which a request makes a call.
-func settings(r *lifecycle.Request, name string) []string {
+// settingsPassed returns the different sets of arguments with which a request makes a call.
+func settingsPassed(r *lifecycle.Request, name string) []string {
 	var all []string
 	for _, call := range r.Calls {
 		if call.Name == name {
@@ -47,8 +47,10 @@ func settings(r *lifecycle.Request, name string) []string {
 // HiddenDelete returns a call by which Delete does work of its own that is out of view, or nil.
 func HiddenDelete(l *lifecycle.Lifecycle) *lifecycle.Call {
 	for _, call := range l.Delete.Calls {
-		isHandOff := slices.Contains(l.Delete.HandOffs, call) && call.Sources.Has(origin.ResponseURL) && (!call.IsOutside() || len(l.Delete.Successes()) == 0)
-		if isHandOff || call.Effect == library.Runs && call.Channel != library.HTTP && !makes(l.Update, call) && !makes(l.Create, call) {
+		isGivenRequest := slices.Contains(l.Delete.HandOffs, call) && call.Sources.Has(origin.ResponseURL)
+		isHandOff := isGivenRequest && (!call.IsOutside() || len(l.Delete.Successes()) == 0)
+		runsOtherCode := call.Effect == library.Runs && call.Channel != library.HTTP
+		if isHandOff || runsOtherCode && !makesSameCall(l.Update, call) && !makesSameCall(l.Create, call) {
 			return call
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/crlint/crlint/internal/model"
 )
 
-// seconds returns the longest that a setting can be.
-func seconds(v model.Value, ifAbsent int) (longest int, known bool) {
+// longestSeconds returns the longest that a setting can be.
+func longestSeconds(v model.Value, ifAbsent int) (longest int, known bool) {
 	for _, alternative := range v.Alternatives() {
 		n, ok := alternative.Int()
 		if alternative.Kind == model.Absent {
@@ -30,11 +30,11 @@ func FunctionTimeout(s *lifecycle.Subject) (int, bool) {
 	case s.Provider.Kind == model.SDKCaller && s.Provider.Handler == nil:
 		return aws.DefaultSDKCallTimeout, true
 	case s.Provider.Kind == model.SDKCaller:
-		return seconds(s.Provider.Handler.Timeout, aws.DefaultSDKCallTimeout)
+		return longestSeconds(s.Provider.Handler.Timeout, aws.DefaultSDKCallTimeout)
 	case s.Provider.Handler == nil:
 		return 0, false
 	}
-	return seconds(s.Provider.Handler.Timeout, aws.DefaultFunctionTimeout)
+	return longestSeconds(s.Provider.Handler.Timeout, aws.DefaultFunctionTimeout)
 }
 
 // TotalTimeout returns how long a Provider polls: 0 if it does not.
@@ -42,7 +42,7 @@ func TotalTimeout(s *lifecycle.Subject) (int, bool) {
 	if !s.Provider.Polls {
 		return 0, true
 	}
-	return seconds(s.Provider.TotalTimeout, aws.DefaultTotalTimeout)
+	return longestSeconds(s.Provider.TotalTimeout, aws.DefaultTotalTimeout)
 }
 
 // DeleteSleep returns the pause that a library is certain to take before it answers a Delete, or nil.
@@ -59,8 +59,9 @@ func DeleteSleep(s *lifecycle.Subject) *library.Sleep {
 // LongestRun returns how long a request that goes well can take. It is not known if the provider
 // is out of view, or if something else answers later.
 func LongestRun(s *lifecycle.Subject) (int, bool) {
-	if s.Provider.Handler == nil && s.Provider.Kind != model.SDKCaller ||
-		s.Life != nil && !s.Provider.Kind.AnswersForHandler() && slices.ContainsFunc(s.Life.Requests(), answersLater) {
+	isOutOfView := s.Provider.Handler == nil && s.Provider.Kind != model.SDKCaller
+	isAnsweredLater := s.Life != nil && !s.Provider.Kind.AnswersForHandler() && slices.ContainsFunc(s.Life.Requests(), answersLater)
+	if isOutOfView || isAnsweredLater {
 		return 0, false
 	}
 	longest, known := FunctionTimeout(s)

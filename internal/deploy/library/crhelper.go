@@ -170,7 +170,7 @@ func hasNormal(results eval.Results) bool {
 }
 
 func (l *Library) answerFromCrhelper(c *eval.Call, status, id eval.Value) eval.Results {
-	generated := l.fixed(eval.Random, "an id that crhelper makes up")
+	generated := l.Given(eval.Random, "an id that crhelper makes up")
 	return l.Cases(c.State, id, func(st *eval.State, id eval.Value) eval.Results {
 		fallback := stdlib.FirstOf(st.Field(c.Arg(0, "event"), idField), generated)
 		if s, ok := id.(*eval.Scalar); ok && s.Kind == eval.BoolKind && s.IsTruthy() {

@@ -16,15 +16,15 @@ type FlawKind int
 
 // The kinds of flaw. Found and Field say more of those that name them.
 const (
-	WrongMethod   FlawKind = iota + 1 // Found
+	WrongMethod   FlawKind = iota + 1 // the request uses the method Found, and not PUT
 	TextBody                          // it is a str, where the client takes bytes
 	ObjectBody                        // it was not made into JSON
 	Unencodable                       // it holds Found
-	WrongStatus                       // Found
-	MissingField                      // Field, which the handler may have spelt Found
-	EmptyField                        // Field
+	WrongStatus                       // Status is Found
+	MissingField                      // it lacks Field, which the handler may have spelt Found
+	EmptyField                        // Field is an empty string
 	LongID                            // the id is over the limit
-	DataNotObject                     // it is Found
+	DataNotObject                     // Data is Found
 
 	// A framework answers FAILED in place of a result that has one of these.
 	ChangedID     // Delete returns the id Found
@@ -38,7 +38,9 @@ type Flaw struct {
 }
 
 // StopsDelivery reports whether CloudFormation gets no response at all.
-func (f Flaw) StopsDelivery() bool { return f.Kind <= Unencodable }
+func (f Flaw) StopsDelivery() bool {
+	return f.Kind == WrongMethod || f.Kind == TextBody || f.Kind == ObjectBody || f.Kind == Unencodable
+}
 
 // transportFlaws returns what keeps a request to the response URL from delivering its body.
 func (l *Library) transportFlaws(c *eval.Call, request httpRequest) []Flaw {

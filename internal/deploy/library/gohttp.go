@@ -83,7 +83,7 @@ func restyMethod(l *Library, c *eval.Call) eval.Results {
 	case "SetBody":
 		body := c.Arg(0)
 		if o := c.State.Object(body); o != nil && o.Extra == nil {
-			body = l.Encoded(c.State, golang.Marshal(l.Library, c.State, body, 0))
+			body = l.Encoded(c.State, golang.Marshal(l.Library, c.State, body))
 		}
 		return setOnSelf(c, "body", bufferContents(c.State, body))
 	case "Execute":

@@ -11,6 +11,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // LambdaGoModule is the module of Lambda's Go runtime.
@@ -54,6 +55,13 @@ var lambdaGoTypes = sync.OnceValue(func() map[string]*ir.Type {
 	}
 })
 
+// NewGoLoader returns a loader for handlers, which knows the structs of aws-lambda-go.
+func NewGoLoader(store *source.Store) *golang.Loader {
+	loader := golang.NewLoader(store)
+	loader.Structs = lambdaGoTypes()
+	return loader
+}
+
 // WrappedFunction is the payload of a handler that a library made of the program's own function.
 type WrappedFunction struct{ Function eval.Value }
 
@@ -78,7 +86,7 @@ func lambdaGo() table {
 			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Type: external(cfnResponse), Fields: fields}))
 		},
 		cfnResponse + ".Send": func(l *Library, c *eval.Call) eval.Results {
-			return l.respondWith(c, "cfn.Response.Send", golang.Marshal(l.Library, c.State, c.Self, 0)).Giving(eval.Null)
+			return l.respondWith(c, "cfn.Response.Send", golang.Marshal(l.Library, c.State, c.Self)).Giving(eval.Null)
 		},
 		lambdaContextPackage + ".FromContext": func(l *Library, c *eval.Call) eval.Results {
 			id := eval.Field{Name: "AwsRequestID", Value: l.invocationID()}
@@ -122,7 +130,7 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 		if i < len(params)-1 || t != nil && t.Name == "context.Context" {
 			c.Args = append(c.Args, l.setting())
 		} else {
-			c.Args = append(c.Args, golang.Unmarshal(l.Library, st, event, t, c.Span, 0))
+			c.Args = append(c.Args, golang.Unmarshal(l.Library, st, event, t, c.Span))
 		}
 	}
 	return l.Apply(handler, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
@@ -138,7 +146,7 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 				}
 				return st.Throws(err)
 			}
-			return st.Gives(golang.Marshal(l.Library, st, result, 0))
+			return st.Gives(golang.Marshal(l.Library, st, result))
 		})
 	})
 }
@@ -149,7 +157,7 @@ func (l *Library) omitGoroutines(st *eval.State) {
 		l.Omit(span, "a goroutine is still waiting when the handler returns")
 	}
 	if st.Is(Responded) && !st.Is(Delivered) {
-		l.Omit(l.Log.Responses[st.Memo].Span, "the response is sent by a goroutine that the handler is not seen to wait for")
+		l.Omit(l.Log.ResponseOn(st).Span, "the response is sent by a goroutine that the handler is not seen to wait for")
 	}
 }
 
@@ -203,6 +211,6 @@ func runWrappedSNS(l *Library, c *eval.Call) eval.Results {
 		return foreign(l, c)
 	}
 	request := l.Decoded(st, st.Field(st.Field(records.Items[0], "SNS"), "Message"))
-	c.Args = []eval.Value{c.Arg(0), golang.Unmarshal(l.Library, st, request, external(cfnEvent), c.Span, 0)}
+	c.Args = []eval.Value{c.Arg(0), golang.Unmarshal(l.Library, st, request, external(cfnEvent), c.Span)}
 	return runWrapped(l, c)
 }

@@ -93,6 +93,9 @@ type Response struct {
 	State        *eval.State // the path, as it was then
 }
 
+// ResponseOn returns the response of a path that is marked Responded.
+func (log *Log) ResponseOn(st *eval.State) *Response { return log.Responses[st.Memo] }
+
 func (log *Log) addCall(call Call) *Call {
 	for _, known := range log.Calls {
 		if known.Span == call.Span && known.Name == call.Name && known.Effect == call.Effect {

@@ -56,19 +56,25 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 		st.Marks |= HandedOff
 		l.Log.addHandOff(logged)
 	}
+	from := l.originsOfResult(st, call).Union(emptiness)
+	return append(st.Gives(l.Unknown(eval.Unknown{From: from, Traits: eval.Truthy})), results...)
+}
+
+// originsOfResult returns where the result of an outside call comes from.
+func (l *Library) originsOfResult(st *eval.State, call Call) eval.Origins {
 	kind := origin.Creation
 	if call.Effect == Reads {
 		kind = origin.Lookup
 	}
-	from := l.Only(call.From, carried).Union(l.Origin(eval.Source{Kind: kind, Name: call.Name, Span: c.Span}))
-	from = from.Union(l.contentOf(st, call)).Union(emptiness)
+	from := l.Only(call.From, carried).Union(l.Origin(eval.Source{Kind: kind, Name: call.Name, Span: call.Span}))
+	from = from.Union(l.contentOf(st, call))
 	if call.Operation.Is("cloudformation", "DescribeStacks") {
 		from = from.Union(l.Origin(eval.Source{Kind: origin.StackStatus, Name: "the stack's description"}))
 	}
 	if o := call.Operation; o != nil && o.API != nil && givesCredentials(o.API.Name) && o.API.Service.Name != "iam" {
 		from = from.Union(l.obtainCredentials())
 	}
-	return append(st.Gives(l.Unknown(eval.Unknown{From: from, Traits: eval.Truthy})), results...)
+	return from
 }
 
 func (l *Library) failure(st *eval.State, kind eval.FaultKind, call *Call) eval.Results {
@@ -93,7 +99,7 @@ func uncheckedSubprocess(l *Library, c *eval.Call) eval.Results {
 	if check := c.Arg(-1, "check"); check == eval.True || l.Function.Fails != nil {
 		return results
 	}
-	return results[:1]
+	return results[:1] // outside puts the success first
 }
 
 // literalText returns the known text in some arguments, without the names of keys.

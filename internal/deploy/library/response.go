@@ -3,7 +3,6 @@ package library
 import (
 	"slices"
 
-	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 )
 
@@ -55,7 +54,7 @@ func (l *Library) noteContradiction(c *eval.Call, r reply) {
 	contradicts := status == Success && st.Is(SaidFailed) || status == Failed && st.Is(SaidSuccess) && !st.Faulted()
 	if contradicts && !st.IsApproximate() && !st.HasAssumed(eval.Guess) && len(l.Log.Contradictions) == 0 {
 		second := &Response{Via: r.via, Span: c.Span, Sites: l.CallSites(), Status: status, State: st.Fork()}
-		l.Log.Contradictions = append(l.Log.Contradictions, [2]*Response{l.Log.Responses[st.Memo], second})
+		l.Log.Contradictions = append(l.Log.Contradictions, [2]*Response{l.Log.ResponseOn(st), second})
 	}
 }
 
@@ -101,13 +100,4 @@ func (l *Library) respondWith(c *eval.Call, via string, body eval.Value, flaws .
 			via: via, status: field("Status"), id: field(idField), data: field("Data"), noEcho: field("NoEcho"), body: body, flaws: flaws,
 		})
 	})
-}
-
-// logStream returns the name of the log stream, which several libraries use as the default id.
-func (l *Library) logStream() eval.Value { return l.fixed(origin.LogStream, "the log stream name") }
-
-// fixed returns the one string that stands for a source.
-func (l *Library) fixed(kind eval.OriginKind, name string) *eval.Unknown {
-	from := l.Origin(eval.Source{Kind: kind, Name: name})
-	return l.Derive(nil, name, eval.Unknown{From: from, Traits: eval.IsString | eval.Truthy})
 }

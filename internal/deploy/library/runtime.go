@@ -24,9 +24,9 @@ func (l *Library) SetEnvironment(st *eval.State, variables eval.Object) {
 	l.Environment = l.New(st, variables)
 }
 
-func (l *Library) setting() eval.Value { return l.fixed(origin.Setting, "the function's settings") }
+func (l *Library) setting() eval.Value { return l.Given(origin.Setting, "the function's settings") }
 
-func (l *Library) invocationID() eval.Value { return l.fixed(origin.RequestID, "Lambda's request id") }
+func (l *Library) invocationID() eval.Value { return l.Given(origin.RequestID, "Lambda's request id") }
 
 func (l *Library) problem(span source.Span, message string) {
 	l.Log.Problems = append(l.Log.Problems, source.Label{Span: span, Message: message})
@@ -46,3 +46,12 @@ func (l *Library) Serve(st *eval.State, handler, event eval.Value, span source.S
 	l.serving, l.ErrorsAreFaults = true, true
 	return l.platform.invoke(l, &eval.Call{Machine: l.Machine, State: st, Span: span}, handler, event)
 }
+
+// Given returns the one unknown string that stands for something which the platform supplies, such as the request's id.
+func (l *Library) Given(kind eval.OriginKind, name string) *eval.Unknown {
+	from := l.Origin(eval.Source{Kind: kind, Name: name})
+	return l.Derive(nil, name, eval.Unknown{From: from, Traits: eval.IsString | eval.Truthy})
+}
+
+// logStream returns the name of the log stream, which several libraries use as the default id.
+func (l *Library) logStream() eval.Value { return l.Given(origin.LogStream, "the log stream name") }

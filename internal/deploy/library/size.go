@@ -51,7 +51,10 @@ func (l *Library) leastSize(st *eval.State, v eval.Value, depth int) int {
 		}
 		sizes = append(sizes, size)
 	}
-	return slices.Min(append(sizes, slices.Max(append(sizes, 0))))
+	if sizes == nil {
+		return 0
+	}
+	return slices.Min(sizes)
 }
 
 // isUnbounded reports whether the part holds the whole of a listing.
@@ -97,8 +100,9 @@ func (l *Library) BulkIn(st *eval.State, v eval.Value) source.Label {
 	var event source.Label
 	l.eachValue(st, v, func(v eval.Value, _ bool) {
 		u, isUnknown := v.(*eval.Unknown)
-		isText := isUnknown && u.Traits.Has(eval.IsString) && u.From.Has(origin.ResponseURL) && u.From.Has(origin.RequestType) && !u.From.Has(eval.Unread)
-		if isText && (documentOf(u) != nil || u.Text == eval.Gap) || IsEvent(st, v) {
+		isMadeOfEvent := isUnknown && u.From.Has(origin.ResponseURL) && u.From.Has(origin.RequestType) && !u.From.Has(eval.Unread)
+		isEventAsText := isMadeOfEvent && u.Traits.Has(eval.IsString) && (documentOf(u) != nil || u.Text == eval.Gap)
+		if isEventAsText || IsEvent(st, v) {
 			event = WholeEvent
 		}
 	})

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
-	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -83,13 +81,6 @@ func truthOf(st *eval.State, v eval.Value) Truth {
 	return Never
 }
 
-// A Contradiction is a path on which a handler sends both FAILED and SUCCESS.
-type Contradiction struct {
-	First, Second source.Span
-	FirstStatus   library.Status
-	Steps         []source.Label
-}
-
 // sent describes a response that the handler sends itself.
 func (r *run) sent(response *library.Response) *Answer {
 	st := response.State
@@ -98,43 +89,4 @@ func (r *run) sent(response *library.Response) *Answer {
 	answer.Body = r.body(st, response.ID, response.Data, response.NoEcho, response.Body)
 	answer.Flaws = response.Flaws
 	return answer
-}
-
-func (r *run) contradictions(request *Request) []Contradiction {
-	var all []Contradiction
-	for _, pair := range r.lib.Log.Contradictions {
-		first, second := r.callerOf(pair[0], pair[1]), r.callerOf(pair[1], pair[0])
-		all = append(all, Contradiction{first, second, pair[0].Status, r.describeSteps(request, pair[1].State.Steps())})
-	}
-	return all
-}
-
-// callerOf returns the outermost call on the way to a response that is not on the way to another.
-func (r *run) callerOf(response, other *library.Response) source.Span {
-	for i, site := range response.Sites {
-		if response.Span == other.Span && (i >= len(other.Sites) || other.Sites[i] != site) {
-			return site
-		}
-	}
-	return r.ownSite(response)
-}
-
-// Timeout returns the longest that the handler's function may run, in seconds, or 0 if that is not known.
-func (l *Lifecycle) Timeout() (longest int) {
-	for _, alternative := range l.Function.Timeout.Alternatives() {
-		seconds, isKnown := alternative.Int()
-		if alternative.Kind == model.Absent {
-			seconds, isKnown = aws.DefaultFunctionTimeout, true
-		}
-		if !isKnown {
-			return 0
-		}
-		longest = max(longest, seconds)
-	}
-	return longest
-}
-
-// IsUnforced reports whether the handler gives the answer although no call fails.
-func (a *Answer) IsUnforced() bool {
-	return a.Fault == nil || a.Fault.Kind >= eval.Raised && !a.Fault.Follows
 }

@@ -73,8 +73,13 @@ func (r *run) isParameter(property string) bool {
 
 // noteDenial compares the paths on which the refused call went through, was denied, and was not made.
 func (r *run) noteDenial(request *Request, ends eval.Results) {
-	var isNeeded, isAvoidable, isTolerated, isReached bool
-	var failure *eval.State
+	var (
+		isNeeded    bool        // some successful path makes the call
+		isAvoidable bool        // some successful path does without it
+		isTolerated bool        // some path succeeds although it is denied
+		isReached   bool        // the deployment can be trusted to take the path in failure
+		failure     *eval.State // a path that fails by the denial
+	)
 	r.eachOutcome(request, ends, func(st *eval.State, succeeds bool) {
 		switch allowed, denied := st.Is(library.Allowed), st.Is(library.Denied); {
 		case allowed && denied, st.Is(library.MistookDenial): // no deployment takes such a path

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/syntax"
@@ -28,7 +29,7 @@ type Evaluator struct {
 
 // NewEvaluator returns an evaluator that reads through the store.
 func NewEvaluator(store *source.Store) *Evaluator {
-	return &Evaluator{store: store, golang: sync.OnceValue(func() *golang.Loader { return golang.NewLoader(store) })}
+	return &Evaluator{store: store, golang: sync.OnceValue(func() *golang.Loader { return library.NewGoLoader(store) })}
 }
 
 // EvaluateAll evaluates each resource with each of its providers, on all cores. The errors are

@@ -5,8 +5,23 @@ import (
 
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/source"
 )
 
+// A Hang is a path that ends without a delivered response.
+type Hang struct {
+	Span  source.Span // the fault, the response that is not awaited, or the end of the path
+	Fault *eval.Fault // the last thing that went wrong, if anything did
+	// Swallowed is set if the handler ends normally in spite of the Fault.
+	Swallowed bool
+	// NotAwaited is set if a response was started, but the invocation does not wait for it.
+	NotAwaited bool
+	// Certain is set if the Fault needs nothing else to go wrong: it is a plain mistake, or no path avoids it.
+	Certain bool
+	Steps   []source.Label
+}
+
+// addHang records the end of a path as a Hang, unless its response was delivered or the path is not convincing.
 func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 	st := end.State
 	if st.Is(library.Responded) && !st.Is(library.CutShort) {
@@ -16,7 +31,7 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 	hang := &Hang{Span: r.life.Entry, Fault: st.Fault(), Steps: r.describeSteps(request, steps)}
 	switch {
 	case st.Is(library.Responded):
-		response := r.lib.Log.Responses[st.Memo]
+		response := r.lib.Log.ResponseOn(st)
 		hang.NotAwaited, hang.Fault, hang.Span = true, nil, response.Span
 		// The first site is the runtime's call; the second is what the handler does not wait for.
 		if len(response.Sites) > 1 {
@@ -25,7 +40,7 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 	case hang.Fault != nil:
 		hang.Span, hang.Swallowed = hang.Fault.Span.Or(hang.Span), end.Exit == eval.Normal && wasCaught(steps)
 		isPlainMistake := (hang.Fault.Kind == eval.UndefinedName || hang.Fault.Kind == eval.MissingInput) && !st.Is(library.EmptyInput)
-		isUnavoidable := hang.Fault.Kind >= eval.Raised && !slices.ContainsFunc(ends, mayAnswer)
+		isUnavoidable := hang.Fault.IsOwn() && !slices.ContainsFunc(ends, mayAnswer)
 		hang.Certain = !hang.Fault.Follows && (isPlainMistake || isUnavoidable)
 		if !isConvincing(hang, end) {
 			return
@@ -42,7 +57,7 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 func mayAnswer(end eval.Result) bool {
 	st := end.State
 	mayHaveAnswered := st.Is(library.Responded|library.HandedOff) || st.IsApproximate()
-	return !st.Faulted() || mayHaveAnswered && st.Fault().Kind >= eval.Raised
+	return !st.Faulted() || mayHaveAnswered && st.Fault().IsOwn()
 }
 
 // isConvincing leaves out faults that rest on guesses about unknown values.

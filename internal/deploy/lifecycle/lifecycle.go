@@ -1,5 +1,3 @@
-// Package lifecycle evaluates a resource's handler as Create, Update and Delete, and states
-// what it found as plain facts for the rules to ask about.
 package lifecycle
 
 import (
@@ -7,7 +5,6 @@ import (
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/library"
-	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -53,6 +50,16 @@ func (l *Lifecycle) Requests() []*Request { return []*Request{l.Create, l.Update
 // CannotLoad reports whether a LoadProblem is certain.
 func (l *Lifecycle) CannotLoad() bool {
 	return slices.ContainsFunc(l.LoadProblems, func(p LoadProblem) bool { return p.Certain })
+}
+
+// OwnResponse returns a response that the handler sends itself, or nil.
+func (l *Lifecycle) OwnResponse() *Answer {
+	for _, request := range l.Requests() {
+		if len(request.Sent) > 0 {
+			return request.Sent[0]
+		}
+	}
+	return nil
 }
 
 // A LoadProblem is a reason why a handler does not start.
@@ -126,83 +133,5 @@ type Call struct {
 // IsOutside reports whether it is an AWS call, an HTTP request, a subprocess or a call of a database or cluster.
 func (c *Call) IsOutside() bool { return c.Channel != library.Foreign }
 
-// Sources are the places that a value came from.
-type Sources []eval.Source
-
-// Find returns the first source of one of the kinds.
-func (s Sources) Find(kinds eval.OriginKind) (eval.Source, bool) {
-	for _, candidate := range s {
-		if candidate.Kind&kinds != 0 {
-			return candidate, true
-		}
-	}
-	return eval.Source{}, false
-}
-
-// Has reports whether some source is of one of the kinds.
-func (s Sources) Has(kinds eval.OriginKind) bool {
-	_, ok := s.Find(kinds)
-	return ok
-}
-
-// HasProperty reports whether a property is among the sources.
-func (s Sources) HasProperty(name string) bool {
-	return slices.Contains(s, eval.Source{Kind: origin.Property, Name: name})
-}
-
-// An Answer is one response that a request can get.
-type Answer struct {
-	Via    string      // "cfnresponse.send", "its own PUT"; "" for a framework
-	Span   source.Span // where the handler's own code sends or builds it
-	Status library.Status
-	ID     ID
-	Data   Keys
-	// Result holds the keys of what a framework handler returns.
-	Result Keys
-	// ReportsFailure is set if a framework handler returns Status: FAILED.
-	ReportsFailure bool
-	Sources        Sources // of the id and the data
-	Steps          []source.Label
-
-	AfterFault bool // something went wrong on the way
-	// Doubtful is set if the path may not exist, or needs a property to be empty.
-	Doubtful  bool
-	Fault     *eval.Fault // the last thing that went wrong
-	Overslept bool        // the path takes the request's Oversleep
-	Completes Truth       // what an isComplete handler says
-	Body
-
-	supposed *eval.Approximation // what its path rests on
-}
-
-// Keys are the keys of an object.
-type Keys struct {
-	Names []string
-	Open  bool // there may be others
-}
-
-// Lacks reports whether a key is certainly not there.
-func (k Keys) Lacks(name string) bool { return !k.Open && !slices.Contains(k.Names, name) }
-
-// A Hang is a path that ends without a delivered response.
-type Hang struct {
-	Span  source.Span // the fault, the response that is not awaited, or the end of the path
-	Fault *eval.Fault // the last thing that went wrong, if anything did
-	// Swallowed is set if the handler ends normally in spite of the Fault.
-	Swallowed bool
-	// NotAwaited is set if a response was started, but the invocation does not wait for it.
-	NotAwaited bool
-	// Certain is set if the Fault needs nothing else to go wrong: it is a plain mistake, or no path avoids it.
-	Certain bool
-	Steps   []source.Label
-}
-
-// OwnResponse returns a response that the handler sends itself, or nil.
-func (l *Lifecycle) OwnResponse() *Answer {
-	for _, request := range l.Requests() {
-		if len(request.Sent) > 0 {
-			return request.Sent[0]
-		}
-	}
-	return nil
-}
+// Label returns the call's place and name.
+func (c *Call) Label() source.Label { return source.Label{Span: c.Span, Message: c.Name} }

@@ -59,3 +59,18 @@ func (r *run) languageOfCode(code model.Code) aws.Family {
 	}
 	return ""
 }
+
+// Timeout returns the longest that the handler's function may run, in seconds, or 0 if that is not known.
+func (l *Lifecycle) Timeout() (longest int) {
+	for _, alternative := range l.Function.Timeout.Alternatives() {
+		seconds, isKnown := alternative.Int()
+		if alternative.Kind == model.Absent {
+			seconds, isKnown = aws.DefaultFunctionTimeout, true
+		}
+		if !isKnown {
+			return 0
+		}
+		longest = max(longest, seconds)
+	}
+	return longest
+}

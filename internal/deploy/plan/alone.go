@@ -16,7 +16,7 @@ func (p *planner) pairAlone() {
 	}
 	isDeployed := map[placed]bool{}
 	for _, v := range slices.Concat(p.before.versions, p.after.versions) {
-		if v.at.In != nil {
+		if !v.isInSource() {
 			isDeployed[placed{v.at.In.Template, v.ID}] = true
 		}
 	}

@@ -1,5 +1,3 @@
-// Package plan works out what deploying one version of some stacks over another does to each
-// custom resource: which requests CloudFormation sends, in which order, and why.
 package plan
 
 import (

@@ -117,7 +117,7 @@ func (c *Change) sameTarget(s *lifecycle.Subject, answer *lifecycle.Answer) *haz
 	}) {
 		return nil
 	}
-	label := labelOf(damage[0])
+	label := damage[0].Label()
 	return &hazard.Churn{Cause: "made from " + property + ", which changes", Span: answer.Span, Steps: answer.Steps, Once: true, Damage: &label}
 }
 
@@ -149,7 +149,7 @@ func (p *planner) sdkID(c *Change, s *lifecycle.Subject) (Difference, *hazard.Ch
 	at := after.Update.ID.Span.Or(after.Update.Span)
 	d := p.compareModels(c, deployed.ID, after.Update.ID)
 	churn := hazard.ChurnOf(s)
-	if c.New.at.In == nil && churn != nil {
+	if c.New.isInSource() && churn != nil {
 		d = changed // the app draws it anew at each synthesis
 	}
 	if d.Certainty == No {

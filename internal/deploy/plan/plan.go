@@ -73,7 +73,7 @@ func Compare(ctx context.Context, before, after Side) *Plan {
 
 // otherVersion returns the resource that CloudFormation takes for the same one, or nil.
 func (p *planner) otherVersion(v *Version, own, other *side) *Version {
-	if v.at.In != nil {
+	if !v.isInSource() {
 		d, _ := p.counterpart(v.at)
 		return other.deployed[d]
 	}
@@ -122,7 +122,7 @@ func (v *Version) existence() (Certainty, string) {
 func (p *planner) addition(v *Version) *Change {
 	event := Event{Type: Create, Subjects: v.Subjects}
 	event.Certainty, event.Why = v.existence()
-	if event.Why == "" && v.at.In != nil && p.stacks[v.at.In] == nil {
+	if event.Why == "" && !v.isInSource() && p.stacks[v.at.In] == nil {
 		event.Why = "its stack is new"
 	}
 	return &Change{Kind: Added, New: v, Events: []Event{event}}

@@ -20,7 +20,7 @@ const (
 type Side struct {
 	Dir       string // templates are paired by their paths from here
 	Templates []*template.Template
-	// Subjects are the custom resources of the Templates, and of CDK Go source.
+	// Subjects are the custom resources of the Templates, and of CDK source.
 	Subjects []*lifecycle.Subject
 	Store    *source.Store
 	// Damaged is set if some input could not be read, so that a missing stack proves nothing.
@@ -29,11 +29,14 @@ type Side struct {
 
 // facts are what a resource is compared by.
 type facts struct {
-	at       template.Deployed // zero for CDK Go source
+	at       template.Deployed // zero for CDK source
 	settings *expression       // its properties, with the token and the timeout
 	isAlone  bool              // it is deployed only if a nested template is deployed by itself too
 	when     *expression       // the conditions under which it is deployed
 }
+
+// isInSource reports whether the resource was read from CDK source, so that no template holds it.
+func (f facts) isInSource() bool { return f.at.In == nil }
 
 // A side is a Side with its indexes.
 type side struct {
@@ -42,7 +45,7 @@ type side struct {
 	all       []*template.Instance
 	versions  []*Version
 	deployed  map[template.Deployed]*Version
-	declared  map[string][]*Version          // those of Go source, by construct path
+	declared  map[string][]*Version          // those of CDK source, by construct path
 	functions map[string][]template.Deployed // by logical id
 	files     map[*model.Function][]*source.File
 	subjects  map[*model.Resource][]*lifecycle.Subject
@@ -140,7 +143,7 @@ func (s *side) addDeclared(v *Version) {
 
 func (v *Version) sourceKey() string { return cmp.Or(v.Path, v.StackName+"/"+v.ID) }
 
-// deployment returns where a function is declared: in the given stack if it can be. It is zero for Go source.
+// deployment returns where a function is declared: in the given stack if it can be. It is zero for CDK source.
 func (s *side) deployment(function *model.Function, near *template.Instance) (found template.Deployed) {
 	for _, d := range s.functions[function.ID] {
 		if slices.Contains(d.Functions(), function) && (found.In == nil || d.In == near) {
@@ -151,7 +154,7 @@ func (s *side) deployment(function *model.Function, near *template.Instance) (fo
 }
 
 // fromValue converts what only the model has. In a template, given as in, the gaps of a text are
-// references; in Go source, a value that is not known is told by what it is made from.
+// references; in CDK source, a value that is not known is told by what it is made from.
 func fromValue(v model.Value, in *template.Instance) *expression {
 	e := &expression{Text: v.Text, Span: v.Span}
 	switch v.Kind {

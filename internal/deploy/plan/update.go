@@ -69,8 +69,8 @@ func (p *planner) refusal(before, after *Version) Reason {
 	if before.Type.IsScalar() && after.Type.IsScalar() && before.Type.Text != after.Type.Text {
 		return Reason{Difference: changed, Name: "Type", Span: after.Type.Span}
 	}
-	// In Go source, a token is told by the construct that it comes from.
-	if old, current := before.Providers[0].Chain, after.Providers[0].Chain; after.at.In == nil && len(old) > 0 && len(current) > 0 {
+	// In CDK source, a token is told by the construct that it comes from.
+	if old, current := before.Providers[0].Chain, after.Providers[0].Chain; after.isInSource() && len(old) > 0 && len(current) > 0 {
 		reason := Reason{Name: tokenKey, Span: after.Token.Span}
 		if old[0].Message != current[0].Message {
 			isSure := len(before.Providers) == 1 && len(after.Providers) == 1
@@ -90,7 +90,7 @@ func (p *planner) changedProperties(before, after *Version, edit Reason) []Reaso
 		if value != nil {
 			reason.Span = value.Span.Or(reason.Span)
 		}
-		if after.at.In == nil && edit.Certainty != No {
+		if after.isInSource() && edit.Certainty != No {
 			reason.Difference = reason.Difference.or(atSynthesis(after.Properties.Get(name), edit))
 		}
 		if name != tokenKey && reason.Certainty != No {
@@ -101,7 +101,7 @@ func (p *planner) changedProperties(before, after *Version, edit Reason) []Reaso
 	return reasons
 }
 
-// atSynthesis says whether a value of Go source comes out differently once the handler is edited.
+// atSynthesis says whether a value of CDK source comes out differently once the handler is edited.
 func atSynthesis(value model.Value, edit Reason) Difference {
 	d := same
 	for _, ref := range value.AllRefs() {

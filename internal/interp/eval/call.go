@@ -71,7 +71,7 @@ func (m *Machine) evalCall(st *State, sc *scope, e *ir.Call, apply func(Value, *
 	}
 	method := func(st *State, owner Value, name string) Results {
 		return m.Cases(st, owner, func(st *State, self Value) Results {
-			return Site{m, st, e.Func.Pos(), true}.Member(self, name).Then(func(st *State, callee Value) Results { return withArgs(st, callee, self) })
+			return Site{Machine: m, State: st, Span: e.Func.Pos(), Called: true}.Member(self, name).Then(func(st *State, callee Value) Results { return withArgs(st, callee, self) })
 		})
 	}
 	switch f := e.Func.(type) {
@@ -158,16 +158,4 @@ func (m *Machine) callLibrary(c *Call) Results {
 		return m.Merge(m.Library.Call(c))
 	}
 	return m.EachVersion(c.State, list, func(st *State) Results { return m.Library.Call(c.On(st)) })
-}
-
-// constructWithFunction makes an object by running a plain function on it, as new does without a class.
-func (m *Machine) constructWithFunction(constructor *Closure, c *Call) Results {
-	call := *c
-	call.Self = m.New(c.State, Object{Kind: Instance, Class: m.prototype(c.State, constructor)})
-	return m.callClosure(constructor, &call).Then(func(st *State, v Value) Results {
-		if IsNothing(v) {
-			v = call.Self
-		}
-		return st.Gives(v)
-	})
 }

@@ -37,7 +37,7 @@ func (m *Machine) Inherited(st *State, class Value, name string) (v Value, open 
 		case *Class:
 			v, pending = st.Field(class.Members, name), append(pending, class.bases...)
 		case *Closure:
-			if name == "constructor" {
+			if name == constructorField {
 				return class, nil
 			}
 			pending = append(pending, m.prototype(st, class))
@@ -53,18 +53,6 @@ func (m *Machine) Inherited(st *State, class Value, name string) (v Value, open 
 		}
 	}
 	return nil, open
-}
-
-// prototypeField holds the members that a plain function gives the objects that it constructs.
-const prototypeField = "prototype"
-
-func (m *Machine) prototype(st *State, constructor *Closure) Value {
-	prototype := st.Field(constructor.props, prototypeField)
-	if prototype == nil {
-		prototype = m.NewDict(st)
-		st.SetField(constructor.props, prototypeField, prototype)
-	}
-	return prototype
 }
 
 // HasBase reports whether the class derives from a library class whose name ends so.

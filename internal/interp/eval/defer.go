@@ -14,7 +14,7 @@ func (m *Machine) deferCall(callee Value, c *Call) Results {
 // runDeferred makes the calls that the current function put off, last first.
 func (m *Machine) runDeferred(r Result) Results {
 	pending := r.State.deferred
-	if pending == nil || pending.depth != len(m.stack) || r.Exit == Halt || r.Exit == stall {
+	if pending == nil || pending.depth != len(m.stack) || r.runsNoMoreCode() {
 		return Results{r}
 	}
 	call, outer := pending.call, r.State.panicked

@@ -19,13 +19,14 @@ type heap struct {
 	owner  *owner // the nodes with this owner are not shared, and are written in place
 }
 
+// An owner is the identity of one heap. It has a size, so that no two share an address.
 type owner struct{ _ byte }
 
 type node struct {
 	owner    *owner
 	children *[fanout]*node
 	cells    *[fanout]Value
-	// absorbed is a node that a merge has left this one unchanged by, so that the next can skip both.
+	// absorbed is a node whose merge with this one gave this one, so that the merge need not be repeated.
 	absorbed *node
 }
 
@@ -98,8 +99,10 @@ func (h *heap) fork() heap {
 	return *h
 }
 
-// mergeHeaps returns a heap with the cells of all. Join decides each cell that differs. With
-// remembers, it must give the same for two cells whenever it has once given one of them.
+// mergeHeaps returns a heap with the cells of all. Join decides each cell that differs.
+//
+// With remembers, a node that a merge with another has left unchanged is not joined with that one
+// again. Join must then be stable: if join(a, b) gave a once, it always does.
 func mergeHeaps(heaps []*heap, remembers bool, join func(cells []Value) Value) heap {
 	merged := merger{heap{owner: &owner{}}, remembers}
 	for _, h := range heaps {

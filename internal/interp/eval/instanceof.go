@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
@@ -28,24 +29,28 @@ func VerdictOf(holds bool) Verdict {
 // InstanceOf tests whether a value is an instance of a class, or of one of a list of classes.
 func (m *Machine) InstanceOf(st *State, v, class Value) Results {
 	m.NoteUse(st, v, ReadAsText, source.Span{})
-	classes := []Value{class}
-	if list := st.Object(class); list != nil && list.Kind == List {
-		classes = list.Items
-	}
+	classes := st.classesIn(class)
 	return m.Split(st, v).Then(func(st *State, v Value) Results {
 		var outcome Value = False
-		e, isException := v.(*Exception)
-		hasUnknownClass := isException && e.Families != nil
+		exception, _ := v.(*Exception)
 		for _, class := range classes {
 			switch verdict := m.isInstance(st, v, st.Resolve(class)); {
 			case verdict == Yes:
 				return st.Gives(True)
-			case verdict == Maybe, hasUnknownClass && ClassName(class) != "":
+			case verdict == Maybe, exception.HasUnknownClass() && ClassName(class) != "":
 				outcome = m.Relate(st, v, "is", String(ClassName(class)))
 			}
 		}
 		return st.Gives(outcome)
 	})
+}
+
+// classesIn returns the items of a list of classes, or else the one class.
+func (st *State) classesIn(v Value) []Value {
+	if list := st.Object(v); list != nil && list.Kind == List {
+		return list.Items
+	}
+	return []Value{v}
 }
 
 func (m *Machine) isInstance(st *State, v, class Value) Verdict {
@@ -113,4 +118,12 @@ func (m *Machine) assert(st *State, x Value, e *ir.Assert) Results {
 func isOtherScalar(v Value, t *ir.Type) bool {
 	s, ok := v.(*Scalar)
 	return ok && s.Tag == 0 && !s.From.Has(Supplied) && (t.Kind == ir.StringType || t.Kind == ir.NumberType || t.Kind == ir.BoolType)
+}
+
+// ClassName returns the last part of a library class's path.
+func ClassName(class Value) string {
+	if u, ok := class.(*Unknown); ok {
+		return u.Path[strings.LastIndexByte(u.Path, '.')+1:]
+	}
+	return ""
 }

@@ -34,7 +34,9 @@ type Config struct {
 	Importer  Importer
 	Observer  Observer // may be nil
 
-	// IgnoreApproximations is for a host that draws no conclusion from what does not happen on a path.
+	// IgnoreApproximations is for a host that draws no conclusion from what does not happen on a
+	// path. Nothing is then recorded as a gap, and the work that only serves to miss no path is
+	// left out: widened turns, callbacks of unknown code, and crashes that are merely suspected.
 	IgnoreApproximations bool
 	// Supplier names what supplies the program's inputs, in a message about one that is missing.
 	Supplier string
@@ -43,12 +45,15 @@ type Config struct {
 	// Decisive are the origins that differ from one run of the program to the next, although they
 	// are known. A branch on such a value is one of a path's Steps.
 	Decisive OriginKind
-	// Awaited is a mark that asynchronous work passes only to the code that waits for it.
+	// Awaited is a mark that asynchronous work passes only to the code that waits for it. By it
+	// the host tells whether some piece of work had ended when the program did.
 	Awaited Marks
-	Parts   Parts
-
-	Steps int // the budget; 0 is a default that suits a small program
-	Turns int // how often a loop over known values runs, however costly it is; 0 likewise
+	// Parts, if set, follows which members of unknown data a value holds.
+	Parts Parts
+	// Steps is the budget of work, which Spend counts down. Zero means defaultSteps.
+	Steps int
+	// Turns is how often a loop over known values runs, however costly it is. Zero means defaultTurns.
+	Turns int
 	// Literal, if set, may replace a string literal. It returns nil to keep it.
 	Literal func(*ir.String) Value
 }
@@ -125,7 +130,8 @@ func (m *Machine) Run(ctx context.Context, f func()) (err error) {
 	return nil
 }
 
-// Spend charges work to the budget.
+// Spend charges work to the budget. One step is about one node of the IR, so cheaper work is
+// charged by the batch, as in Spend(len(items) / 8). It ends the Run if the budget is used up.
 func (m *Machine) Spend(steps int) {
 	const stepsBetweenChecks = 1 << 12
 	isCheckDue := m.Steps&(stepsBetweenChecks-1) < steps

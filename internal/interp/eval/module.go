@@ -113,7 +113,7 @@ func (at Site) moduleMember(module *Module, name string) Results {
 	if v := at.starred(at.State, module, name); v != nil {
 		return at.Gives(v)
 	}
-	isRuntimeName := strings.HasPrefix(name, "__")
+	isRuntimeName := strings.HasPrefix(name, "__") // a runtime adds members such as __file__ to each module
 	mayExist := module.Globals[name] != nil || module.Dynamic || len(module.Stars) > 0 || isRuntimeName
 	if mayExist || at.tolerates(MissingMember) {
 		return at.Gives(at.Unread(Origins{}))

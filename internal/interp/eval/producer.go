@@ -89,18 +89,10 @@ func (m *Machine) blockAsFunction(outer *scope, frame *ir.Frame, argument *ir.Va
 		c.State.heap.set(sc.address(argument), m.OrElse(c.State, c.Arg(0), m.Semantics.Nothing()))
 		results := m.exec(c.Return(nil), sc, block).Giving(m.Semantics.Nothing())
 		for i, r := range results {
-			if r.Exit != Normal && r.Exit != Halt && r.Exit != stall {
+			if r.Exit != Normal && !r.runsNoMoreCode() {
 				results[i] = divert(r)
 			}
 		}
 		return results
 	}}
-}
-
-// Guard runs code whose exceptions the caller deals with, as a try statement would.
-func (m *Machine) Guard(run func() Results) Results {
-	m.guards++
-	results := run()
-	m.guards--
-	return results
 }

@@ -42,19 +42,26 @@ func (m *Machine) boundRecursion(call *activation, closure *Closure, c *Call) (r
 		return nil, false
 	}
 	call.entry.steps, call.entry.isWidened = above.entry.steps, above.entry.isWidened
+	isShallow := sameFunction < maxSameFunction && sameSite < maxSameSite
+	if isWalking {
+		isShallow = sameFunction < maxWalk
+	}
+	isModel := !call.function.Span.IsValid()
 	isCheap := above.entry.steps-m.Steps < loopSteps/4
-	switch {
-	case !call.function.Span.IsValid() && sameFunction < maxModelDepth:
+	isProgressing := above.scope != call.scope || countsOn(above.entry.arguments, c.Arguments())
+	if isShallow || isModel && sameFunction < maxModelDepth || isCheap && isProgressing && sameFunction < maxCounted {
 		return nil, false
-	case isWalking && sameFunction < maxWalk, !isWalking && sameFunction < maxSameFunction && sameSite < maxSameSite,
-		sameFunction < maxCounted && isCheap && (above.scope != call.scope || countsOn(above.entry.arguments, c.Arguments())):
-		return nil, false
-	case m.IgnoreApproximations || above.scope != call.scope || above.self != call.self || !repeats(above.entry, c):
-	case !m.widenCall(above.entry, c):
-		return nil, true
-	case !above.entry.isWidened:
-		call.entry.isWidened = true
-		return nil, false
+	}
+
+	isLikeLoop := above.scope == call.scope && above.self == call.self && repeats(above.entry, c)
+	if isLikeLoop && !m.IgnoreApproximations {
+		if hasChanged := m.widenCall(above.entry, c); !hasChanged {
+			return nil, true // the call above has covered this one
+		}
+		if !above.entry.isWidened {
+			call.entry.isWidened = true
+			return nil, false
+		}
 	}
 	// Recursion over plain data only computes. Any other might do what the host is watching for.
 	reach := m.Reach(c.State, append(c.Arguments(), c.Self)...)
@@ -75,7 +82,8 @@ func countsOn(above, arguments []Value) bool {
 	return false
 }
 
-// repeats reports whether a call is given no object that the call above had still to come to.
+// repeats reports whether a call has arguments like those of the call above: as many, and no
+// object that existed then but was not passed then. Such an object would be new work.
 func repeats(above *entry, c *Call) bool {
 	arguments := c.Arguments()
 	for i, v := range arguments {

@@ -10,7 +10,7 @@ const (
 	Normal Exit = iota
 	Throw
 	Halt  // the process ended
-	stall // it awaits a promise that nothing will settle
+	stall // it waits for something that has not happened: a promise, or another thread
 	returned
 	broke
 	continued
@@ -23,6 +23,12 @@ type Result struct {
 	Exit  Exit
 	label *ir.Label
 }
+
+// runsNoMoreCode reports whether the path has stopped where it is, so that no finally clause or deferred call runs.
+func (r Result) runsNoMoreCode() bool { return r.Exit == Halt || r.Exit == stall }
+
+// endsCall reports whether the result is one that a finished call can have.
+func (r Result) endsCall() bool { return r.Exit == Normal || r.Exit == Throw || r.Exit == Halt }
 
 // Results are all the ways in which a piece of code can end.
 type Results []Result

@@ -69,7 +69,7 @@ func (m *Machine) runOrReplay(closure *Closure, c *Call) Results {
 	if results == nil {
 		marks := c.State.Marks
 		results = m.runBody(closure, c)
-		h.hasEffects = h.hasEffects || slices.ContainsFunc(results, func(r Result) bool { return r.State.Marks != marks || r.Exit > Halt })
+		h.hasEffects = h.hasEffects || slices.ContainsFunc(results, func(r Result) bool { return r.State.Marks != marks || !r.endsCall() })
 	}
 	h.steps += steps - m.Steps
 	return results
@@ -143,7 +143,8 @@ func (m *Machine) describeArgument(st *State, v Value, widensKnown bool) (Unknow
 		if v.IsTruthy() {
 			description.Traits |= Truthy
 		}
-		return description, widensKnown && v.Kind >= NumberKind && !v.From.Has(m.Decisive|m.Tracked)
+		isNumberOrText := v.Kind == NumberKind || v.Kind == StringKind
+		return description, widensKnown && isNumberOrText && !v.From.Has(m.Decisive|m.Tracked)
 	}
 	return Unknown{}, false
 }
@@ -173,7 +174,8 @@ func (m *Machine) seal(s *summary) bool {
 		st, isUnchanged := end.State, true
 		s.start.heap.eachChange(&st.heap, func(at addr, _, _ Value) { isUnchanged = isUnchanged && at > s.cells })
 		leavesWork := st.timers != s.start.timers || st.deferred != s.start.deferred || st.parked != s.start.parked
-		if !isUnchanged || leavesWork || st.Marks != s.start.Marks || end.Exit > Halt || m.Reach(st, end.Value).Functions != nil {
+		hasEffects := !isUnchanged || leavesWork || st.Marks != s.start.Marks
+		if hasEffects || !end.endsCall() || m.Reach(st, end.Value).Functions != nil {
 			return false
 		}
 	}

@@ -73,7 +73,9 @@ func (st *State) Steps() []Step {
 		}
 		open, best := assumed.open(s.selector), 0
 		for i, past := range s.pasts {
-			if open&(1<<i) != 0 && (open&(1<<best) == 0 || past.count() < s.pasts[best].count() && st.fault == nil) {
+			// An error path keeps the earliest past that is possible, and any other path the shortest.
+			isBetter := open&(1<<best) == 0 || past.count() < s.pasts[best].count() && st.fault == nil
+			if open&(1<<i) != 0 && isBetter {
 				best = i
 			}
 		}

@@ -32,6 +32,7 @@ func hasEnded(l *stdlib.Library, context eval.Value) *eval.Unknown {
 // noteDone ends the context that a value belongs to, if it belongs to one.
 func noteDone(l *stdlib.Library, st *eval.State, v eval.Value) eval.Results {
 	if of, ok := eval.PayloadOf[ofContext](v); ok {
+		// The first result is the path that assumes it has ended.
 		return l.Truth(st, hasEnded(l, of.context))[:1].Giving(eval.Undefined)
 	}
 	return st.Gives(eval.Undefined)

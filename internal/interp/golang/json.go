@@ -10,14 +10,14 @@ import (
 )
 
 func jsonFunctions() stdlib.Table {
-	marshal := func(l *stdlib.Library, c *eval.Call) eval.Results {
-		return c.Return(l.AsResult(c, l.Encoded(c.State, Marshal(l, c.State, c.Arg(0), 0))))
+	encode := func(l *stdlib.Library, c *eval.Call) eval.Results {
+		return c.Return(l.AsResult(c, l.Encoded(c.State, Marshal(l, c.State, c.Arg(0)))))
 	}
-	unmarshal := func(l *stdlib.Library, c *eval.Call, text, target eval.Value) eval.Results {
+	decode := func(l *stdlib.Library, c *eval.Call, text, target eval.Value) eval.Results {
 		st := c.State
 		document := l.Decoded(st, st.Deref(text))
 		if o := st.Object(target); o != nil && o.Type != nil {
-			document = Unmarshal(l, st, document, o.Type, c.Span, 0)
+			document = Unmarshal(l, st, document, o.Type, c.Span)
 		}
 		st.Store(target, document)
 		return c.Return(eval.Null)
@@ -28,18 +28,18 @@ func jsonFunctions() stdlib.Table {
 		}
 	}
 	return stdlib.Table{
-		"encoding/json.Marshal":       marshal,
-		"encoding/json.MarshalIndent": marshal,
+		"encoding/json.Marshal":       encode,
+		"encoding/json.MarshalIndent": encode,
 		"encoding/json.NewDecoder":    holding("encoding/json.Decoder"),
 		"encoding/json.NewEncoder":    holding("encoding/json.Encoder"),
 		"encoding/json.Unmarshal": stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return unmarshal(l, c, c.Arg(0), c.Arg(1))
+			return decode(l, c, c.Arg(0), c.Arg(1))
 		}),
 		"encoding/json.Decoder.Decode": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return unmarshal(l, c, streamOf(c.Self), c.Arg(0))
+			return decode(l, c, streamOf(c.Self), c.Arg(0))
 		},
 		"encoding/json.Encoder.Encode": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			c.State.Store(streamOf(c.Self), l.Encoded(c.State, Marshal(l, c.State, c.Arg(0), 0)))
+			c.State.Store(streamOf(c.Self), l.Encoded(c.State, Marshal(l, c.State, c.Arg(0))))
 			return c.Return(eval.Null)
 		},
 	}
@@ -63,17 +63,26 @@ func shapeOf(l *stdlib.Library, t *ir.Type) *ir.Type {
 	return t
 }
 
+// isFlattened reports whether JSON has the fields of an embedded struct in place of the struct.
+func isFlattened(field ir.Field) bool {
+	return field.Embedded && (field.JSON == field.Name || field.JSON == "")
+}
+
 // maxJSONDepth bounds how deep values are converted; types can be recursive.
 const maxJSONDepth = 8
 
 // Marshal returns the document that encoding/json makes of a value.
-func Marshal(l *stdlib.Library, st *eval.State, v eval.Value, depth int) eval.Value {
+func Marshal(l *stdlib.Library, st *eval.State, v eval.Value) eval.Value {
+	return marshal(l, st, v, 0)
+}
+
+func marshal(l *stdlib.Library, st *eval.State, v eval.Value, depth int) eval.Value {
 	l.Spend(1)
 	v = st.Deref(v)
 	if choice, ok := v.(*eval.OneOf); ok {
 		alternatives := make([]eval.Value, len(choice.Alternatives))
 		for i, alternative := range choice.Alternatives {
-			alternatives[i] = Marshal(l, st, alternative, depth)
+			alternatives[i] = marshal(l, st, alternative, depth)
 		}
 		return choice.Selector.Of(alternatives...)
 	}
@@ -92,10 +101,10 @@ func Marshal(l *stdlib.Library, st *eval.State, v eval.Value, depth int) eval.Va
 	}
 	document := l.New(st, eval.Object{Extra: o.Extra, Span: o.Span})
 	for _, field := range t.Fields {
-		inner := Marshal(l, st, l.OrNothing(o.Get(field.Name)), depth+1)
+		inner := marshal(l, st, l.OrNothing(o.Get(field.Name)), depth+1)
 		s, isScalar := inner.(*eval.Scalar)
 		switch {
-		case field.Embedded && (field.JSON == field.Name || field.JSON == ""):
+		case isFlattened(field):
 			l.Extend(st, document, inner)
 		case field.JSON != "" && (!field.OmitEmpty || !isScalar || s.IsTruthy()):
 			st.SetField(document, field.JSON, inner)
@@ -105,7 +114,11 @@ func Marshal(l *stdlib.Library, st *eval.State, v eval.Value, depth int) eval.Va
 }
 
 // Unmarshal returns the value of a type that encoding/json makes of a document.
-func Unmarshal(l *stdlib.Library, st *eval.State, document eval.Value, declared *ir.Type, span source.Span, depth int) eval.Value {
+func Unmarshal(l *stdlib.Library, st *eval.State, document eval.Value, declared *ir.Type, span source.Span) eval.Value {
+	return unmarshal(l, st, document, declared, span, 0)
+}
+
+func unmarshal(l *stdlib.Library, st *eval.State, document eval.Value, declared *ir.Type, span source.Span, depth int) eval.Value {
 	l.Spend(1)
 	if declared == nil {
 		return l.OrNothing(document)
@@ -123,7 +136,7 @@ func Unmarshal(l *stdlib.Library, st *eval.State, document eval.Value, declared 
 	case t.Kind == ir.ListType && o != nil && o.Kind == eval.List:
 		list := eval.Object{Kind: eval.List, Extra: o.Extra}
 		for _, item := range o.Items {
-			list.Items = append(list.Items, Unmarshal(l, st, item, t.Elem, span, depth+1))
+			list.Items = append(list.Items, unmarshal(l, st, item, t.Elem, span, depth+1))
 		}
 		return l.New(st, list)
 	}
@@ -147,8 +160,8 @@ func unmarshalStruct(l *stdlib.Library, st *eval.State, document eval.Value, dec
 			}
 		}
 		switch {
-		case field.Embedded && (field.JSON == field.Name || field.JSON == ""):
-			v = Unmarshal(l, st, document, field.Type, span, depth+1)
+		case isFlattened(field):
+			v = unmarshal(l, st, document, field.Type, span, depth+1)
 		case v == nil && o.Extra != nil:
 			v = l.Data(l.MemberOf(st, l.Data(l.OriginsOf(st, o.Extra)), field.JSON).From)
 		case v == nil && field.Type != nil && field.Type.Kind != ir.StructType:
@@ -156,7 +169,7 @@ func unmarshalStruct(l *stdlib.Library, st *eval.State, document eval.Value, dec
 		case field.Quoted:
 			v = l.Data(l.OriginsOf(st, v))
 		default:
-			v = Unmarshal(l, st, v, field.Type, span, depth+1)
+			v = unmarshal(l, st, v, field.Type, span, depth+1)
 		}
 		instance.Fields = append(instance.Fields, eval.Field{Name: field.Name, Value: v})
 	}

@@ -1,5 +1,3 @@
-// Package golang lowers Go packages to the IR. It needs no go command and no downloaded
-// module: the user's own packages are read from source, and all others are known by name.
 package golang
 
 import (
@@ -13,6 +11,10 @@ import (
 
 // A Loader reads Go packages, each of them once. It is safe for concurrent use.
 type Loader struct {
+	// Structs, if set before any package is lowered, holds the structs of the libraries that the
+	// host knows, by "import/path.Name".
+	Structs map[string]*ir.Type
+
 	store *source.Store
 	fset  *token.FileSet
 

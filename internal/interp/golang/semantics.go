@@ -88,5 +88,6 @@ func (semantics) CallObject(_ eval.Ref, c *eval.Call) eval.Results {
 
 // OnlyTidies picks out the likes of Close, Unlock and cancel, which would only keep paths apart.
 func (semantics) OnlyTidies(callee *eval.Unknown, c *eval.Call) bool {
-	return len(c.Args) == 0 && callee.Member != "Send" && callee.Path != waitGroupDone && callee.Member != "Wait" || strings.HasPrefix(callee.Path, "os.Remove")
+	doesWork := callee.Member == "Send" || callee.Member == "Wait" || callee.Path == waitGroupDone
+	return len(c.Args) == 0 && !doesWork || strings.HasPrefix(callee.Path, "os.Remove")
 }

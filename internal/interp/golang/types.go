@@ -93,19 +93,18 @@ func (l *lowerer) isExternal(t types.Type) bool {
 	return ok && (named.Obj().Pkg() == nil || l.module.Own(named.Obj().Pkg().Path()) == nil)
 }
 
-const lambdaGo = "github.com/aws/aws-lambda-go/"
-
+// isStruct reports whether a type is known to be a struct, even if its declaration is out of view.
 func (l *lowerer) isStruct(t types.Type) bool {
 	if _, ok := t.Underlying().(*types.Struct); ok {
 		return true
 	}
-	switch qualifiedName(t) {
-	case lambdaGo + "cfn.Event", lambdaGo + "cfn.Response", lambdaGo + "events.SNSEvent",
-		"strings.Builder", "bytes.Buffer", "net/http.Client", "sync.Once", "sync.WaitGroup", "sync.Mutex", "sync.RWMutex",
+	name := qualifiedName(t)
+	switch name {
+	case "strings.Builder", "bytes.Buffer", "net/http.Client", "sync.Once", "sync.WaitGroup", "sync.Mutex", "sync.RWMutex",
 		errgroup + "Group":
 		return true
 	}
-	return l.structs[types.Unalias(t)]
+	return l.module.loader.Structs[name] != nil || l.structs[types.Unalias(t)]
 }
 
 // findStructs notes the types out of view whose fields the package assigns.

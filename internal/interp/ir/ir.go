@@ -1,5 +1,16 @@
 // Package ir is the language-neutral form of a program. Each language is lowered to it, and
 // the evaluator runs nothing else. A lowered module is immutable and may be shared.
+//
+// A [Module] is a tree of [Stmt] and [Expr] nodes. Names are resolved during lowering, with a
+// [Scope]: each use of a variable points at its [Var], which is a slot in a [Frame]. A name that
+// nothing declares is a [Builtin].
+//
+// There are few kinds of node, and a lowering spells other constructs with them: a switch becomes
+// Ifs and Jumps, a comprehension an [Each] in a [Block]. What cannot be spelled so becomes a call
+// of an [Intrinsic], which the language's library implements. What is not modelled is [Opaque].
+//
+// A name that starts with % cannot be written in any of the languages. Lowerings and libraries use
+// such names for intrinsics, and for variables and fields that the program must not see.
 package ir
 
 import (
@@ -119,5 +130,7 @@ type Field struct {
 
 // TakesName reports whether the function has a parameter that can be passed by this name.
 func (f *Func) TakesName(name string) bool {
-	return slices.ContainsFunc(f.Params, func(p Param) bool { return p.Kind <= NamedOnly && p.Var.Name == name })
+	return slices.ContainsFunc(f.Params, func(p Param) bool {
+		return (p.Kind == Positional || p.Kind == NamedOnly) && p.Var.Name == name
+	})
 }

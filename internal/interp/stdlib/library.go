@@ -5,6 +5,10 @@
 // as "os.path.join". A [Table] maps paths to [Behaviour]s. A [Language] brings its tables, and a
 // [Host] adds those of the libraries that it cares about. Whatever no table covers is foreign:
 // its result is unknown, and so is whatever it could have changed.
+//
+// In a path, () stands for the result of a call and [] for an item, as in "db.connect().cursor".
+// A call is looked up by its path, first with the host and then in the language. If that fails,
+// a method is looked up by its name and the shape of its receiver.
 package stdlib
 
 import (

@@ -1,5 +1,9 @@
 // Package syntax parses Python, JavaScript and TypeScript with tree-sitter into plain Go trees,
 // so that the lowerings need no cgo and hold no C memory.
+//
+// A [Node] has a kind, such as "if_statement", and a role in its parent, such as "condition". Both
+// are the grammar's own names. [Node.Get] finds a child by its role, and [Node.Find] by its kind.
+// A child that is not there is nil, and so is any child of nil, so calls can be chained.
 package syntax
 
 import (

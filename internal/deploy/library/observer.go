@@ -1,0 +1,85 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/deploy/origin"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// observer is the library as an eval.Observer.
+type observer struct{ l *Library }
+
+func (o observer) Used(usage eval.Usage) { o.l.noteCoercion(usage) }
+
+func (o observer) Compared(from eval.Origins) {
+	if from.Has(origin.OldProperty) {
+		o.l.Log.ComparedWithOld = o.l.Log.ComparedWithOld.Union(from)
+	}
+}
+
+func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.Notes) {
+	from := assumed.About.From
+	noteMistakenDenial(st, assumed)
+	o.l.noteFilter(from)
+	if from.Has(origin.EmptyListing) && findsSomething(assumed) {
+		st.Marks |= Impossible
+	}
+	// The request type is known, so this is a test that the evaluator could not compute.
+	if from.Has(origin.RequestType) && (!from.Has(origin.ResponseURL) || testsRequestType(assumed)) {
+		o.l.Approximate(st, source.Span{}, "the request type is lost before it is tested")
+	}
+	if assumed.Falsy && assumed.About.Traits.Has(eval.Input) {
+		st.Marks |= EmptyInput
+	}
+	idMatches := from.Has(origin.PhysicalID) && (assumed.Equal || assumed.Truthy)
+	if idMatches || from.Has(origin.StackStatus) && testsStatus(assumed) {
+		notes |= matchedID
+	}
+	if isOnlyLiterals := from.Has(origin.Property) && o.l.Literals.Union(from) == o.l.Literals; isOnlyLiterals {
+		notes |= eval.Guess
+	}
+	if o.l.isSettled(from) {
+		notes |= settledTest
+	}
+	return notes
+}
+
+// testedText returns the string that a value is compared with, or else what is known of the test itself.
+func testedText(assumed eval.Assumption) string {
+	if assumed.Compared != nil {
+		return assumed.Compared.Text
+	}
+	return assumed.About.Text
+}
+
+// testsRequestType tells a test of the request's type from one of anything else that was made of the whole request.
+func testsRequestType(assumed eval.Assumption) bool {
+	tested := testedText(assumed)
+	return slices.ContainsFunc(splitWords(tested), func(word string) bool { return word == "create" || word == "update" || word == "delete" })
+}
+
+// testsStatus tells a test of a stack's status from one of its outputs or tags.
+func testsStatus(assumed eval.Assumption) bool {
+	tested := testedText(assumed)
+	return strings.Contains(tested, "DELETE") || strings.Contains(tested, "UPDATE") || strings.Contains(tested, "CLEANUP")
+}
+
+func (o observer) Escaped(st *eval.State) {
+	st.Marks |= HandedOff
+	o.l.Log.Escape = o.l.Log.Escape.Or(o.l.Running())
+}
+
+func (o observer) Edited(st *eval.State, data *eval.Unknown, key, value eval.Value) {
+	o.l.noteEdit(st, data.From, key, value)
+	o.l.noteEdited(data.From)
+}
+
+// Paused counts a pause after a PUT as waiting for it. That is crude, but it works.
+func (observer) Paused(st *eval.State) {
+	if st.Is(Responded) {
+		st.Marks = st.Marks&^(SaidSuccess|SaidFailed) | Delivered
+	}
+}

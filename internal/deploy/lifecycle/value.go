@@ -1,0 +1,132 @@
+package lifecycle
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/origin"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// value converts a property, or with no name a variable or a substitution. Absent gives nil.
+func (r *run) value(st *eval.State, v model.Value, property string, from eval.Origins) eval.Value {
+	if property == "" {
+		from = r.withParameters(from, v)
+	}
+	switch v.Kind {
+	case model.Absent:
+		return nil
+	case model.Unknown:
+		return r.unknownValue(v, property, from.Union(r.secretsOf(v)))
+	case model.Choice:
+		return r.choice(v, func(item model.Value) eval.Value { return r.value(st, item, property, from) })
+	case model.List, model.Map:
+		o := eval.Object{Supplied: v.Kind == model.Map}
+		if v.Kind == model.List {
+			o.Kind = eval.List
+		}
+		if v.Open {
+			o.Extra = r.lib.Unknown(eval.Unknown{From: from, Traits: eval.NotNull | eval.Input})
+		}
+		for _, field := range v.Fields {
+			if inner := r.value(st, field.Value, field.Name, from); inner != nil {
+				o.Fields = append(o.Fields, eval.Field{Name: field.Name, Value: inner})
+			}
+		}
+		for _, item := range v.Items {
+			if inner := r.lib.Either(st, st.Alternatives(r.value(st, item, property, from))...); inner != nil {
+				o.Items = append(o.Items, inner)
+			}
+		}
+		return r.lib.New(st, o)
+	default:
+		scalar := &eval.Scalar{Kind: eval.StringKind, Text: v.Text, From: from}
+		isBool := strings.EqualFold(v.Text, "true") || strings.EqualFold(v.Text, "false")
+		if _, err := strconv.ParseFloat(v.Text, 64); property != "" && (isBool || err == nil) {
+			scalar.Tag = r.lib.Watch(library.Stringified{Property: property, Span: v.Span, IsBool: isBool})
+		}
+		return scalar
+	}
+}
+
+func (r *run) withParameters(from eval.Origins, v model.Value) eval.Origins {
+	for _, ref := range v.Refs {
+		s := eval.Source{Kind: origin.Setting, Name: "the function's settings"}
+		if ref.Kind == model.Parameter {
+			s = eval.Source{Kind: origin.Parameter, Name: ref.Name, Span: ref.Span}
+		}
+		from = from.Union(r.lib.Origin(s))
+	}
+	return from
+}
+
+func (r *run) unknownValue(v model.Value, property string, from eval.Origins) eval.Value {
+	u := eval.Unknown{From: from, Traits: eval.NotNull | eval.Input}
+	if v.Text != "" {
+		u.Traits |= eval.IsString
+	}
+	isParameter := len(v.Refs) == 1 && v.Refs[0].Kind == model.Parameter && v.Text == "${"+v.Refs[0].Name+"}"
+	switch {
+	case isParameter && property != "":
+		u.Tag = r.lib.Watch(library.Stringified{Property: property, Span: v.Span})
+	case !isParameter && v.Text != "":
+		u.Traits, u.Text = u.Traits|eval.Truthy, v.Text
+	}
+	return r.spell(r.lib.Unknown(u), v.Pattern())
+}
+
+// choice converts a Choice; those on one condition stay in step.
+func (r *run) choice(v model.Value, convert func(model.Value) eval.Value) eval.Value {
+	const maxChoices = 32
+	if len(v.Items) == 0 || len(v.Items) > maxChoices {
+		return r.lib.Data(eval.Origins{})
+	}
+	key := v.Condition + "/" + strconv.Itoa(len(v.Items))
+	selector := r.selectors[key]
+	if selector == nil || v.Condition == "" {
+		selector = r.lib.NewSelector(len(v.Items))
+		if r.selectors == nil {
+			r.selectors = map[string]*eval.Selector{}
+		}
+		r.selectors[key] = selector
+	}
+	alternatives := make([]eval.Value, len(v.Items))
+	for i, item := range v.Items {
+		alternatives[i] = convert(item)
+	}
+	return selector.Of(alternatives...)
+}
+
+// placeholder returns the value of a name or string that the template fills in, or nil.
+func (r *run) placeholder(text string) eval.Value {
+	if !strings.Contains(text, source.PlaceholderPrefix) {
+		return nil
+	}
+	u := eval.Unknown{Traits: eval.NotNull | eval.Input, Text: text}
+	spelling := text
+	for i, substitution := range r.life.Function.Code.Substitutions {
+		if name := source.Placeholder(i); strings.Contains(text, name) {
+			u.Text = strings.ReplaceAll(u.Text, name, eval.Gap)
+			spelling = strings.ReplaceAll(spelling, name, substitution.Pattern())
+			for inner := range substitution.All() {
+				u.From = r.withParameters(u.From, inner).Union(r.secretsOf(inner))
+			}
+		}
+	}
+	if u.Text != eval.Gap {
+		u.Traits |= eval.Truthy
+	}
+	return r.spell(r.lib.Derive(nil, text, u), spelling)
+}
+
+func isLiteral(v model.Value) bool {
+	for inner := range v.All() {
+		if inner.Kind == model.Unknown || inner.Open {
+			return false
+		}
+	}
+	return true
+}
