@@ -6,21 +6,6 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// UnnamedGap stands in a text for an expression that is no plain reference, so two of them may differ.
-const UnnamedGap = "${...}"
-
-// Pattern returns what is known of a string, with a gap for each part that is not. A token of
-// CDK source has no text, so its gap is named for what it refers to.
-func (v Value) Pattern() string {
-	switch {
-	case v.Text != "" && (v.IsScalar() || v.Kind == Unknown):
-		return v.Text
-	case v.Kind == Unknown && len(v.Refs) == 1 && (v.Refs[0].Kind == Attribute || v.Refs[0].Kind == FunctionIdentity):
-		return "${" + v.Refs[0].Name + "#" + v.Refs[0].Attribute + "}"
-	}
-	return UnnamedGap
-}
-
 // A Role is a function's execution role, as it concerns one resource: the resource's condition
 // decides which statements are there, and its dependencies when they are.
 //

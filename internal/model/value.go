@@ -77,6 +77,21 @@ type Ref struct {
 // IsScalar reports whether Text is the whole, known value.
 func (v Value) IsScalar() bool { return v.Kind == String || v.Kind == Number || v.Kind == Bool }
 
+// UnnamedGap stands in a text for an expression that is no plain reference, so two of them may differ.
+const UnnamedGap = "${...}"
+
+// Pattern returns what is known of a string, with a gap for each part that is not. A token of
+// CDK source has no text, so its gap is named for what it refers to.
+func (v Value) Pattern() string {
+	switch {
+	case v.Text != "" && (v.IsScalar() || v.Kind == Unknown):
+		return v.Text
+	case v.Kind == Unknown && len(v.Refs) == 1 && (v.Refs[0].Kind == Attribute || v.Refs[0].Kind == FunctionIdentity):
+		return "${" + v.Refs[0].Name + "#" + v.Refs[0].Attribute + "}"
+	}
+	return UnnamedGap
+}
+
 // Get returns a field of a Map. It is Unknown where the field could be out of view.
 func (v Value) Get(name string) Value {
 	for _, field := range v.Fields {

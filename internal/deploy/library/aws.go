@@ -102,6 +102,9 @@ func (l *Library) describeCall(c *eval.Call, r request) (Call, []eval.Value) {
 	} else if args == nil {
 		args = c.Arguments()
 	}
+	if l.editsInputs {
+		r.parameters = l.Data(eval.Origins{})
+	}
 	operation.Credentials, operation.Inputs = l.credentialsOf(c.State, r.client), []Input{{c.State.Fork(), args, r.parameters}}
 	call := Call{Name: r.written, Operation: &operation, Channel: AWS, Effect: EffectOf(stdlib.LastOf(r.written))}
 	if operation.API != nil {

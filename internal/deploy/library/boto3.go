@@ -25,6 +25,7 @@ func boto3() table {
 		return c.Return(l.Unknown(eval.Unknown{Path: "boto3", Traits: eval.Truthy, From: l.Inputs(c).Union(l.chosenCredentials(c)).Union(l.positionalKeys(c, 0))}))
 	}
 	return table{
+		"hasattr":                     hasAttribute,
 		"boto3.setup_default_session": setDefaultCredentials,
 		"boto3.set_credentials":       func(l *Library, c *eval.Call) eval.Results { return c.Return(l.Data(l.obtainCredentials())) },
 		"boto3.s3.transfer.S3Transfer": func(l *Library, c *eval.Call) eval.Results {
@@ -48,7 +49,22 @@ func newBotocoreConfig(l *Library, c *eval.Call) eval.Results {
 	if strings.HasSuffix(stdlib.PathOf(c.Arg(-1, "signature_version")), ".UNSIGNED") {
 		return c.Return(l.Data(l.credentialsOrigin(chosenSource)))
 	}
+	if validates := c.Arg(-1, "parameter_validation"); validates != nil && validates != eval.True {
+		l.editsInputs = true
+	}
 	return pure(l, c)
+}
+
+// hasAttribute takes a program that asks whether a client has a method to be ready for either answer.
+func hasAttribute(l *Library, c *eval.Call) eval.Results {
+	own, _ := eval.PayloadOf[client](c.Arg(0))
+	name, isKnown := eval.TextOf(c.Arg(1))
+	if _, misnamed := own.api.Boto3Method(name); !isKnown || misnamed == nil {
+		return l.platform.language.Functions["hasattr"](l.Library, c)
+	}
+	newer := c.State.Fork()
+	l.Suppose(newer, c.Span, "the client has "+name+" only if it is newer than crlint's tables")
+	return append(c.Return(eval.False), newer.Gives(eval.True)...)
 }
 
 func newBoto3Client(l *Library, c *eval.Call) eval.Results {
@@ -85,7 +101,7 @@ func boto3Method(l *Library, c *eval.Call) eval.Results {
 	own, isOwn := eval.PayloadOf[client](c.Self)
 	switch {
 	case m.name == "register":
-		l.hasEventHooks = true
+		l.editsInputs = true
 		return pure(l, c)
 	case slices.Contains(localMethods, m.name), strings.HasPrefix(m.name, "generate_db_"), strings.Contains(m.owner, ".exceptions"):
 		return pure(l, c)
@@ -118,7 +134,7 @@ func boto3Method(l *Library, c *eval.Call) eval.Results {
 // keywords returns a call's named arguments as the input of an operation, less those that boto3 takes for itself.
 func (l *Library) keywords(c *eval.Call, own ...string) eval.Value {
 	o := eval.Object{Extra: c.More, Fields: slices.DeleteFunc(slices.Clone(c.Named), func(f eval.Field) bool { return slices.Contains(own, f.Name) })}
-	if len(c.Args) > 0 || l.hasEventHooks { // a hook may add or remove any
+	if len(c.Args) > 0 {
 		return l.Data(eval.Origins{})
 	}
 	return l.New(c.State, o)

@@ -57,7 +57,7 @@ type Library struct {
 
 	defaultCredentials eval.Origins // of every client that is made from now on
 	credentialsAstray  bool         // the program has got other credentials, and no client has been seen to use any since
-	hasEventHooks      bool         // it may change the parameters of boto3's calls
+	editsInputs        bool         // it has a hook, middleware or setting by which what is sent may differ from what is passed
 }
 
 type (

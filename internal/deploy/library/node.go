@@ -44,6 +44,9 @@ func nodeConstant(l *Library, st *eval.State, owner eval.Value, name string) eva
 	switch o, path := st.Object(owner), stdlib.PathOf(owner); {
 	case o != nil && o.Path == contextObject && l.platform.functions[contextObject+"."+name] != nil:
 		return l.MemberOf(st, owner, name)
+	case strings.HasPrefix(path, commandPrefix) && name == "input":
+		built, _ := eval.PayloadOf[command](owner)
+		return built.input
 	case isNodeResponseModule(path) && !strings.Contains(path, "."):
 		return l.responseModuleMember(name)
 	}

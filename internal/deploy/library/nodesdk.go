@@ -15,6 +15,9 @@ type command struct {
 	name   string
 }
 
+// commandPrefix starts the path of a command.
+const commandPrefix = "command:"
+
 // The helpers of the SDKs for Node.
 const (
 	documentClient = "DocumentClient"
@@ -43,7 +46,7 @@ func nodeSDK(l *Library, c *eval.Call) eval.Results {
 		return computeInSDK(l, c)
 	case strings.HasSuffix(name, "Command"):
 		own.input = c.Arg(0)
-		return c.Return(l.Unknown(eval.Unknown{Path: "command:" + name, Traits: eval.Truthy, From: l.Inputs(c), Payload: command{own, strings.TrimSuffix(name, "Command")}}))
+		return c.Return(l.Unknown(eval.Unknown{Path: commandPrefix + name, Traits: eval.Truthy, From: l.Inputs(c), Payload: command{own, strings.TrimSuffix(name, "Command")}}))
 	case strings.HasPrefix(name, "waitUntil"), strings.HasPrefix(name, "waitFor"):
 		r := l.configuredRequest(c, service, name, Waiter)
 		r.Name = strings.TrimPrefix(strings.TrimPrefix(name, "waitUntil"), "waitFor")
@@ -109,7 +112,10 @@ func nodeMethod(l *Library, c *eval.Call) eval.Results {
 	own, isOwn := eval.PayloadOf[client](c.Self)
 	r := m.request(Direct)
 	switch {
-	case slices.Contains(localNodeMethods, m.name), strings.HasPrefix(m.owner, m.service+".middlewareStack"), strings.HasPrefix(m.owner, m.service+".config"):
+	case strings.HasPrefix(m.owner, m.service+".middlewareStack"):
+		l.editsInputs = true
+		return pure(l, c)
+	case slices.Contains(localNodeMethods, m.name), strings.HasPrefix(m.owner, m.service+".config"):
 		return pure(l, c)
 	case own.helper == upload && m.name == "on":
 		return c.Return(c.Self)

@@ -13,7 +13,7 @@ const (
 	// maxChoices is the most values that a parameter or a mapping is told apart into.
 	maxChoices = 8
 	// namelessGap stands in a text for an expression that is no plain reference.
-	namelessGap = "${...}"
+	namelessGap = model.UnnamedGap
 	// bytesPerStep is how much text costs one step of the budget.
 	bytesPerStep = 16
 )
