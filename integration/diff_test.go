@@ -16,6 +16,7 @@ const stack = new cdk.Stack(new cdk.App(), 'Site');
 const bucket = new cdk.aws_s3.Bucket(stack, 'Store');
 const writer = new cdk.aws_lambda.Function(stack, 'Writer', {
   runtime: cdk.aws_lambda.Runtime.PYTHON_3_13, handler: 'index.handler', code: cdk.aws_lambda.Code.fromAsset('writer'),
+  initialPolicy: [new cdk.aws_iam.PolicyStatement({ actions: ['s3:*Object'], resources: ['*'] })],
 });
 const provider = new cdk.custom_resources.Provider(stack, 'Provider', { onEventHandler: writer });
 new cdk.CustomResource(stack, 'Plain', {
@@ -110,6 +111,7 @@ const diffGoApp = `package main
 
 import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/customresources"
 	"github.com/aws/jsii-runtime-go"
@@ -120,6 +122,7 @@ func main() {
 	writer := awslambda.NewFunction(stack, jsii.String("Writer"), &awslambda.FunctionProps{
 		Runtime: awslambda.Runtime_PYTHON_3_13(), Handler: jsii.String("index.handler"), Code: awslambda.Code_FromAsset(jsii.String("writer"), nil),
 	})
+	writer.AddToRolePolicy(awsiam.NewPolicyStatement(&awsiam.PolicyStatementProps{Actions: jsii.Strings("s3:*Object"), Resources: jsii.Strings("*")}))
 	token := customresources.NewProvider(stack, jsii.String("Provider"), &customresources.ProviderProps{OnEventHandler: writer}).ServiceToken()
 	awscdk.NewCustomResource(stack, jsii.String("Plain"), &awscdk.CustomResourceProps{
 		ServiceToken: token, Properties: &map[string]any{"Bucket": "store", "Key": "plain"},
@@ -141,7 +144,7 @@ func TestDiffOfGoSource(t *testing.T) {
 	}
 	version("deployed")
 	version("again", "func main() {", "// main moves every line down.\nfunc main() {")
-	in(dir, crlintBinary(t), "diff", "deployed", "again").expect(t, 0, "Nothing changes", "compared as Go source")
+	in(dir, crlintBinary(t), "diff", "deployed", "again").expect(t, 0, "Nothing changes", "compared as CDK source")
 
 	version("edited", `Body="one"`, `Body="two"`)
 	sameLines(t, diffSummary(t, dir, "deployed", "edited"), []string{

@@ -93,11 +93,14 @@ func (rr *roleReading) jsonStatement(d Snapshot) []model.Statement {
 func (rr *roleReading) document(document Snapshot) []model.Statement {
 	var all []model.Statement
 	for _, d := range document.set() {
-		h, complete := d.handle(), true
-		var statements []model.Statement
-		if h.is(documentClass, "") {
+		h := d.handle()
+		statements, complete := []model.Statement(nil), h.is(documentClass, "")
+		if complete {
 			statements = rr.statements(h.arg(0).field("statements"))
-		} else if statements, complete = rr.jsonReader().Document(iam.Item{Value: rr.value(h.arg(0))}); !complete || !h.is(documentClass, "fromJson") {
+		} else if h.is(documentClass, "fromJson") {
+			statements, complete = rr.jsonReader().Document(iam.Item{Value: rr.value(h.arg(0))})
+		}
+		if !complete {
 			rr.open("one of its policy documents is out of view")
 		}
 		for _, u := range rr.useIndex().methods[h] {
@@ -196,40 +199,4 @@ func isOwnToken(d Snapshot, made tokenSource) bool {
 func declaredARN(reference, name string) (model.ARN, bool) {
 	resourceType, attribute, _ := strings.Cut(reference, ".")
 	return iam.DeclaredARN(resourceType, attribute, name)
-}
-
-// grant returns what a use such as bucket.grantRead(grantee) allows. It reports false for any other.
-func (rr *roleReading) grant(m mention) ([]model.Statement, bool) {
-	target, member := m.receiver.construct, m.member
-	if about := m.receiver.about; about != nil && strings.HasSuffix(m.receiver.class, "Grants") {
-		target, member = about, "grants."+member
-	}
-	// The grants of version 1 were wider.
-	if target == nil || m.position != 0 || m.attribute != "" || strings.HasPrefix(rr.CDKVersion, "1.") {
-		return nil, false
-	}
-	class := target.declaredClass()
-	if target.lambda() != nil {
-		class = jsii.Function
-	}
-	policy, ok := iam.CDKGrant(class, member, m.span)
-	if member == "grant" && len(m.args) > 1 && jsii.IsCDK(class) {
-		policy.Statements, ok = []model.Statement{{Actions: actionTexts(eachOf(m.args[1:]...)), Resources: slices.Clone(anyResource), Span: m.span}}, true
-	}
-	for _, statement := range policy.Statements {
-		for i, resource := range statement.Resources {
-			statement.Resources[i] = iam.Expand(resource.Text, func(reference string) (model.ARN, bool) { return declaredARN(reference, target.name) })
-		}
-	}
-	if ok && mayHaveKey(target) {
-		policy.Statements = append(policy.Statements, model.Statement{Actions: []string{"kms:*"}, Resources: anyResource, Span: m.span})
-	}
-	return policy.Statements, ok
-}
-
-// mayHaveKey reports whether a grant on a construct may also be one on a key that encrypts it.
-func mayHaveKey(c *construct) bool {
-	return slices.ContainsFunc([]string{"encryption", "encryptionKey", "encryptionMasterKey", "masterKey", "keyArn", "sourceKMSKey"}, func(name string) bool {
-		return c.props.object() != nil && !c.props.field(name).isUnset()
-	}) || c.importedAs == "" && !c.props.isUnset() && c.props.object() == nil
 }

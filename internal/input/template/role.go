@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws/iam"
-	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -217,53 +216,6 @@ func deployedWith(attachment iam.Item, policy model.Policy) model.Policy {
 		statement.When, statement.HasCondition = attachment.When, statement.HasCondition || statement.Deny && attachment.Optional
 	}
 	return policy
-}
-
-// branch decides one side of a Choice, as far as the assumed conditions tell.
-func (rr *roleReading) branch(condition string, side int) (*model.Branch, bool) {
-	t := rr.function.template
-	if t.conditions[condition] == nil {
-		return nil, true // a choice by a parameter or a mapping
-	}
-	when := &model.Branch{Condition: condition, Holds: side == 0, Parameters: t.parametersOf(condition)}
-	isRelated := false
-	for _, assumed := range rr.assumed {
-		if known := (scope{Template: t, facts: t.given(assumed)}).holds(condition); known != maybe {
-			return nil, (known == yes) == when.Holds
-		}
-		isRelated = isRelated || slices.ContainsFunc(t.parametersOf(assumed), func(name string) bool { return slices.Contains(when.Parameters, name) })
-	}
-	// One condition may imply another over the same parameters in a way that holds does not see.
-	if isRelated {
-		return nil, true
-	}
-	return when, true
-}
-
-// parametersOf returns the parameters and pseudo-parameters that decide a condition.
-func (t *Template) parametersOf(condition string) []string {
-	known := t.policyIndex().deciders
-	if names, ok := known[condition]; ok {
-		return names
-	}
-	known[condition] = nil // ends a cycle
-	var names []string
-	var visit func(*tree.Node)
-	visit = func(node *tree.Node) {
-		switch function, argument := conditionFunction(node); function {
-		case "Condition":
-			names = append(names, t.parametersOf(argument.Scalar())...)
-		case "Fn::And", "Fn::Or", "Fn::Not":
-			for _, operand := range argument.Elements() {
-				visit(operand)
-			}
-		default:
-			t.scope().eachReference(node, func(name string, _ part) { names = append(names, name) })
-		}
-	}
-	visit(t.conditions[condition])
-	known[condition] = slices.Compact(slices.Sorted(slices.Values(names)))
-	return known[condition]
 }
 
 // expandARN spells out the references to resources whose ARNs have a known form.
