@@ -11,14 +11,26 @@ import (
 
 func newNode() *platform {
 	functions := table{"context.getRemainingTimeInMillis": standard(stdlib.Draws(eval.Deadline))}.
+		With("", "%respond", answerForModel).
+		With("", "%listOf", asList).
+		With("", "%retryArgument", rethrow).
+		With("", "@aws-lambda-powertools/idempotency.makeIdempotent", identity).
 		With("context.", "done succeed fail", endInvocation).
 		With("child_process.", "execSync execFileSync", subprocess).
 		With("child_process.", "spawnSync", uncheckedSubprocess).
 		With("child_process.", "exec execFile", deliverSubprocess)
+	// These are not among the functions, where a bare name would count as a global.
+	clients := nodeHTTPClients()
+	family := func(path string) behaviour {
+		if b := clients[path]; b != nil {
+			return b
+		}
+		return nodeFamily(path)
+	}
 	return &platform{
 		language:  js.Language(),
 		functions: stdlib.JoinTables(functions, nodeHTTP()),
-		family:    nodeFamily,
+		family:    family,
 		constant:  nodeConstant,
 		invoke:    (*Library).invokeNode,
 	}
@@ -36,12 +48,22 @@ func nodeFamily(path string) behaviour {
 		return sendFromNode
 	case module == contextObject:
 		return pure
+	case isSchemaLibrary(module):
+		return useSchema
+	case packageOf(module) == "ajv" || module == "ajv-formats":
+		return checkWithAjv
+	case isObservability(module):
+		return observe
 	}
 	return nil
 }
 
 func nodeConstant(l *Library, st *eval.State, owner eval.Value, name string) eval.Value {
 	switch o, path := st.Object(owner), stdlib.PathOf(owner); {
+	case o != nil && o.Kind == eval.Promise && o.Path == "" && (name == "on" || name == "send"): // of a request of SDK v2
+		return l.native(map[string]behaviour{"on": listenToSDKRequest, "send": callBackWhenSettled}[name])
+	case o != nil && o.Path == contextObject && l.Version.Major >= aws.NodeWithoutCallbacks && (name == "done" || name == "succeed" || name == "fail"):
+		return eval.Undefined
 	case o != nil && o.Path == contextObject && l.platform.functions[contextObject+"."+name] != nil:
 		return l.MemberOf(st, owner, name)
 	case strings.HasPrefix(path, commandPrefix) && name == "input":
@@ -51,6 +73,10 @@ func nodeConstant(l *Library, st *eval.State, owner eval.Value, name string) eva
 		return l.responseModuleMember(name)
 	}
 	return nil
+}
+
+func (l *Library) native(b behaviour) eval.Value {
+	return &eval.Native{Call: func(c *eval.Call) eval.Results { return b(l, c) }}
 }
 
 // The fields of the context that hold how an invocation ended.
@@ -65,7 +91,9 @@ func (l *Library) invokeNode(c *eval.Call, handler, event eval.Value) eval.Resul
 		cutsShort := c.State.Field(context, "callbackWaitsForEmptyEventLoop") == eval.False
 		return finish(c.State, context, c.Arg(0), c.Arg(1), cutsShort)
 	}}
-	c.Args = []eval.Value{event, context, callback}
+	if c.Args = []eval.Value{event, context}; l.Version.Major < aws.NodeWithoutCallbacks {
+		c.Args = append(c.Args, callback)
+	}
 	returned := l.Apply(handler, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
 		if !st.IsPromise(v) && l.Version.Major < aws.NodeWithoutCallbacks {
 			// What foreign code returns may be a promise of the result.

@@ -1,8 +1,12 @@
 package library
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/js"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -12,58 +16,107 @@ const (
 	incomingMessage = "http.IncomingMessage"
 )
 
+// The fields of a ClientRequest.
+const (
+	urlField    = "%url"
+	methodField = "%method"
+	bodyField   = "%body"
+	// lengthField is set if the request may have a Content-Length.
+	lengthField = "%length"
+)
+
+// nodeHTTP is the http and https modules.
 func nodeHTTP() table {
 	t := table{
 		clientRequest + ".write": writeRequest,
 		clientRequest + ".end":   endRequest,
+		clientRequest + ".setHeader": func(_ *Library, c *eval.Call) eval.Results {
+			if name, isKnown := eval.TextOf(c.Arg(0)); !isKnown || strings.EqualFold(name, contentLength) {
+				return setOnSelf(c, lengthField, eval.True)
+			}
+			return c.Return(c.Self)
+		},
 	}.
-		With("", "http.request https.request http.get https.get", newClientRequest).
 		With(clientRequest+".", "on once addListener", listenToRequest).
+		With(clientRequest+".", "setTimeout", standard(stdlib.Receiver)).
 		With(incomingMessage+".", "on once addListener", listenToResponse).
-		With(incomingMessage+".", "setEncoding resume destroy", standard(stdlib.Receiver)).
+		With(incomingMessage+".", "setEncoding setTimeout resume destroy", standard(stdlib.Receiver)).
 		With(incomingMessage+".", "pipe", foreign).
-		With("", "fetch node-fetch undici.fetch undici.request got", fetch).
-		With("", "axios axios.request", axiosRequest).
-		With("", "axios.create", standard(stdlib.Gives("axios"))).
-		With("", "URL url.URL url.parse", parseURL)
-	return t.With("axios.", httpVerbs, sendByVerb).With("got.", httpVerbs, sendByVerb)
+		With("", "URL url.URL url.parse URL.parse", parseURL)
+	for _, module := range []string{"http.", "https.", "follow-redirects.http.", "follow-redirects.https."} {
+		t.With(module, "request get", newClientRequest)
+	}
+	return t
 }
+
+const contentLength = "content-length"
 
 func newClientRequest(l *Library, c *eval.Call) eval.Results {
 	st := c.State
-	request := eval.Object{Kind: eval.Instance, Path: clientRequest}
+	request := l.New(st, eval.Object{Kind: eval.Instance, Path: clientRequest})
 	method := eval.Value(eval.String("GET"))
 	var target []eval.Value
 	for _, arg := range c.Args {
-		if eval.IsFunction(st.Resolve(arg)) {
-			request.Fields = append(request.Fields, eval.Field{Name: "%response", Value: arg})
-			continue
-		}
-		options := l.View(st, arg)
-		if options == nil {
+		switch options := l.View(st, arg); {
+		case eval.IsFunction(st.Resolve(arg)):
+			js.Listen(l.Library, st, request, "response", arg)
+		case options != nil:
+			if l.OriginsOf(st, options.Extra).Has(eval.Unread) {
+				method = options.Extra
+			}
+			method = l.OrElse(st, options.Get("method"), method)
+			target = append(target, options.Extra, options.Get("hostname"), options.Get("host"), options.Get("path"))
+			if l.mayHaveLength(st, options.Get("headers")) {
+				st.SetField(request, lengthField, eval.True)
+			}
+		case eval.IsText(st.Resolve(arg)):
 			target = append(target, arg)
-			continue
+		default: // a URL, or options that are out of view
+			method, target = l.Data(eval.Origins{}), append(target, arg)
+			st.SetField(request, lengthField, eval.True)
 		}
-		method = stdlib.FirstOf(options.Get("method"), method)
-		target = append(target, options.Extra, options.Get("hostname"), options.Get("host"), options.Get("path"))
 	}
-	url := l.Data(l.OriginsOf(st, target...))
-	request.Fields = append(request.Fields, eval.Field{Name: "%url", Value: url}, eval.Field{Name: "%method", Value: method})
-	call := *c
-	call.Self, call.Args = l.New(st, request), nil
+	st.SetField(request, urlField, l.Data(l.OriginsOf(st, target...)))
+	st.SetField(request, methodField, method)
 	if c.Callee.Member == "get" {
+		call := *c
+		call.Self, call.Args = request, nil
 		return endRequest(l, &call)
 	}
-	return c.Return(call.Self)
+	return c.Return(request)
 }
 
-// writeRequest puts the body on the wire, so a response can arrive although end is never called.
+func (l *Library) mayHaveLength(st *eval.State, headers eval.Value) bool {
+	o := l.View(st, headers)
+	if o == nil {
+		return !eval.IsNothing(headers)
+	}
+	return o.Extra != nil || slices.ContainsFunc(o.Fields, func(header eval.Field) bool { return strings.EqualFold(header.Name, contentLength) })
+}
+
+// addToBody returns the request of a call, with one more chunk of its body.
+func (l *Library) addToBody(c *eval.Call, self eval.Ref, chunk eval.Value) httpRequest {
+	st := c.State
+	if earlier := st.Field(self, bodyField); earlier != nil && chunk != nil {
+		chunk = l.Concat(st, earlier, chunk)
+	}
+	if chunk != nil {
+		st.SetField(self, bodyField, chunk)
+	}
+	return httpRequest{method: st.Field(self, methodField), url: st.Field(self, urlField), body: st.Field(self, bodyField)}
+}
+
+// writeRequest puts a chunk on the wire. A server that was told the length takes the body for
+// whole although end is never called; any other waits for more.
 func writeRequest(l *Library, c *eval.Call) eval.Results {
-	setOnSelf(c, "body", c.Arg(0))
-	if !l.OriginsOf(c.State, c.State.Field(c.Self, "%url")).Has(origin.ResponseURL) {
+	self, ok := c.Self.(eval.Ref)
+	if !ok {
+		return foreign(l, c)
+	}
+	request := l.addToBody(c, self, c.Arg(0))
+	if c.State.Field(self, lengthField) == nil || !l.OriginsOf(c.State, request.url).Has(origin.ResponseURL) {
 		return c.Return(eval.True)
 	}
-	request := httpRequest{method: c.State.Field(c.Self, "%method"), url: c.State.Field(c.Self, "%url"), body: c.Arg(0)}
 	return l.Later(c.State, func() eval.Results { return l.respondOver(c, request) })
 }
 
@@ -73,30 +126,27 @@ func endRequest(l *Library, c *eval.Call) eval.Results {
 	if !ok {
 		return foreign(l, c)
 	}
-	request := httpRequest{method: c.State.Field(self, "%method"), url: c.State.Field(self, "%url"), body: c.State.Field(self, "body")}
-	var whenSent eval.Value
-	for _, arg := range c.Args {
-		if eval.IsFunction(arg) {
-			whenSent = arg
-		} else if request.body == nil {
-			request.body = arg
-		}
+	chunk := stdlib.FirstOf(c.Arg(0))
+	if eval.IsFunction(chunk) {
+		chunk = nil
 	}
+	for _, whenSent := range stdlib.Callbacks(c) {
+		js.Listen(l.Library, c.State, self, "finish", whenSent)
+	}
+	request := l.addToBody(c, self, chunk)
 	return l.Later(c.State, func() eval.Results {
 		return l.send(c, request).Each(func(r eval.Result) eval.Results {
-			event, v := "error", r.Value
+			events, v := []string{"error"}, r.Value
 			if r.Exit == eval.Normal {
-				event, v = "response", l.New(r.State, eval.Object{Kind: eval.Instance, Path: incomingMessage, Extra: r.Value})
+				events, v = []string{"response", "finish"}, l.New(r.State, eval.Object{Kind: eval.Instance, Path: incomingMessage, Extra: r.Value})
 			}
-			r.State.SetField(self, "%got "+event, v)
+			r.State.SetField(self, "%got "+events[0], v)
 			r.State.SetField(self, "%delivered", eval.Bool(r.State.Is(Delivered)))
-			listeners := []eval.Value{r.State.Field(self, "%"+event)}
-			if r.Exit == eval.Normal {
-				listeners = append(listeners, whenSent, r.State.Field(self, "%finish"))
-			}
 			results := r.State.Gives(nil)
-			for _, listener := range listeners {
-				results = results.Then(func(st *eval.State, _ eval.Value) eval.Results { return l.Notify(c.On(st), listener, v) })
+			for _, event := range events {
+				results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+					return l.Notify(c.On(st), js.Listeners(st, self, event), v)
+				})
 			}
 			return results
 		})
@@ -104,63 +154,33 @@ func endRequest(l *Library, c *eval.Call) eval.Results {
 }
 
 func listenToRequest(l *Library, c *eval.Call) eval.Results {
+	self, ok := c.Self.(eval.Ref)
+	if !ok {
+		return foreign(l, c)
+	}
 	name, _ := eval.TextOf(c.Arg(0))
 	event := name
 	if name == "close" || name == "finish" {
 		name, event = "finish", "response"
 	}
-	outcome := c.State.Field(c.Self, "%got "+event)
+	outcome := c.State.Field(self, "%got "+event)
 	if outcome == nil {
-		return setOnSelf(c, "%"+name, c.Arg(1))
+		js.Listen(l.Library, c.State, self, name, c.Arg(1))
+		return c.Return(self)
 	}
 	return l.Later(c.State, func() eval.Results {
-		if c.State.Field(c.Self, "%delivered") == eval.True {
+		if c.State.Field(self, "%delivered") == eval.True {
 			c.State.Marks |= Delivered
 		}
 		return l.Notify(c, c.Arg(1), outcome)
-	}).Giving(c.Self)
+	}).Giving(self)
 }
 
 func listenToResponse(l *Library, c *eval.Call) eval.Results {
 	switch event, _ := eval.TextOf(c.Arg(0)); event {
-	case "data", "end", "close":
+	case "data", "readable", "end", "close":
 		chunk := l.Data(l.OriginsOf(c.State, c.Self))
 		return l.Later(c.State, func() eval.Results { return l.Notify(c, c.Arg(1), chunk) }).Giving(c.Self)
 	}
 	return c.Return(c.Self)
-}
-
-func (l *Library) sendAsync(c *eval.Call, request httpRequest) eval.Results {
-	request.method = stdlib.FirstOf(request.method, eval.String("GET"))
-	return l.Async(c.State, c.Span, func(st *eval.State) eval.Results { return l.send(c.On(st), request) })
-}
-
-// option reads a key of an options object; it is unknown if the options are.
-func (l *Library) option(st *eval.State, options eval.Value, name string) eval.Value {
-	if o := l.View(st, options); o != nil {
-		return stdlib.FirstOf(o.Get(name), o.Extra)
-	}
-	return options
-}
-
-func fetch(l *Library, c *eval.Call) eval.Results {
-	st, options := c.State, c.Arg(1)
-	return l.sendAsync(c, httpRequest{l.option(st, options, "method"), c.Arg(0), l.option(st, options, "body"), c.Args})
-}
-
-func axiosRequest(l *Library, c *eval.Call) eval.Results {
-	st, options := c.State, c.Arg(len(c.Args)-1)
-	url := c.Arg(0)
-	if len(c.Args) == 1 {
-		url = l.option(st, options, "url")
-	}
-	return l.sendAsync(c, httpRequest{l.option(st, options, "method"), url, l.option(st, options, "data"), c.Args})
-}
-
-func sendByVerb(l *Library, c *eval.Call) eval.Results {
-	body := c.Arg(1)
-	if stdlib.RootOf(c.Callee.Path) == "got" {
-		body = stdlib.FirstOf(l.option(c.State, body, "body"), l.option(c.State, body, "json"))
-	}
-	return l.sendAsync(c, httpRequest{eval.String(c.Callee.Member), c.Arg(0), body, c.Args})
 }

@@ -24,6 +24,7 @@ type moduleKey struct {
 	file    *source.File
 	inline  *source.Text
 	version stdlib.Version
+	target  js.Target
 }
 
 func (r *run) lower(key moduleKey) (*ir.Module, error) {
@@ -39,7 +40,10 @@ func (r *run) lower(key moduleKey) (*ir.Module, error) {
 		if language == aws.Python {
 			return python.LowerFor(key.version, key.name, text)
 		}
-		return js.Lower(key.name, text)
+		if filepath.Ext(key.name) == ".json" {
+			return js.LowerJSON(key.file)
+		}
+		return js.LowerFor(key.target, key.name, text)
 	}))
 	return lowering.(func() (*ir.Module, error))()
 }
@@ -51,7 +55,16 @@ func (r *run) inlineModule(name string) (*ir.Module, error) {
 }
 
 func (r *run) fileModule(path string) (*ir.Module, error) {
-	file, err := r.store.Read(path, source.MaxHandlerSize)
+	file, err := r.readFile(path, source.MaxHandlerSize)
+	if err != nil {
+		return nil, err
+	}
+	return r.lower(moduleKey{name: path, file: file})
+}
+
+// readFile reads one of the handler's files: the user's own, if what is deployed is a copy.
+func (r *run) readFile(path string, limit int64) (*source.File, error) {
+	file, err := r.store.Read(path, limit)
 	if tooLarge, ok := errors.AsType[*source.TooLargeError](err); ok {
 		return nil, unseen(filepath.Base(path)+": "+tooLarge.Error(), r.mapRemedy())
 	} else if err != nil {
@@ -61,7 +74,7 @@ func (r *run) fileModule(path string) (*ir.Module, error) {
 		file = committed(file)
 	}
 	r.noteFile(file)
-	return r.lower(moduleKey{name: path, file: file})
+	return file, nil
 }
 
 func (r *run) noteFile(file *source.File) {

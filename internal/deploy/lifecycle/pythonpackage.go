@@ -103,8 +103,8 @@ func (p *pythonProgram) readAll(paths ...string) string {
 }
 
 // isStaged reports whether the code is an asset of a cloud assembly, which is deployed just as it is.
-func (p *pythonProgram) isStaged() bool {
-	return strings.HasPrefix(filepath.Base(p.life.Function.Code.Dir), "asset.")
+func (r *run) isStaged() bool {
+	return strings.HasPrefix(filepath.Base(r.life.Function.Code.Dir), "asset.")
 }
 
 var (

@@ -93,6 +93,7 @@ type (
 	Import struct {
 		At
 		Path string
+		Form ImportForm
 	}
 	// An Attr is x.name.
 	Attr struct {
@@ -110,6 +111,16 @@ type (
 		At
 		Class, Self Expr
 	}
+)
+
+// An ImportForm is the way in which a module is asked for.
+type ImportForm uint8
+
+// The forms.
+const (
+	Declared ImportForm = iota // by the language's import
+	Required                   // by a call of require
+	Bundled                    // it is a library that a bundler has put in the same file
 )
 
 // An Op is an operator.

@@ -78,6 +78,9 @@ func (l *lowerer) name(at ir.At, name string) ir.Expr {
 	case "eval":
 		return &ir.Opaque{At: at, Unfollowed: "eval is not followed"}
 	}
+	if crash := l.commonJSName(at, name); crash != nil {
+		return crash
+	}
 	return &ir.Builtin{At: at, Name: name}
 }
 

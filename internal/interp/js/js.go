@@ -6,15 +6,22 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/js/bundle"
 	"github.com/crlint/crlint/internal/interp/js/names"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/interp/syntax"
 	"github.com/crlint/crlint/internal/source"
 )
 
-// Lower lowers one module; its name's extension selects the language.
-// An error is a *syntax.Error or syntax.ErrNoParser.
-func Lower(name string, text *source.Text) (*ir.Module, error) {
+// Lower is LowerFor a file that is built before it runs.
+func Lower(name string, text *source.Text) (*ir.Module, error) { return LowerFor(Target{}, name, text) }
+
+// LowerFor lowers one module; its name's extension selects the language. The libraries in a bundle are left out.
+// An error is a *syntax.Error, a *FormatError or syntax.ErrNoParser.
+func LowerFor(target Target, name string, text *source.Text) (*ir.Module, error) {
+	if stripped := bundle.Strip(text); stripped != nil {
+		text = stripped
+	}
 	grammar := syntax.JavaScript
 	if strings.HasSuffix(filepath.Ext(name), "ts") {
 		grammar = syntax.TypeScript
@@ -24,11 +31,14 @@ func Lower(name string, text *source.Text) (*ir.Module, error) {
 		return nil, err
 	}
 	if tree.Flaw != nil {
-		return nil, describeFlaw(tree)
+		return nil, describeFlaw(tree, target)
+	}
+	if err := refusal(tree, target); err != nil {
+		return nil, err
 	}
 	top := ir.NewScope()
 	l := &lowerer{
-		Tree: tree, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top, isTypeScript: grammar == syntax.TypeScript,
+		Tree: tree, target: target, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top, isTypeScript: grammar == syntax.TypeScript,
 		namespaced: map[string][]string{}, mergeable: map[*ir.Var]bool{}, constants: map[*ir.Var]bool{}, imported: map[*ir.Var]binding{},
 	}
 	at := l.at(tree.Root)
@@ -40,6 +50,10 @@ func Lower(name string, text *source.Text) (*ir.Module, error) {
 		at.Set(top.Declare(thisVar), at.Use(l.exports)),
 		at.Set(module, &ir.Record{At: at, Entries: []ir.Entry{{Key: at.Text("exports"), Value: at.Use(l.exports)}}}),
 	}
+	if target.Format == ESModule {
+		delete(top.Vars, "module")
+		delete(top.Vars, "exports")
+	}
 	l.declareImplicitGlobals()
 	l.scope = top.Block()
 	l.module.Body = append(l.module.Body, l.functionBody(tree.Root)...)
@@ -48,30 +62,9 @@ func Lower(name string, text *source.Text) (*ir.Module, error) {
 	return l.module, nil
 }
 
-// describeFlaw is certain only of brackets that do not pair up.
-func describeFlaw(tree *syntax.Tree) error {
-	depth := map[string]int{}
-	tree.Root.Walk(func(n *syntax.Node) bool {
-		if !n.IsNamed && !n.IsMissing {
-			depth[strings.TrimPrefix(n.Kind, "$")]++
-		}
-		return true
-	})
-	for _, pair := range []string{"()", "[]", "{}"} {
-		if open, closing := pair[:1], pair[1:]; depth[open] != depth[closing] && unpairedInText(tree.Text(tree.Root), open, closing) {
-			return &syntax.Error{Span: tree.Span(tree.Flaw), Message: open + " and " + closing + " do not pair up", Certain: true}
-		}
-	}
-	return &syntax.Error{Span: tree.Span(tree.Flaw), Message: "this JavaScript or TypeScript could not be parsed"}
-}
-
-// unpairedInText guards against error recovery that dropped a token.
-func unpairedInText(code, open, closing string) bool {
-	return strings.Count(code, open) != strings.Count(code, closing)
-}
-
 type lowerer struct {
 	*syntax.Tree
+	target   Target
 	module   *ir.Module
 	scope    *ir.Scope
 	exports  *ir.Var
@@ -204,7 +197,7 @@ func (l *lowerer) functionBody(body *syntax.Node) []ir.Stmt {
 			bound = l.boundNames(n.Get("left"))
 		}
 		for _, name := range bound {
-			if l.scope.Vars[name] == nil && name != "exports" && name != "module" {
+			if l.scope.Vars[name] == nil && (l.target.Format == ESModule || name != "exports" && name != "module") {
 				hoisted = append(hoisted, l.at(n).Set(l.scope.Declare(name), &ir.Undefined{At: l.at(n)}))
 			}
 		}

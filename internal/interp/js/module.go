@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/js/bundle"
 	"github.com/crlint/crlint/internal/interp/syntax"
 )
 
@@ -148,9 +149,18 @@ func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr
 	at := l.at(function)
 	isLiteral := args[0].Is("string") || args[0].Is("template_string") && args[0].Find("template_substitution") == nil
 	switch name := strings.TrimPrefix(l.Text(function), "tslib_1."); name {
+	case bundle.LibraryRequire:
+		return &ir.Import{At: at, Path: l.specifier(args[0]), Form: ir.Bundled}
 	case "require", "__require", "import":
-		if isLiteral {
-			return l.importOf(args[0])
+		switch crash := l.commonJSName(at, name); {
+		case crash != nil:
+			return crash
+		case isLiteral && name == "import":
+			return at.Call(&ir.Attr{At: at, X: &ir.Builtin{At: at, Name: "Promise"}, Name: "resolve"}, l.importOf(args[0]))
+		case isLiteral:
+			required := l.importOf(args[0])
+			required.Form = ir.Required
+			return required
 		}
 		if choice := args[0]; choice.Is("ternary_expression") {
 			yes, no := l.moduleCall(function, choice.All("consequence")), l.moduleCall(function, choice.All("alternative"))

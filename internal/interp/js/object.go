@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
@@ -194,4 +195,24 @@ func defineProperty(l *stdlib.Library, st *eval.State, object, key, descriptor e
 		st.SetField(ref, name, v)
 	}
 	return st.Gives(object)
+}
+
+// getByPath is lodash's get, for a path of names with dots between them.
+func getByPath(l *stdlib.Library, c *eval.Call) eval.Results {
+	path, isKnown := eval.TextOf(c.Arg(1))
+	if !isKnown || strings.Contains(path, "[") {
+		return stdlib.Pure(l, c)
+	}
+	results := c.Return(c.Args[0])
+	for name := range strings.SplitSeq(path, ".") {
+		results = l.Merge(results.Then(l.Split).Then(func(st *eval.State, owner eval.Value) eval.Results {
+			if eval.IsNothing(owner) {
+				return st.Gives(eval.Undefined)
+			}
+			return l.Index(st, owner, eval.String(name), c.Span)
+		}))
+	}
+	return l.Merge(results.Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+		return st.Gives(l.OrNothing(stdlib.FirstOf(v, c.Arg(2))))
+	}))
 }

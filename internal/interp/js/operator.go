@@ -73,6 +73,8 @@ func (l *lowerer) unary(at ir.At, operator string, operand *syntax.Node) ir.Expr
 		// This is how a program asks whether a name exists.
 		if _, isUndeclared := x.(*ir.Builtin); isUndeclared {
 			l.module.Dynamic = true
+		} else if l.commonJSName(at, l.Text(operand)) != nil {
+			return at.Text("undefined")
 		}
 		return at.Intrinsic(ir.TypeOf, x)
 	case "delete":

@@ -32,7 +32,7 @@ func promiseMethods() stdlib.Table {
 		"catch":   func(l *stdlib.Library, c *eval.Call) eval.Results { return chainPromise(l, c, nil, c.Arg(0)) },
 		"finally": promiseFinally,
 		"promise": stdlib.Receiver, // of an SDK v2 request
-	}
+	}.With("", "json text buffer", stdlib.Receiver) // of an HTTP client's promise
 }
 
 func settler(l *stdlib.Library, promise eval.Ref, rejects bool) eval.Value {

@@ -13,7 +13,7 @@ import (
 var Language = sync.OnceValue(newLanguage)
 
 func newLanguage() *stdlib.Language {
-	pureModules := stdlib.SetOf("assert buffer fs fs/promises os path punycode querystring string_decoder url util zlib http https uuid lodash lodash-es")
+	pureModules := stdlib.SetOf("assert buffer fs fs/promises os path punycode querystring string_decoder url util zlib http https uuid")
 	// These run code, or reach outside. Every other global only computes.
 	activeGlobals := stdlib.SetOf("global globalThis eval Function Proxy Reflect WebAssembly WebSocket EventTarget BroadcastChannel MessageChannel fetch")
 	return &stdlib.Language{
@@ -31,7 +31,7 @@ func newLanguage() *stdlib.Language {
 		Member:        member,
 		IsPure: func(path string) bool {
 			root := stdlib.RootOf(path)
-			return pureModules[root] || strings.HasPrefix(root, "__") || !activeGlobals[root] && names.AnyNode.HasGlobal(root)
+			return pureModules[root] || strings.HasPrefix(root, "__") || strings.HasPrefix(root, "lodash") || !activeGlobals[root] && names.AnyNode.HasGlobal(root)
 		},
 		Family: func(path string) stdlib.Behaviour {
 			if module := stdlib.RootOf(path); module == "fs" || module == "zlib" || module == "crypto" {
@@ -65,8 +65,12 @@ func globalFunctions() stdlib.Table {
 		"Symbol.for":      newSymbol,
 		"Reflect.apply":   stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results { return CallFunctionMethod(l, c) }),
 		// A listener of the process is a last resort, which ordinary runs do not need.
-		"process.on": stdlib.Ignore,
+		"process.on":           stdlib.Ignore,
+		"module.createRequire": stdlib.Gives("require"),
+		"url.urlToHttpOptions": stdlib.AsMethod(stdlib.ShallowCopy),
 	}.
+		With("", "lodash.get lodash/get lodash-get lodash-es.get lodash-es/get", getByPath).
+		With("", "lodash.cloneDeep lodash/cloneDeep lodash-clonedeep lodash-es.cloneDeep", stdlib.DeepCopy).
 		With("console.", "log info warn error debug trace dir table", stdlib.Ignore).
 		With("", "Error TypeError RangeError SyntaxError ReferenceError URIError EvalError AggregateError", newError).
 		With("", "Date.now performance.now process.hrtime process.hrtime.bigint", stdlib.Draws(eval.Clock)).

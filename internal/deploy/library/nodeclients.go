@@ -1,0 +1,192 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// The HTTP clients for Node differ in little but where a request's parts stand among the arguments.
+
+// A nodeClient says how one of them is called.
+type nodeClient struct {
+	bodyKeys []string // the options that can hold the body
+	// bodyIsSecond is set if a method such as put takes the body after the URL.
+	bodyIsSecond bool
+	// onlyCallsBack is set if a request gives no promise.
+	onlyCallsBack bool
+}
+
+var (
+	fetchClient = nodeClient{bodyKeys: []string{"body"}}
+	jsonClient  = nodeClient{bodyKeys: []string{"body", "json", "form"}}
+	nodeClients = map[string]nodeClient{
+		"fetch": fetchClient, "node-fetch": fetchClient, "cross-fetch": fetchClient, "isomorphic-fetch": fetchClient, "undici": fetchClient,
+		"got": jsonClient, "ky": jsonClient, "request-promise": jsonClient, "request-promise-native": jsonClient,
+		"request": {bodyKeys: jsonClient.bodyKeys, onlyCallsBack: true},
+		"axios":   {bodyKeys: []string{"data"}, bodyIsSecond: true},
+		"needle":  {bodyIsSecond: true},
+		"phin":    {bodyKeys: []string{"data"}},
+	}
+)
+
+// clientDefaults is the payload of a client that was made with options for all its requests.
+type clientDefaults struct{ options eval.Value }
+
+func (d clientDefaults) Contents() eval.Value { return d.options }
+
+func nodeHTTPClients() table {
+	t := table{}.With("", "Request undici.Request node-fetch.Request", newFetchRequest).
+		With("undici.", "Client Pool", newClientWithDefaults).
+		With("", "superagent superagent.del", newChainedRequest).With("superagent.", httpVerbs, newChainedRequest).
+		With(chainedRequest+".", "set type accept query timeout retry auth ok redirects buffer unset responseType", standard(stdlib.Receiver)).
+		With(chainedRequest+".", "send", func(_ *Library, c *eval.Call) eval.Results {
+			c.State.SetField(c.State.Object(c.Self).Items[0].(eval.Ref), bodyField, c.Arg(0))
+			return c.Return(c.Self)
+		}).
+		With(chainedRequest+".", "end", callBackWhenSettled).
+		With(chainedRequest+".", "then catch finally", func(l *Library, c *eval.Call) eval.Results { return l.StandardMethod(c)(l.Library, c) })
+	for name := range nodeClients {
+		t.With("", name, sendFromClient).With(name+".", "request fetch del "+httpVerbs, sendFromClient).With(name+".", "create extend defaults", newClientWithDefaults)
+	}
+	return t.With("axios.", "isAxiosError interceptors.request.use interceptors.response.use", ignore).With("", "axios-retry", ignore)
+}
+
+// defaultsOf returns the options that the client of a call was made with, or nil.
+func defaultsOf(c *eval.Call) eval.Value {
+	own, _ := eval.PayloadOf[clientDefaults](c.Callee)
+	inherited, _ := eval.PayloadOf[clientDefaults](c.Self)
+	return stdlib.FirstOf(own.options, inherited.options)
+}
+
+func newClientWithDefaults(l *Library, c *eval.Call) eval.Results {
+	options := c.Arg(0)
+	if c.New { // it is given an origin
+		options = l.NewDict(c.State, eval.Field{Name: "baseURL", Value: l.OrNothing(options)})
+	}
+	defaults := clientDefaults{l.joined(c.State, defaultsOf(c), options)}
+	return c.Return(l.Unknown(eval.Unknown{Path: stdlib.RootOf(c.Callee.Path), Traits: eval.Truthy, Payload: defaults}))
+}
+
+func newFetchRequest(l *Library, c *eval.Call) eval.Results {
+	return c.Return(l.joined(c.State, c.Arg(1), l.NewDict(c.State, eval.Field{Name: "url", Value: l.OrNothing(c.Arg(0))})))
+}
+
+func isVerb(name string) bool {
+	return slices.Contains(strings.Fields(httpVerbs), strings.ToLower(name))
+}
+
+// verbOf returns the method that a call names, by its own name or by its first argument, and the arguments that follow.
+func verbOf(c *eval.Call) (method eval.Value, args []eval.Value) {
+	args = slices.DeleteFunc(slices.Clone(c.Args), eval.IsFunction)
+	switch first, _ := eval.TextOf(c.Arg(0)); {
+	case c.Callee.Member == "del":
+		return eval.String("delete"), args
+	case isVerb(c.Callee.Member):
+		return eval.String(c.Callee.Member), args
+	case isVerb(first) && len(args) > 1:
+		return args[0], args[1:]
+	}
+	return nil, args
+}
+
+func (client nodeClient) requestOf(l *Library, c *eval.Call) httpRequest {
+	st := c.State
+	method, args := verbOf(c)
+	request := httpRequest{method: method, others: args}
+	var target []eval.Value
+	// A parsed URL has a protocol, which options need not.
+	if len(args) > 0 && (len(args) > 1 || l.View(st, args[0]) == nil && (method != nil || eval.IsText(st.Resolve(args[0]))) || st.Field(args[0], "protocol") != nil) {
+		target, args = args[:1], args[1:]
+	}
+	if verb, _ := eval.TextOf(method); client.bodyIsSecond && len(args) > 0 && slices.Contains([]string{"put", "post", "patch"}, strings.ToLower(verb)) {
+		request.body, args = args[0], args[1:]
+	}
+	options := st.Object(l.joined(st, append([]eval.Value{defaultsOf(c)}, args...)...))
+	for _, key := range []string{"url", "uri", "baseURL", "baseUrl", "prefixUrl", "origin", "hostname", "path"} {
+		target = append(slices.Clip(target), options.Get(key))
+	}
+	for _, key := range client.bodyKeys {
+		if body := st.Resolve(options.Get(key)); body != eval.True { // json: true only says how to encode it
+			request.body = stdlib.FirstOf(request.body, body)
+		}
+	}
+	if request.url = l.Data(l.OriginsOf(st, target...)); stdlib.FirstOf(target...) == nil {
+		request.url = options.Extra
+	}
+	request.method = stdlib.FirstOf(request.method, options.Get("method"), options.Extra, eval.String("GET"))
+	request.body = stdlib.FirstOf(request.body, options.Extra)
+	return request
+}
+
+func sendFromClient(l *Library, c *eval.Call) eval.Results {
+	client := nodeClients[stdlib.RootOf(c.Callee.Path)]
+	request := client.requestOf(l, c)
+	sent := l.Deliver(c, func(c *eval.Call) eval.Results { return l.send(c, request) })
+	if client.onlyCallsBack && stdlib.Callbacks(c) == nil {
+		return sent.Giving(l.ForeignResult(c, eval.Origins{}))
+	}
+	return sent
+}
+
+// chainedRequest is the path of superagent's request: a promise that is set up by a chain of calls.
+const chainedRequest = "superagent.Request"
+
+// newChainedRequest puts the sending off until the program waits, by which time the chain is complete.
+func newChainedRequest(l *Library, c *eval.Call) eval.Results {
+	method, args := verbOf(c)
+	settings := l.NewDict(c.State)
+	if len(args) > 1 {
+		c.State.SetField(settings, bodyField, args[1])
+	}
+	promise := l.New(c.State, eval.Object{Kind: eval.Promise, Path: chainedRequest, Items: []eval.Value{settings}})
+	c.State.SetTimer(&eval.Native{Call: func(timer *eval.Call) eval.Results {
+		st := timer.State
+		request := httpRequest{stdlib.FirstOf(method, eval.String("GET")), stdlib.FirstOf(args...), st.Field(settings, bodyField), args}
+		return l.SettleWith(l.send(c.On(st), request), promise, c.Span)
+	}}, eval.Call{Machine: l.Machine, Span: c.Span}, false)
+	if stdlib.Callbacks(c) != nil {
+		c.Self, c.Args = promise, stdlib.Callbacks(c)
+		return callBackWhenSettled(l, c)
+	}
+	return c.Return(promise)
+}
+
+// callBackWhenSettled passes the outcome of a request to a callback of (error, result).
+func callBackWhenSettled(l *Library, c *eval.Call) eval.Results {
+	return l.WhenSettled(c.State, c.Self, c.Span, func(st *eval.State, rejected bool, v eval.Value) eval.Results {
+		if rejected {
+			return l.Notify(c.On(st), c.Arg(0), v)
+		}
+		return l.Notify(c.On(st), c.Arg(0), eval.Null, v)
+	}).Giving(c.Self)
+}
+
+// listenToSDKRequest is on, of a request of SDK v2.
+func listenToSDKRequest(l *Library, c *eval.Call) eval.Results {
+	event, _ := eval.TextOf(c.Arg(0))
+	return l.WhenSettled(c.State, c.Self, c.Span, func(st *eval.State, rejected bool, v eval.Value) eval.Results {
+		data, err := v, eval.Value(eval.Null)
+		if rejected {
+			data, err = err, data
+		}
+		response := l.partly(st, eval.Field{Name: "data", Value: data}, eval.Field{Name: "error", Value: err})
+		switch {
+		case event == "error" && rejected:
+			return l.Notify(c.On(st), c.Arg(1), err, response)
+		case event == "complete", event == "success" && !rejected:
+			return l.Notify(c.On(st), c.Arg(1), response)
+		}
+		return st.Gives(nil)
+	}).Giving(c.Self)
+}
+
+// option reads a key of an options object; it is unknown if the options are.
+func (l *Library) option(st *eval.State, options eval.Value, name string) eval.Value {
+	if o := l.View(st, options); o != nil {
+		return stdlib.FirstOf(o.Get(name), o.Extra)
+	}
+	return options
+}
