@@ -4,6 +4,7 @@
 Needs Go, Node, grep, GNU time and cfn-lint, the packages that ".ci/run tools" installs, and a checkout of aws-samples/aws-hpc-recipes.
 """
 import argparse
+import json
 import os
 import platform
 import re
@@ -143,6 +144,24 @@ def compare_go(crlint: str, scratch: Path) -> None:
                  lambda: after_an_edit(lambda: once([crlint, "./..."], app, GOCACHE=str(scratch / "vet-cache"))), 5)
 
 
+def compare_bundles(crlint: str, scratch: Path) -> None:
+    """Each handler leaves Delete unanswered, and has no other fault. The row shows the costliest of those for which that is found."""
+    bundles = scratch / "bundles"
+    subprocess.run([ROOT / "bench/bundles.sh", bundles], check=True, stdout=subprocess.DEVNULL)
+
+    def is_right(directory: Path) -> bool:
+        report = json.loads(subprocess.run([crlint, "--format=json"], cwd=directory, capture_output=True, check=False).stdout)
+        rules = [finding["rule"] for finding in report["findings"] if finding["severity"] != "note"]
+        return rules == ["missing-response"] and not report["unanalysed"]
+
+    directories = [template.parent for template in sorted(bundles.glob("*/template.yaml"))]
+    right = [directory for directory in directories if is_right(directory)]
+    costliest = max(right, key=lambda directory: once([crlint], directory).cpu)
+    megabytes = (costliest / "dist/index.js").stat().st_size / 1e6
+    side_by_side(f"The costliest esbuild bundle, {megabytes:.0f} MB; {len(right)} of {len(directories)} are analysed", "cfn-lint",
+                 lambda: once(["cfn-lint", "template.yaml"], costliest), lambda: once([crlint], costliest), 3, 3)
+
+
 def compare_synthesis(crlint: str, scratch: Path) -> None:
     """The baseline is the quickest way to an assembly: tsx, with no type check, no bundling and no cdk command."""
     app = scratch / "typescript"
@@ -235,6 +254,7 @@ def main() -> None:
         print(f"{platform.machine()}, {os.cpu_count()} cores, {', '.join(versions)}\n")
         print("| Work | Baseline | crlint | CPU, baseline / crlint | Time, baseline / crlint |\n|---|---|---|---|---|")
         compare_templates(crlint, options.recipes, scratch)
+        compare_bundles(crlint, scratch)
         compare_synthesis(crlint, scratch)
         if not options.skip_go:
             compare_go(crlint, scratch)
