@@ -187,6 +187,8 @@ func (l *locator) assetOf(fn *use) (localAsset, bool) {
 	asset := localAsset{appRoot: filepath.Dir(declaration), path: fn.Code.Dir, functionID: fn.ID, handler: fn.entry.setting}
 	if strings.HasSuffix(declaration, ".go") {
 		asset.appRoot = cmp.Or(paths.Enclosing(asset.appRoot, "cdk.json"), paths.Enclosing(asset.appRoot, "go.mod"), asset.appRoot)
+	} else if IsSource(declaration) { // a CDK app in TypeScript, JavaScript or Python
+		asset.appRoot = cmp.Or(paths.Enclosing(asset.appRoot, "cdk.json"), paths.Enclosing(asset.appRoot, "package.json"), paths.Enclosing(asset.appRoot, "pyproject.toml"), asset.appRoot)
 	}
 	if asset.path == "" && fn.Code.Asset != "" {
 		asset.path = paths.Abs(asset.appRoot, fn.Code.Asset)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ import (
 type Resolver struct {
 	store      *source.Store
 	configs    sync.Map // directory to *tsconfig
+	packages   sync.Map // directory to the nodePackage that holds it
 	workspaces sync.Map // directory to the packages of the workspace that holds it
 }
 
@@ -40,6 +42,9 @@ func (r *Resolver) Resolve(from, specifier string) string {
 		if file := FindSource(r.store, candidate); file != "" {
 			return file
 		}
+	}
+	if specifier[0] == '#' {
+		return r.inOwnPackage(dir, specifier)
 	}
 	return r.inWorkspace(dir, specifier)
 }
@@ -155,24 +160,31 @@ func (r *Resolver) extend(config *tsconfig, path string, depth int) {
 	}
 }
 
-// candidates returns the paths that a specifier can stand for: those of the pattern with the longest prefix, then under baseUrl.
+// candidates returns the paths that a specifier can stand for: those of its pattern, then under baseUrl.
 func (c *tsconfig) candidates(specifier string) []string {
-	var best []string
-	longest := -1
-	for pattern, targets := range c.paths {
-		prefix, suffix, isWild := strings.Cut(pattern, "*")
-		rest, hasPrefix := strings.CutPrefix(specifier, prefix)
-		middle, hasSuffix := strings.CutSuffix(rest, suffix)
-		if !hasPrefix || !hasSuffix || !isWild && middle != "" || len(prefix) <= longest {
-			continue
-		}
-		best, longest = nil, len(prefix)
-		for _, target := range targets {
-			best = append(best, paths.Abs(cmp.Or(c.baseURL, c.pathsDir), strings.Replace(target, "*", middle, 1)))
-		}
+	var found []string
+	targets, wild := bestMatch(c.paths, specifier)
+	for _, target := range targets {
+		found = append(found, paths.Abs(cmp.Or(c.baseURL, c.pathsDir), strings.Replace(target, "*", wild, 1)))
 	}
 	if c.baseURL != "" {
-		best = append(best, filepath.Join(c.baseURL, specifier))
+		found = append(found, filepath.Join(c.baseURL, specifier))
 	}
-	return best
+	return found
+}
+
+// bestMatch returns the entry whose key is the specifier, or else the pattern with the longest prefix, and what its "*" stands for.
+func bestMatch[T any](patterns map[string]T, specifier string) (target T, wild string) {
+	if exact, ok := patterns[specifier]; ok {
+		return exact, ""
+	}
+	longest := -1
+	for _, pattern := range slices.Sorted(maps.Keys(patterns)) {
+		prefix, suffix, isWild := strings.Cut(pattern, "*")
+		rest, hasPrefix := strings.CutPrefix(specifier, prefix)
+		if middle, hasSuffix := strings.CutSuffix(rest, suffix); isWild && hasPrefix && hasSuffix && len(prefix) > longest {
+			target, wild, longest = patterns[pattern], middle, len(prefix)
+		}
+	}
+	return target, wild
 }

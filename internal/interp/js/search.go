@@ -11,7 +11,7 @@ import (
 
 // The methods of arrays that visit each item.
 
-// maxSearched bounds an array that is searched item by item.
+// maxSearched bounds an array that is searched item by item, unless the host allows longer loops.
 const maxSearched = 64
 
 func visitItem(l *stdlib.Library, c *eval.Call, st *eval.State, member eval.Member) eval.Results {
@@ -120,7 +120,7 @@ func positionsOf(items []eval.Value) []int {
 func searchItems(l *stdlib.Library, c *eval.Call) eval.Results {
 	name := c.Callee.Member
 	items, isKnown := knownItems(c.State, c.Self)
-	if !isKnown || len(items) > maxSearched {
+	if !isKnown || len(items) > max(maxSearched, 2*l.Turns) {
 		return searchUnknown(l, c)
 	}
 	test := func(st *eval.State, i int) eval.Results {

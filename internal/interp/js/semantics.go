@@ -1,6 +1,7 @@
 package js
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -89,6 +90,10 @@ func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.
 	// Members holds static fields beside the accessors of instances, and only the former hide the name.
 	if name == "name" && !eval.IsText(at.State.Field(class.Members, name)) && class.Def.Name != "" {
 		return at.Gives(eval.String(class.Def.Name))
+	}
+	isOfEveryFunction := slices.Contains([]string{"name", "length", "call", "apply", "bind", "toString", "hasOwnProperty", "constructor"}, name)
+	if v, open := at.Inherited(at.State, class, name); v == nil && open == nil && !isOfEveryFunction && at.State.Object(class.Members).Extra == nil {
+		return at.Gives(eval.Undefined)
 	}
 	return at.StaticMember(class, name)
 }
