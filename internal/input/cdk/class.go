@@ -33,3 +33,11 @@ func (s *Synthesis) IsInstance(st *eval.State, v eval.Value, wanted string) (is,
 	}
 	return jsii.Derives(c.class, wanted), jsii.IsKnown(wanted)
 }
+
+// InterfaceOf returns the class whose members a value has: its own, or the one that it was imported as.
+func (s *Synthesis) InterfaceOf(v eval.Value) string {
+	if h := s.handles[v]; h != nil && h.construct != nil && h.construct.importedAs != "" {
+		return h.construct.importedAs
+	}
+	return s.ClassOf(v)
+}

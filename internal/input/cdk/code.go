@@ -32,6 +32,7 @@ func (b *builder) code(c *construct, function *model.Function) model.Code {
 		return unseen(given, "handler code is in S3")
 	case jsii.GoFunction, jsii.PythonFunction, jsii.NodejsFunction:
 		if given.isUnset() || given.handle().class == "" {
+			function.DefaultHandler = usualHandler(c)
 			return b.entry(c, props.field("entry"))
 		}
 	}
@@ -51,6 +52,9 @@ func (b *builder) code(c *construct, function *model.Function) model.Code {
 	case maker == "fromCustomCommand":
 		return b.asset(h.arg(0), function, true, commandLines(h.arg(1)))
 	case maker == "fromDockerBuild" || maker == "fromAssetImage" || maker == "fromImageAsset" || h.is(jsii.Lambda+".AssetImageCode", ""):
+		if command, _ := h.arg(1).field("cmd").items(); len(command) == 1 {
+			function.DefaultHandler, _ = command[0].Text()
+		}
 		return b.image(h.arg(0), h.arg(1).field("file"), function)
 	case strings.HasPrefix(maker, "fromEcr") || h.is(jsii.Lambda+".EcrImageCode", ""):
 		return unseen(given, "handler code is in a container image")
@@ -123,13 +127,28 @@ func (b *builder) asset(path Snapshot, function *model.Function, built bool, com
 	return code
 }
 
+// usualHandler returns the Handler setting that a function gets unless props that are out of view give it another, or "".
+func usualHandler(c *construct) string {
+	written := func(name, fallback string) string {
+		if c.props.writes(name) {
+			return c.props.field(name).Pattern()
+		}
+		return fallback
+	}
+	module := strings.ReplaceAll(strings.TrimSuffix(written("index", "index.py"), ".py"), "/", ".")
+	if setting := module + "." + written("handler", "handler"); c.class != jsii.GoFunction && !strings.Contains(setting, eval.Gap) {
+		return setting
+	}
+	return ""
+}
+
 // entry returns the code of a function that the CDK builds from source.
 func (b *builder) entry(c *construct, path Snapshot) model.Code {
 	class := c.class
 	entry, code := b.declared(path)
-	if class == jsii.NodejsFunction && path.isUnset() && b.Notation == model.NodeSource {
+	if class == jsii.NodejsFunction && !c.props.writes("entry") && b.Notation == model.NodeSource {
 		if entry = b.defaultEntry(c); entry != "" {
-			return model.Code{Dir: filepath.Dir(entry), Entry: entry, Built: true, Span: c.span}
+			return model.Code{Dir: filepath.Dir(entry), Entry: entry, Built: true, Inferred: !path.isUnset(), Span: c.span}
 		}
 	}
 	// Compiled code names the compiled entry.

@@ -130,6 +130,8 @@ func (s *Synthesis) treeMethod(c Call, of *construct) eval.Value {
 		return s.facet(cfnOptionsClass, of)
 	case "stack":
 		return s.stackOf(of).on(c.State)
+	case "nestedStackParent", "nested":
+		return s.nesting(c, of)
 	case "with":
 		s.applyMixins(c, of)
 		return of.value

@@ -74,13 +74,20 @@ func (s *Synthesis) findChild(c Call, of *construct) eval.Value {
 	hasHiddenIDs := slices.ContainsFunc(of.children, func(child *construct) bool { return strings.Contains(child.id, eval.Gap) })
 	isPlain := of.isOpaque || slices.Contains([]string{jsii.Stack, jsii.NestedStack, jsii.Construct, jsii.App, jsii.Stage}, of.class)
 	switch {
-	case isPlain && c.Member == "tryFindChild" && (id != eval.Gap || !hasHiddenIDs):
+	case (isPlain || mayBeMadeNext(c.Snapshot(0))) && c.Member == "tryFindChild" && (id != eval.Gap || !hasHiddenIDs):
 		// The get-or-create idiom: the caller goes on to make it.
-		return eval.Null
+		return s.m.Semantics.Nothing()
 	case strings.Contains(id, eval.Gap) || hasHiddenIDs || of.isOpaque:
 		return s.add(of, &construct{id: eval.Gap, isOpaque: true}).value
 	}
 	return s.add(of, &construct{id: id, name: of.name, span: of.span}).value
+}
+
+// mayBeMadeNext reports whether the id of a child that is looked up is written again in its file, as for making
+// that child. Otherwise it is taken to name one of the children that the CDK makes, which are not all known.
+func mayBeMadeNext(id Snapshot) bool {
+	isOwn := id.Pattern() != "Resource" && id.Pattern() != "Default"
+	return isOwn && id.span.IsValid() && strings.Count(id.span.File.Content, id.span.Text()) > 1
 }
 
 // textValue returns the value of a pattern.
@@ -89,4 +96,17 @@ func (s *Synthesis) textValue(pattern string) eval.Value {
 		return eval.String(pattern)
 	}
 	return s.m.Unknown(eval.Unknown{From: s.Unread().From, Traits: eval.IsString, Text: strings.ReplaceAll(pattern, unknownScope, eval.Gap)})
+}
+
+// nesting reads what a stack says about being nested. It returns nil if that is not known.
+func (s *Synthesis) nesting(c Call, stack *construct) eval.Value {
+	switch {
+	case stack.class != jsii.Stack && stack.class != jsii.NestedStack:
+		return nil
+	case c.Member == "nested":
+		return eval.Bool(stack.class == jsii.NestedStack)
+	case stack.class == jsii.Stack:
+		return s.m.Semantics.Nothing()
+	}
+	return s.stackOf(stack.parent).on(c.State)
 }

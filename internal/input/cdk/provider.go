@@ -61,10 +61,10 @@ func (b *builder) providersAt(to tokenSource, token Snapshot) []*model.Provider 
 		return b.behindFramework(c)
 	case c.isCoreProvider():
 		return []*model.Provider{b.coreProvider(c)}
-	case c.class == jsii.Topic && slices.ContainsFunc(c.subscribers, func(function *construct) bool { return function != nil }):
+	case c.isTopic():
 		// With several, which of them answers is not known.
-		if len(c.subscribers) == 1 {
-			function := c.subscribers[0]
+		if subscribers := b.subscribersOf(c); len(subscribers) == 1 && subscribers[0] != nil {
+			function := subscribers[0]
 			provider := model.Provider{Kind: model.Topic, Span: c.span, Chain: []source.Label{hop(c, "topic")}, Subnets: b.subnets(function.props)}
 			return []*model.Provider{b.served(provider, function)}
 		}
@@ -80,7 +80,7 @@ func unseenToken(to tokenSource, token Snapshot) *model.Unseen {
 		return &model.Unseen{Reason: "its token is the export " + to.name + " of a stack that is out of view", Remedy: "lint that stack's template with this app's cloud assembly"}
 	case isLiteral || c != nil && strings.HasPrefix(token.Pattern(), "arn:"):
 		return &model.Unseen{Reason: "its token is the ARN of something outside this app", Remedy: "lint the app that declares the provider"}
-	case c != nil && c.class == jsii.Topic:
+	case c != nil && c.isTopic():
 		return &model.Unseen{Reason: "the topic " + c.name + " does not have exactly one function subscribed", Remedy: remedy}
 	case c != nil:
 		return &model.Unseen{Reason: "its token comes from " + c.name + ", whose handler is not in this source", Remedy: remedy}

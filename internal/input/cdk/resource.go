@@ -84,6 +84,7 @@ func (b *builder) resource(c *construct) *model.Resource {
 		r.Providers = []*model.Provider{b.sdkProvider(c)}
 	} else {
 		r.Providers, r.TokenIsName = b.providers(tokenOf(c))
+		r.TokenIsOther = b.otherThanProvider(tokenOf(c))
 	}
 	b.addAccess(r, c)
 	return r

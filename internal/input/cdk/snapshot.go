@@ -123,6 +123,12 @@ func (d Snapshot) field(name string) Snapshot {
 	return d.entry(name)
 }
 
+// writes reports whether the app itself sets a field of a struct, which may have others from out of view.
+func (d Snapshot) writes(name string) bool {
+	o := d.object()
+	return o != nil && slices.ContainsFunc(o.Fields, func(f eval.Field) bool { return isSpelling(f.Name, name) && !eval.IsNothing(f.Value) })
+}
+
 // isSpelling reports whether a name is that of a field in Go, Python or TypeScript.
 func isSpelling(written, field string) bool {
 	return strings.EqualFold(strings.ReplaceAll(written, "_", ""), field)

@@ -2,9 +2,11 @@ package cdk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/model"
 )
 
@@ -75,11 +77,37 @@ func (b *builder) unknown(d Snapshot) model.Value {
 	if ok {
 		value.Text = u.Text
 	}
+	if encoded, isJSON := eval.PayloadOf[stdlib.JSONText](d.one()); isJSON && value.Text == "" {
+		value.Text = b.referenceIn(d.with(encoded.Document), 0)
+	}
 	// Of a JSON string, all that went into it is known.
 	if len(value.Refs) == 0 && (!ok || u.Payload == nil) {
 		value.Refs = []model.Ref{{Kind: model.Unread, Span: d.span}}
 	}
 	return value
+}
+
+// referenceIn returns the pattern of a text that holds a document's first secure dynamic reference, or "".
+func (b *builder) referenceIn(document Snapshot, depth int) string {
+	const maxDepth = 4
+	if text := document.Pattern(); strings.Contains(text, "{{resolve:secretsmanager") || strings.Contains(text, "{{resolve:ssm-secure") {
+		return eval.Gap + text + eval.Gap
+	}
+	o := document.object()
+	if o == nil || depth == maxDepth || b.constructOf(document) != nil {
+		return ""
+	}
+	parts := slices.Clone(o.Items)
+	for _, field := range o.Fields {
+		parts = append(parts, field.Value)
+	}
+	b.m.Spend(len(parts))
+	for _, part := range parts {
+		if pattern := b.referenceIn(document.with(part), depth+1); pattern != "" {
+			return pattern
+		}
+	}
+	return ""
 }
 
 func (b *builder) container(d Snapshot, depth int) model.Value {

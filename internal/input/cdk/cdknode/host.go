@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/input/cdk/untyped"
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -89,9 +90,25 @@ func (d *dialect) Call(app *untyped.App, c cdk.Call) eval.Results {
 	case "fs.existsSync":
 		return app.Exists(c, first)
 	case "JSON.parse", "js-yaml.load", "yaml.parse":
-		return app.DecodedSettings(c)
+		return app.DecodeSettings(c, first)
+	case "fs.readdirSync", "fs/promises.readdir":
+		if len(c.Args) == 1 { // options make it give objects, or descend
+			return app.List(c, first, untyped.NameOnly)
+		}
+	case "Object.assign":
+		return reexport(c)
 	case "child_process.execSync":
 		app.NoteShellCommand(c.Snapshot(0))
 	}
 	return nil
+}
+
+// reexport performs `export * from "aws-cdk-lib"`, which is lowered to Object.assign. It returns nil for any other use of that.
+func reexport(c cdk.Call) eval.Results {
+	exports, isObject := c.Arg(0).(eval.Ref)
+	if !isObject || len(c.Args) != 2 || !jsii.IsCDK(stdlib.PathOf(c.Arg(1))) || c.State.Object(exports).Extra != nil {
+		return nil
+	}
+	c.State.Update(exports, func(o *eval.Object) { o.Extra = c.Arg(1) })
+	return c.Return(exports)
 }

@@ -40,7 +40,14 @@ func (*dialect) HasExtension(path string) bool {
 func (d *dialect) IsSource(file *source.File) bool {
 	isCompiled := js.FindSource(d.store, file.Path) != file.Path || strings.Contains(file.Content, "\n//# sourceMappingURL=") ||
 		strings.Contains(file.Content, `Object.defineProperty(exports, "__esModule"`)
-	return !isCompiled && !strings.HasPrefix(filepath.Base(file.Path), ".projenrc") && !untyped.IsTestOrOutput(d.store, file.Path)
+	return !isCompiled && !d.isBuiltFromTypeScript(file.Path) && !strings.HasPrefix(filepath.Base(file.Path), ".projenrc") && !untyped.IsTestOrOutput(d.store, file.Path)
+}
+
+// isBuiltFromTypeScript reports whether a file is JavaScript in a build's directory, such as lib/a.js for src/a.ts.
+func (d *dialect) isBuiltFromTypeScript(path string) bool {
+	return strings.HasSuffix(path, "js") && slices.ContainsFunc(js.SourcePaths(untyped.PackageDir(d.store, path), path), func(candidate string) bool {
+		return strings.HasSuffix(js.FindSource(d.store, candidate), "ts")
+	})
 }
 
 func (*dialect) Lower(file *source.File) (*ir.Module, error) {

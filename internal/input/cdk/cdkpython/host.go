@@ -109,11 +109,30 @@ func (*dialect) Call(app *untyped.App, c cdk.Call) eval.Results {
 			return c.Return(eval.String(dedent(text)).With(app.OriginsOf(c.State, first)))
 		}
 	case "json.load", "json.loads", "yaml.load", "yaml.safe_load", "yaml.full_load", "tomllib.load", "tomllib.loads":
-		return app.DecodedSettings(c)
+		if file, isOpen := eval.PayloadOf[openFile](first); isOpen {
+			first = file.content
+		}
+		return app.DecodeSettings(c, first)
+	case "os.listdir":
+		return app.List(c, first, untyped.NameOnly)
+	case "os.path.split":
+		return splitPath(app, c, func(name string) (string, string) { return path.Dir(name), path.Base(name) })
+	case "os.path.splitext":
+		return splitPath(app, c, func(name string) (string, string) { return strings.TrimSuffix(name, path.Ext(name)), path.Ext(name) })
 	case "jsii.implements", "jsii.member":
 		return stdlib.DecoratorFactory(app.Standard, c.Call)
 	}
 	return nil
+}
+
+// splitPath gives the two parts of a path that is known, or nil.
+func splitPath(app *untyped.App, c cdk.Call, split func(string) (string, string)) eval.Results {
+	name, isKnown := eval.TextOf(c.Arg(0))
+	if !isKnown {
+		return nil
+	}
+	head, tail := split(name)
+	return c.Return(app.NewList(c.State, eval.String(head), eval.String(tail)))
 }
 
 // pathMethod performs a method of a Path. It returns nil for a method of a string.
@@ -132,6 +151,8 @@ func pathMethod(app *untyped.App, c cdk.Call) eval.Results {
 		return app.MapPath(c, c.Self, func(file string) string { return strings.TrimSuffix(file, path.Ext(file)) + argument })
 	case name == "read_text", name == "read_bytes":
 		return app.ReadFile(c, c.Self)
+	case name == "iterdir":
+		return app.List(c, c.Self, func(dir, name string) string { return path.Join(dir, name) })
 	case name == "open":
 		return open(app, c, c.Self)
 	case name == "exists", name == "is_file", name == "is_dir":

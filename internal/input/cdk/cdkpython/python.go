@@ -129,7 +129,7 @@ func (d *dialect) EntryPoint(settings cdk.Settings) string {
 		candidates := []string{word}
 		if i > 0 && words[i-1] == "-m" {
 			module := strings.ReplaceAll(word, ".", "/")
-			candidates = []string{module + ".py", module + "/__main__.py"}
+			candidates = []string{module + ".py", module + "/__main__.py", "src/" + module + ".py", "src/" + module + "/__main__.py"}
 		}
 		for _, candidate := range candidates {
 			if path := paths.Abs(settings.Dir, candidate); d.HasExtension(path) && d.store.IsFile(path) {

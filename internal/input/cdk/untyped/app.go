@@ -115,11 +115,11 @@ func SubmodulePath(name string) string {
 }
 
 // methodName tells methods from properties in a class that the table lacks.
-var methodName = regexp.MustCompile(`^(add|apply|attach|bind|configure|create|find|get|grant|has|is|metric|on|remove|render|to|try|with|unsafe)([A-Z]|$)`)
+var methodName = regexp.MustCompile(`^(add|apply|arnFor|attach|bind|configure|create|find|get|grant|has|is|metric|on|remove|render|secretValueFrom|to|try|with|unsafe)([A-Z]|$)`)
 
 // instanceMember reads a member of a value of the CDK, or one that the app's subclass inherits.
 func (a *App) instanceMember(st *eval.State, owner eval.Value, written string) eval.Value {
-	class, name := a.ClassOf(owner), a.dialect.Unspell(written)
+	class, name := a.InterfaceOf(owner), a.dialect.Unspell(written)
 	member, isKnown := jsii.FindMember(class, name)
 	_, isSubclass := owner.(eval.Ref)
 	switch {
@@ -152,8 +152,8 @@ func (a *App) SetMember(st *eval.State, owner eval.Value, written string, v eval
 
 // written gives a string that could be a handler's code the place where it was written.
 func (a *App) written(literal *ir.String) eval.Value {
-	const shortestCode = 24
-	if len(literal.Value) < shortestCode || !strings.ContainsAny(literal.Value, "\n(") {
+	const shortestLine = 10
+	if len(literal.Value) < shortestLine || !strings.ContainsAny(literal.Value, " \n(") {
 		return nil
 	}
 	return eval.String(literal.Value).With(a.Origin(eval.Source{Kind: cdk.Written, Span: literal.Span}))

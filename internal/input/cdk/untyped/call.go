@@ -21,7 +21,7 @@ func (a *App) Call(raw *eval.Call) eval.Results {
 	case isCallOfBase:
 		return a.constructBase(c, class)
 	case a.Owns(raw.Self):
-		return a.method(c, a.ClassOf(raw.Self), name)
+		return a.method(c, a.InterfaceOf(raw.Self), name)
 	case jsii.IsCDK(path) && !strings.ContainsAny(path, "(["):
 		return a.static(c, path)
 	case isNag(path):
@@ -62,7 +62,35 @@ func (a *App) method(c cdk.Call, class, name string) eval.Results {
 	member, _ := jsii.FindMember(class, name)
 	c = a.inOrder(c, member.Params)
 	c.Member, c.GivesConstruct = name, member.Construct
+	if name == "findChild" && a.Guarded() {
+		return a.findChildOrThrow(c)
+	}
 	return a.Method(c)
+}
+
+// findChildOrThrow is for the app that makes a singleton where it catches the error of the lookup.
+func (a *App) findChildOrThrow(c cdk.Call) eval.Results {
+	c.Member = "tryFindChild"
+	return a.Method(c).Then(func(st *eval.State, child eval.Value) eval.Results {
+		if eval.IsNothing(child) {
+			return st.Throws(a.Synthesis.Unread())
+		}
+		return st.Gives(child)
+	})
+}
+
+// produced returns the token that a Lazy's producer would give now, or nil. Any other value may change before synthesis.
+func (a *App) produced(c cdk.Call) eval.Value {
+	ends := a.Attr(c.State.Fork(), a.Standard.OrNothing(c.Arg(0)), "produce", c.Span).Then(func(st *eval.State, produce eval.Value) eval.Results {
+		if cdk.FuncOf(produce) == nil {
+			return st.Gives(nil)
+		}
+		return a.Apply(produce, &eval.Call{Machine: a.Machine, State: st, Span: c.Span, Self: c.Arg(0)})
+	})
+	if len(ends) == 1 && ends[0].Exit == eval.Normal && isToken(ends[0].Value) {
+		return ends[0].Value
+	}
+	return nil
 }
 
 // static calls a constructor or a static method.
@@ -78,6 +106,11 @@ func (a *App) static(c cdk.Call, path string) eval.Results {
 	takesScopeAndID := member.Construct && len(member.Params) >= 2 && member.Params[0] == "scope" && class != jsii.CoreProvider
 	if takesScopeAndID || !isKnown && strings.HasPrefix(name, "from") && a.looksLikeConstruct(c) {
 		return a.Synthesis.Construct(c)
+	}
+	if class == jsii.Core+".Lazy" && (name == "string" || name == "uncachedString") {
+		if token := a.produced(c); token != nil {
+			return c.Return(token)
+		}
 	}
 	return c.Return(a.Static(c))
 }

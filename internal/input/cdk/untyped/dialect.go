@@ -90,8 +90,8 @@ func isPackageDir(store *source.Store, dir string) bool {
 	})
 }
 
-// packageDir returns the directory that an app without a cdk.json would be run in.
-func packageDir(store *source.Store, file string) string {
+// PackageDir returns the directory that an app without a cdk.json would be run in.
+func PackageDir(store *source.Store, file string) string {
 	for dir := range paths.Upwards(filepath.Dir(file)) {
 		if isPackageDir(store, dir) || store.Exists(filepath.Join(dir, ".git")) {
 			return dir

@@ -63,12 +63,17 @@ func (p *project) readFiles(candidates []string, isWanted func(path string) bool
 		}
 		// The search has said which files it could not read, and one over the limit is a bundle.
 		file, err := p.store.Read(path, source.MaxHandlerSize)
-		if err == nil && cdk.IsImportedBy([]byte(file.Content)) && p.dialect.IsSource(file) {
+		if err == nil && mayUseCDK(file.Content) && p.dialect.IsSource(file) {
 			if p.files = append(p.files, file); isWanted(path) {
 				p.inventory.Files = append(p.inventory.Files, file)
 			}
 		}
 	}
+}
+
+// mayUseCDK reports whether a file imports the CDK, or may get its constructor from a file that does.
+func mayUseCDK(text string) bool {
+	return cdk.IsImportedBy([]byte(text)) || strings.Contains(text, "CustomResource(")
 }
 
 // lower returns a file's module. If the file does not parse, it is listed and the module is nil.

@@ -66,14 +66,27 @@ func (a *App) Exists(c cdk.Call, name eval.Value) eval.Results {
 	})
 }
 
-// DecodedSettings gives an unknown for settings that are decoded from a file, which are no digest of
-// that file, and may be other ones where the app is deployed. It returns nil for any other text.
-func (a *App) DecodedSettings(c cdk.Call) eval.Results {
-	if c.Snapshot(0).Origins().Has(eval.FileContent) {
-		return c.Return(a.Synthesis.Unread())
-	}
-	return nil
+// List gives the entries of a directory, each as entry makes it from the directory and the name.
+func (a *App) List(c cdk.Call, dir eval.Value, entry func(dir, name string) string) eval.Results {
+	return a.Cases(c.State, dir, func(st *eval.State, dir eval.Value) eval.Results {
+		text, isKnown := eval.TextOf(dir)
+		if !isKnown {
+			return st.Gives(a.Synthesis.Unread())
+		}
+		entries, _ := a.Store.ReadDir(a.Resolve(text))
+		if len(entries) == 0 { // a build may fill it
+			return st.Gives(a.Synthesis.Unread())
+		}
+		names := make([]eval.Value, len(entries))
+		for i, each := range entries {
+			names[i] = eval.String(entry(text, each.Name()))
+		}
+		return st.Gives(a.NewList(st, names...))
+	})
 }
+
+// NameOnly is the entry for a List that gives names, not paths.
+func NameOnly(_, name string) string { return name }
 
 // Stem returns the last element of a path without its extension.
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

@@ -27,7 +27,7 @@ func (p *project) runRoots(ctx context.Context) {
 	hasPendingSite := func(f *function) bool {
 		return !ruledOut[f] && slices.ContainsFunc(f.sites, func(s site) bool { return !p.reached[s.span] })
 	}
-	definitions := slices.DeleteFunc(slices.Clone(p.units), func(u *unit) bool { return !u.declares || u.target == nil })
+	definitions := slices.DeleteFunc(slices.Clone(p.units), func(u *unit) bool { return !u.declares || u.target == nil || u.isRenaming() })
 	slices.SortStableFunc(definitions, func(a, b *unit) int { return a.depth(nil) - b.depth(nil) })
 	for _, u := range definitions {
 		// What nothing uses stands for a use of its own. Anything else is run only to reach a call that is still pending.
@@ -81,13 +81,30 @@ func (p *project) runApps(ctx context.Context) bool {
 			ended = false
 		} else if !cdk.HasRun(p.visited, &ir.Func{Body: module.Body}) {
 			outcome := p.run(ctx, &Root{File: file, IsScript: true}, stem(file.Path), source.Span{File: file}, func(a *App, st *eval.State) eval.Results {
-				return a.Load(st, module)
+				ends := a.Load(st, module)
+				p.noteDeadEnd(file, ends)
+				return ends
 			})
 			p.keep(outcome, true)
 			ended = ended && outcome.Ended && outcome.Cut == nil
 		}
 	}
 	return ended
+}
+
+// noteDeadEnd lists an app that fails on every path, since what it would declare after that place is not seen.
+func (p *project) noteDeadEnd(app *source.File, ends eval.Results) {
+	if len(ends) == 0 || slices.ContainsFunc(ends, func(end eval.Result) bool { return end.Exit != eval.Throw }) {
+		return
+	}
+	at := source.Span{File: app}
+	if fault := ends[len(ends)-1].State.Fault(); fault != nil {
+		at = fault.Span.Or(at)
+	}
+	p.inventory.Unread = append(p.inventory.Unread, model.UnreadInput{
+		Path: at.Path(), Line: at.Position().Line, Reason: "as crlint reads it, " + filepath.Base(app.Path) + " fails here, so its later constructs are checked without their arguments",
+		Remedy: "synthesize the app, so that its cloud assembly is checked",
+	})
 }
 
 func (p *project) declaresUnder(dir string) bool {
@@ -130,7 +147,7 @@ func (p *project) run(ctx context.Context, root *Root, name string, span source.
 		return cdk.Outcome{}
 	}
 	settings := cdk.FindSettings(p.store, filepath.Dir(root.File.Path))
-	root.Dir = cmp.Or(settings.Dir, packageDir(p.store, root.File.Path))
+	root.Dir = cmp.Or(settings.Dir, PackageDir(p.store, root.File.Path))
 	importFile := func(path string) eval.Imported { return eval.Imported{Module: p.lower(path), Library: "unread"} }
 	library := func(specifier string) eval.Imported {
 		return eval.Imported{Library: cmp.Or(p.dialect.CDKPath(specifier), specifier)}
@@ -138,7 +155,7 @@ func (p *project) run(ctx context.Context, root *Root, name string, span source.
 	a := &App{Root: root, dialect: p.dialect}
 	a.Synthesis = cdk.New(cdk.Config{
 		Store: p.store, Notation: p.dialect.Notation(), CDKVersion: p.dialect.CDKVersion(filepath.Dir(root.File.Path)),
-		WorkingDirs: slices.Compact([]string{root.Dir, packageDir(p.store, root.File.Path)}), Context: settings.Flags, RootName: name, RootSpan: span,
+		WorkingDirs: slices.Compact([]string{root.Dir, PackageDir(p.store, root.File.Path)}), Context: settings.Flags, RootName: name, RootSpan: span,
 		Spell: p.dialect.Spell, IDExpression: func(argument source.Span) source.Span { return argument }, WrittenText: writtenText,
 	}, p.dialect.Language(), a, host{app: a}, p.dialect.Importer(root, importFile, library))
 	a.Machine = a.Standard.Machine

@@ -24,8 +24,6 @@ type unit struct {
 	// functions are the function itself, or the methods of the class.
 	functions []*function
 	isClass   bool
-	// isApp is set if it makes an App.
-	isApp bool
 
 	mentions map[string]bool
 	// declares is set if it can lead to the constructor of a custom resource.
@@ -69,6 +67,7 @@ func scanUnits(dialect Dialect, file *source.File, module *ir.Module) []*unit {
 	for _, statement := range module.Body {
 		assignment := assignmentIn(statement)
 		if assignment != nil && (s.pathOf(assignment.Value) != "" || isName(assignment.Value)) {
+			units = append(units, s.renaming(assignment)...)
 			continue // an import or an export uses nothing
 		}
 		if defined := s.definition(assignment); defined != nil {
@@ -79,6 +78,24 @@ func scanUnits(dialect Dialect, file *source.File, module *ir.Module) []*unit {
 	}
 	return units
 }
+
+// renaming returns a unit without code for a class of custom resource that is given another name, which other files may import.
+func (s *scanner) renaming(assignment *ir.Assign) []*unit {
+	class, name := s.pathOf(assignment.Value), s.nameOf(assignment.Target)
+	if _, own := jsii.Split(class); own == name || !isCustomResourceName(own) || !jsii.IsCDK(class) {
+		return nil
+	}
+	u := s.newUnit(name, assignment.Value.Pos())
+	u.target, u.declares = assignment.Target, true
+	return []*unit{u}
+}
+
+func isCustomResourceName(name string) bool {
+	return name == "CustomResource" || name == "AwsCustomResource" || name == "CfnCustomResource"
+}
+
+// isRenaming reports whether the unit has nothing to run.
+func (u *unit) isRenaming() bool { return !u.isClass && len(u.functions) == 0 }
 
 func (s *scanner) newUnit(name string, span source.Span) *unit {
 	return &unit{file: s.file, module: s.module, name: name, span: span, mentions: map[string]bool{}}
@@ -238,9 +255,9 @@ func (s *scanner) noteSite(u *unit, f *function, call *ir.Call, base string) {
 	if method, ok := call.Func.(*ir.Attr); ok && method.Name == s.dialect.Constructor() {
 		class = base
 	}
-	switch {
-	case class == jsii.App:
-		u.isApp = true
+	switch _, own := jsii.Split(class); {
+	case !jsii.IsCDK(class) && isCustomResourceName(own): // one of the project's files may export the CDK's again
+		f.sites, u.declares = append(f.sites, site{span: call.Span}), true
 	case class == jsii.CfnResource && !strings.Contains(s.file.Content, "ServiceToken"):
 	case slices.Contains(cdk.ResourceClasses, class), strings.HasPrefix(class, jsii.CoreProvider+".getOr"), strings.HasPrefix(class, jsii.CoreProvider+".get_or"):
 		f.sites, u.declares = append(f.sites, site{call.Span, class != jsii.CfnResource && !strings.HasPrefix(class, jsii.CoreProvider)}), true
