@@ -154,8 +154,8 @@ type jsonFinding struct {
 
 // A jsonPlace is a location, or a resource with its ID.
 type jsonPlace struct {
-	ID, File     string
-	Line, Column int
+	ID, Path, File string
+	Line, Column   int
 }
 
 // lintJSON runs crlint in dir, and fails the test if an input could not be read.
