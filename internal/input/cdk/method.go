@@ -136,6 +136,9 @@ func (s *Synthesis) treeMethod(c Call, of *construct) eval.Value {
 		s.applyMixins(c, of)
 		return of.value
 	case "region", "account", "partition", "stackName", "stackId", "urlSuffix":
+		if setting, isKnown := of.environment(c.Member); isKnown {
+			return eval.String(setting)
+		}
 		if of.isOpaque || of == s.stackOf(of) {
 			return s.token(tokenSource{kind: model.PseudoParameter, name: exported(c.Member)}, c.Span)
 		}

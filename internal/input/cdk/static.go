@@ -44,6 +44,8 @@ func (s *Synthesis) Static(c Call) eval.Value {
 			return eval.Bool(is)
 		}
 		return s.Unread()
+	case c.Class == jsii.Core+".Token" && c.Member == "isUnresolved" && isLiteral(c.Snapshot(0)):
+		return eval.False
 	case c.Member == "PROPERTY_INJECTION_ID":
 		return eval.String(c.Class)
 	case c.Class == jsii.Core+".Lazy":
@@ -123,4 +125,9 @@ func (s *Synthesis) join(c Call) eval.Value {
 
 func (s *Synthesis) resolveToken(service, name string, from eval.Origins) eval.Value {
 	return s.m.Unknown(eval.Unknown{From: from, Traits: eval.Truthy | eval.IsString, Text: "{{resolve:" + service + ":" + name + "}}"})
+}
+
+func isLiteral(d Snapshot) bool {
+	_, isKnown := d.Text()
+	return isKnown
 }

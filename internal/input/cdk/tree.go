@@ -178,3 +178,16 @@ func (c *construct) lambda() *construct {
 	}
 	return c.function
 }
+
+// environment returns the region or account that a stack, or the stack or stage around it, is given as a literal.
+func (c *construct) environment(member string) (string, bool) {
+	if member != "region" && member != "account" || c.class != jsii.Stack && c.class != jsii.NestedStack {
+		return "", false
+	}
+	for c = c.enclosing(jsii.Stack); c != nil; c = c.parent.enclosing(jsii.Stage) {
+		if setting := c.props.field("env").field(member); !setting.isUnset() {
+			return setting.Text()
+		}
+	}
+	return "", false
+}

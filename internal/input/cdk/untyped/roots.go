@@ -98,11 +98,12 @@ func (p *project) noteDeadEnd(app *source.File, ends eval.Results) {
 		return
 	}
 	at := source.Span{File: app}
-	if fault := ends[len(ends)-1].State.Fault(); fault != nil {
+	if fault := ends[0].State.Fault(); fault != nil && len(ends) == 1 {
 		at = fault.Span.Or(at)
 	}
 	p.inventory.Unread = append(p.inventory.Unread, model.UnreadInput{
-		Path: at.Path(), Line: at.Position().Line, Reason: "as crlint reads it, " + filepath.Base(app.Path) + " fails here, so its later constructs are checked without their arguments",
+		Path: at.Path(), Line: at.Position().Line,
+		Reason: "as crlint reads it, " + filepath.Base(app.Path) + " fails before its end, so its later constructs are checked without their arguments",
 		Remedy: "synthesize the app, so that its cloud assembly is checked",
 	})
 }
@@ -123,7 +124,9 @@ func (u *unit) depth(below []*unit) (depth int) {
 }
 
 func (p *project) hasRun(u *unit) bool {
-	return slices.ContainsFunc(u.functions, func(f *function) bool { return len(f.code.Body) > 0 && cdk.HasRun(p.visited, f.code) })
+	return slices.ContainsFunc(u.functions, func(f *function) bool {
+		return len(f.code.Body) > 0 && cdk.HasRun(p.visited, f.code) || slices.ContainsFunc(f.sites, func(s site) bool { return p.reached[s.span] })
+	})
 }
 
 // leadsTo reports whether a unit, or one that it uses, has a function that matches.
