@@ -51,7 +51,10 @@ func (p *pythonProgram) searchPath(top string) []string {
 // libraryFiles tells a copy of a known library from the user's own package of that name, by a file that only the library has.
 var libraryFiles = map[string]string{
 	"crhelper": "resource_helper.py", "requests": "sessions.py", "httpx": "_client.py", "retry": "api.py", "schema": "py.typed",
-	"yaml": "composer.py", "backoff": "_wait_gen.py", "cfn_resource_provider": "resource_provider.py",
+	"yaml": "composer.py", "backoff": "_wait_gen.py", "cfn_resource_provider": "resource_provider.py", "cfn_custom_resource": "decorator.py",
+	"Crypto": "Cipher/AES.py", "cryptography": "fernet.py", "jinja2": "environment.py", "paramiko": "transport.py", "aiohttp": "client.py",
+	"pymysql": "connections.py", "psycopg2": "extensions.py", "pg8000": "core.py", "pymongo": "mongo_client.py", "redis": "client.py",
+	"kubernetes": "client/api_client.py",
 }
 
 // isLibrary reports whether what a directory has under a name is a library, whose own code is never evaluated.

@@ -167,6 +167,12 @@ func (m *Machine) extend(st *State, o *Object, from Value) {
 	for _, item := range other.Items {
 		m.appendItem(st, o, item)
 	}
+	// Inputs that are out of view may replace any default that they are laid over.
+	if other.Extra != nil && other.Supplied {
+		for i, field := range o.Fields {
+			o.Fields[i].Value = m.ExtraMember(st, other, field.Name)
+		}
+	}
 	for _, field := range other.Fields {
 		o.put(field.Name, m.OrElse(st, field.Value, o.Get(field.Name)))
 	}

@@ -117,7 +117,7 @@ func callTraceback(l *stdlib.Library, c *eval.Call) eval.Results {
 	case givenException:
 		return crash(site(c), class, c.Callee.Path+" raises "+class+" when it is given an exception")
 	default:
-		return crash(site(c), class, c.Callee.Path+" raises "+class+" when it is called so")
+		return crash(site(c), class, c.Callee.Path+" raises "+class+" when it is called this way")
 	}
 }
 

@@ -100,6 +100,7 @@ func (c *checker) failAt(at int, message string) {
 // unexpected fails on the token that is next.
 func (c *checker) unexpected() {
 	const longestQuote = 30
+	c.checkBrackets()
 	message := "this line ends too soon"
 	switch t := c.token; {
 	case t.kind == indent:
@@ -110,6 +111,22 @@ func (c *checker) unexpected() {
 		message = "`" + t.text + "` is not expected here"
 	}
 	panic(&problem{at: c.token.start, message: message, nearGap: c.isNearGap()})
+}
+
+// checkBrackets fails if a bracket that is open is never closed, which is then the likelier mistake.
+func (c *checker) checkBrackets() {
+	if len(c.brackets) == 0 {
+		return
+	}
+	ahead := c.fork()
+	met := ahead.attempt(func() {
+		for len(ahead.brackets) > 0 {
+			ahead.next()
+		}
+	})
+	if met != nil && met.at < c.token.start {
+		panic(met)
+	}
 }
 
 func (c *checker) noteGap() {

@@ -46,6 +46,7 @@ var samples = []struct {
 	{"if a:\n\tb\n        c", 0, "mixes tabs"},
 	{"if a:\nb", 0, "an indented block is missing"},
 	{"a\n  b", 0, "indented for no reason"},
+	{"x = a[1\ny = 2\n", 0, "this [ is never closed"},
 	{"x = (1", 0, "never closed"},
 	{"x = 'a\n'", 0, "never closed"},
 	{"x = “a”", 0, "this character"},

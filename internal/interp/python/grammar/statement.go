@@ -25,11 +25,16 @@ func (c *checker) statement() {
 	}
 }
 
+func (c *checker) fork() *checker {
+	other := *c
+	other.brackets, other.levels, other.inert = slices.Clone(c.brackets), slices.Clone(c.levels), nil
+	return &other
+}
+
 // lookAhead runs a test on a copy of the checker.
 func (c *checker) lookAhead(test func(ahead *checker) bool) (holds bool) {
-	ahead := *c
-	ahead.brackets, ahead.levels, ahead.inert = slices.Clone(c.brackets), slices.Clone(c.levels), nil
-	ahead.attempt(func() { holds = test(&ahead) })
+	ahead := c.fork()
+	ahead.attempt(func() { holds = test(ahead) })
 	return holds
 }
 

@@ -52,7 +52,8 @@ class ResourceProvider:
         self.response["Status"] = "SUCCESS"
 
     def fail(self, reason: str) -> None:
-        self.response.update(Status="FAILED", Reason=reason)
+        # The library adds this id last. Adding it with the status keeps the two together through merges.
+        self.response.update(Status="FAILED", Reason=reason, PhysicalResourceId=self.physical_resource_id or "could-not-create")
 
     def create(self) -> None:
         self.fail("the class has no create")
@@ -103,8 +104,6 @@ class ResourceProvider:
                 self.success()
         except Exception as error:
             self.fail(str(error)[:200])
-        if self.request_type == "Create" and self.status == "FAILED" and not self.physical_resource_id:
-            self.physical_resource_id = "could-not-create"
 
     def send_response(self) -> None:
         requests.put(self.response_url, json=self.response)
