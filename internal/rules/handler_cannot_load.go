@@ -14,6 +14,8 @@ var handlerCannotLoad = &Rule{
   ‹cfn-response› and neither holds nor declares it; ‹aws-sdk› v2 is required on Node 18 or later and not packaged;
   ‹botocore.vendored.requests› is called; a handler of three parameters runs on Node 24 or later; or the code has a
   syntax error beyond doubt.
+- **error**: a Python handler is an ‹async def›, or imports what neither the runtime nor its asset in ‹cdk.out› has,
+  whatever a manifest says.
 - **warning**: inline code imports a module that the runtime is not known to have.
 
 An import is not reported if a layer or a build could supply it, if a manifest names it, or if it is inside a ‹try›.

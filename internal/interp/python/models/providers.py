@@ -52,8 +52,10 @@ class ResourceProvider:
         self.response["Status"] = "SUCCESS"
 
     def fail(self, reason: str) -> None:
+        self.response.update(Status="FAILED", Reason=reason)
         # The library adds this id last. Adding it with the status keeps the two together through merges.
-        self.response.update(Status="FAILED", Reason=reason, PhysicalResourceId=self.physical_resource_id or "could-not-create")
+        if self.request_type == "Create":
+            self.physical_resource_id = self.physical_resource_id or "could-not-create"
 
     def create(self) -> None:
         self.fail("the class has no create")
