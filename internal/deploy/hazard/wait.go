@@ -9,32 +9,17 @@ import (
 	"github.com/crlint/crlint/internal/model"
 )
 
-// longestSeconds returns the longest that a setting can be.
-func longestSeconds(v model.Value, ifAbsent int) (longest int, known bool) {
-	for _, alternative := range v.Alternatives() {
-		n, ok := alternative.Int()
-		if alternative.Kind == model.Absent {
-			n, ok = ifAbsent, true
-		}
-		if !ok {
-			return 0, false
-		}
-		longest = max(longest, n)
-	}
-	return longest, true
-}
-
 // FunctionTimeout returns the timeout of the function that does the work, if it is known.
 func FunctionTimeout(s *lifecycle.Subject) (int, bool) {
 	switch {
 	case s.Provider.Kind == model.SDKCaller && s.Provider.Handler == nil:
 		return aws.DefaultSDKCallTimeout, true
 	case s.Provider.Kind == model.SDKCaller:
-		return longestSeconds(s.Provider.Handler.Timeout, aws.DefaultSDKCallTimeout)
+		return lifecycle.LongestSeconds(s.Provider.Handler.Timeout, aws.DefaultSDKCallTimeout)
 	case s.Provider.Handler == nil:
 		return 0, false
 	}
-	return longestSeconds(s.Provider.Handler.Timeout, aws.DefaultFunctionTimeout)
+	return lifecycle.LongestSeconds(s.Provider.Handler.Timeout, aws.DefaultFunctionTimeout)
 }
 
 // TotalTimeout returns how long a Provider polls: 0 if it does not.
@@ -42,7 +27,7 @@ func TotalTimeout(s *lifecycle.Subject) (int, bool) {
 	if !s.Provider.Polls {
 		return 0, true
 	}
-	return longestSeconds(s.Provider.TotalTimeout, aws.DefaultTotalTimeout)
+	return lifecycle.LongestSeconds(s.Provider.TotalTimeout, aws.DefaultTotalTimeout)
 }
 
 // DeleteSleep returns the pause that a library is certain to take before it answers a Delete, or nil.

@@ -46,10 +46,10 @@ func (l *Library) positionalKeys(c *eval.Call, others int) eval.Origins {
 }
 
 func newBotocoreConfig(l *Library, c *eval.Call) eval.Results {
-	if strings.HasSuffix(stdlib.PathOf(c.Arg(-1, "signature_version")), ".UNSIGNED") {
+	if strings.HasSuffix(stdlib.PathOf(c.Keyword("signature_version")), ".UNSIGNED") {
 		return c.Return(l.Data(l.credentialsOrigin(chosenSource)))
 	}
-	if validates := c.Arg(-1, "parameter_validation"); validates != nil && validates != eval.True {
+	if validates := c.Keyword("parameter_validation"); validates != nil && validates != eval.True {
 		l.editsInputs = true
 	}
 	return pure(l, c)
@@ -122,7 +122,7 @@ func boto3Method(l *Library, c *eval.Call) eval.Results {
 		return results
 	}
 	switch {
-	case slices.Contains([]string{"all", "filter", "limit", "page_size", "pages"}, m.name):
+	case slices.Contains(narrowingMethods, m.name):
 		return derived(nil)
 	case m.name != "" && unicode.IsUpper(rune(m.name[0])):
 		m.owner = m.service + "." + m.name
@@ -200,7 +200,7 @@ func (l *Library) transfer(m method, t transfer, filled []eval.Field) eval.Resul
 		}
 	}
 	r.API, r.parameters = api.Find("s3").Operation(t.operation), l.joined(m.State, m.Arg(position, "ExtraArgs"), l.NewDict(m.State, filled...))
-	if m.Arg(-1, "SourceClient") != nil {
+	if m.Keyword("SourceClient") != nil {
 		r.client = l.Data(l.credentialsOrigin(untracedSource))
 	}
 	return l.awsCall(m.Call, r)

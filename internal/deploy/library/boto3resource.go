@@ -143,10 +143,13 @@ func (l *Library) identify(m method, parent receiver, member api.ResourceMember)
 	return identifiers
 }
 
+// narrowingMethods are those of a collection that give a collection again.
+var narrowingMethods = []string{"all", "filter", "limit", "page_size", "pages"}
+
 // callCollection narrows a collection, or acts on all of its items. Either is taken to list them.
 func (l *Library) callCollection(m method, r receiver, narrowed *eval.Unknown) (eval.Results, bool) {
 	batch, isBatch := r.class.Batch[m.name]
-	if !isBatch && !slices.Contains([]string{"all", "filter", "limit", "page_size", "pages"}, m.name) {
+	if !isBatch && !slices.Contains(narrowingMethods, m.name) {
 		return nil, false
 	}
 	listing := m.request(Paginator)

@@ -15,13 +15,19 @@ const (
 	crhelperSleep, crhelperSleepMargin = 120, 15
 )
 
+// The private fields of a CfnResource. It also keeps each registered function under its decorator's name, such as %create.
+const (
+	crhelperInitFailed    = "%failed"
+	crhelperSleepOnDelete = "%sleep"
+)
+
 func crhelper() table {
 	t := table{}
 	for _, class := range []string{crhelperObject, "crhelper.resource_helper.CfnResource"} {
 		t[class] = newCrhelper
 		t[class+".__init__"] = newCrhelper
 		t[class+".__call__"] = runCrhelper
-		t[class+".init_failure"] = func(_ *Library, c *eval.Call) eval.Results { return setOnSelf(c, "%failed", eval.True) }
+		t[class+".init_failure"] = func(_ *Library, c *eval.Call) eval.Results { return setOnSelf(c, crhelperInitFailed, eval.True) }
 		t[class+".generate_physical_id"] = standard(stdlib.Draws(eval.Random))
 		t.With(class+".", "create update delete poll_create poll_update poll_delete", func(_ *Library, c *eval.Call) eval.Results {
 			return setOnSelf(c, "%"+c.Callee.Member, c.Arg(0)).Giving(c.Arg(0))
@@ -46,7 +52,7 @@ func newCrhelper(l *Library, c *eval.Call) eval.Results {
 	if sleep == nil {
 		sleep = eval.Number(crhelperSleep)
 	}
-	c.State.SetField(self, "%sleep", sleep)
+	c.State.SetField(self, crhelperSleepOnDelete, sleep)
 	level, _ := eval.TextOf(c.Arg(1, "log_level"))
 	l.logsDebug = c.Arg(1, "log_level") == nil || strings.EqualFold(level, "DEBUG") // it sets the level of the root logger
 	l.resetCrhelper(c.State, self)
@@ -77,7 +83,7 @@ func runCrhelper(l *Library, c *eval.Call) eval.Results {
 		return foreign(l, c)
 	}
 	requestType, failed := strings.ToLower(requestType), eval.String("FAILED")
-	if seconds, ok := eval.NumberOf(st.Field(self, "%sleep")); ok && requestType == "delete" && seconds > 0 {
+	if seconds, ok := eval.NumberOf(st.Field(self, crhelperSleepOnDelete)); ok && requestType == "delete" && seconds > 0 {
 		l.Log.Sleep = &Sleep{int(seconds), int(seconds) + crhelperSleepMargin, c.Span}
 	}
 	if l.logsDebug {
@@ -87,7 +93,7 @@ func runCrhelper(l *Library, c *eval.Call) eval.Results {
 	for _, name := range append([]string{"RequestType"}, echoedFields...) {
 		st.SetField(self, name, st.Field(event, name))
 	}
-	if st.Field(self, "%failed") == eval.True {
+	if st.Field(self, crhelperInitFailed) == eval.True {
 		return l.answerFromCrhelper(c, failed, nil)
 	}
 	results := l.callRegistered(c, st.Field(self, "%"+requestType))

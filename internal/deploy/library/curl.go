@@ -38,7 +38,7 @@ func orCurl(run behaviour) behaviour {
 		case curlData.MatchString(line) && !strings.Contains(line, "-X") && !strings.Contains(line, "--request"):
 			request.method = eval.String("POST")
 		}
-		for _, v := range append(slices.Clip(words), c.Arg(-1, "input")) {
+		for _, v := range append(slices.Clip(words), c.Keyword("input")) {
 			if _, isJSON := eval.PayloadOf[stdlib.JSONText](st.Resolve(v)); isJSON {
 				request.body = v
 			}

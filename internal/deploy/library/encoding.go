@@ -30,7 +30,7 @@ var resultTypes = map[string]string{
 // watchPython returns a function that notes the type of the call's result.
 func (l *Library) watchPython(c *eval.Call) func(*eval.Unknown) *eval.Unknown {
 	path, name := c.Callee.Path, c.Callee.Member
-	if path == "json.dumps" && c.Arg(-1, "default", "cls") != nil {
+	if path == "json.dumps" && c.Keyword("default", "cls") != nil {
 		l.eachValue(c.State, c.Arg(0, "obj"), func(v eval.Value, _ bool) {
 			if u, ok := v.(*eval.Unknown); ok && l.unencodableType(u) != "" {
 				l.types[u] = convertedType

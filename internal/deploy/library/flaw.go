@@ -70,7 +70,7 @@ func encodesObjects(c *eval.Call, body eval.Value) bool {
 	case "fetch", "node-fetch", "http", "urllib":
 		return false
 	case "requests", "urllib3":
-		return c.Arg(-1, "data", "body") != body
+		return c.Keyword("data", "body") != body
 	}
 	return true
 }

@@ -96,7 +96,7 @@ func deliverSubprocess(l *Library, c *eval.Call) eval.Results {
 // uncheckedSubprocess is a subprocess whose exit status raises nothing.
 func uncheckedSubprocess(l *Library, c *eval.Call) eval.Results {
 	results := subprocess(l, c)
-	if check := c.Arg(-1, "check"); check == eval.True || l.Function.Fails != nil {
+	if check := c.Keyword("check"); check == eval.True || l.Function.Fails != nil {
 		return results
 	}
 	return results[:1] // outside puts the success first

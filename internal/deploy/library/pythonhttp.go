@@ -62,7 +62,7 @@ func (l *Library) urlFrom(c *eval.Call, url eval.Value) eval.Value {
 
 // pythonBody returns the body among a call's arguments, which is encoded if it is given as json.
 func (l *Library) pythonBody(c *eval.Call, position int) eval.Value {
-	if document := c.Arg(-1, "json"); !eval.IsNothing(document) && document != c.More {
+	if document := c.Keyword("json"); !eval.IsNothing(document) && document != c.More {
 		return l.Encoded(c.State, l.Snapshot(c.State, document))
 	}
 	return c.Arg(position, "data", "body", "content")

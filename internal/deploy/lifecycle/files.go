@@ -92,14 +92,6 @@ func (r *run) importFile(path string) eval.Imported {
 	return eval.Imported{Module: module, Library: filepath.Base(path)}
 }
 
-// missing reports an import that the runtime cannot satisfy, unless the program guards it.
-func (r *run) missing(problem LoadProblem) eval.Imported {
-	if !r.lib.Guarded() {
-		r.addProblem(problem)
-	}
-	return eval.Imported{Library: problem.Module, Missing: true}
-}
-
 // handlerSetting returns the Handler setting, if it is known.
 func (r *run) handlerSetting() (string, error) {
 	setting := r.life.Function.Handler

@@ -137,15 +137,3 @@ func (p *pythonProgram) mayImport(top string) bool {
 	}
 	return !isAllInView
 }
-
-func (r *run) notInRuntime(imp *ir.Import, name string) LoadProblem {
-	runtime := r.runtime.Name
-	if runtime == "" {
-		runtime = "the runtime"
-	}
-	return LoadProblem{
-		Span: imp.Span, Module: name,
-		Message: "its inline code imports " + name + ", which " + runtime + " is not known to have",
-		Remedy:  "Use what the runtime has, add a layer that holds the module, or package the function with its dependencies.",
-	}
-}

@@ -124,20 +124,6 @@ func (r *run) serveAll(code program) error {
 	return r.unreadable
 }
 
-// whyNotLoaded returns an error unless a rule will say why the handler never starts.
-func (r *run) whyNotLoaded() error {
-	hangs := r.life.Import.Hangs
-	switch {
-	case r.life.CannotLoad():
-		return nil
-	case len(hangs) == 0 || hangs[0].Fault == nil:
-		return unseen("crlint could not follow the code as it loads", "review it by hand, or report the construct as a gap in crlint")
-	case r.subject.Provider.Kind.AnswersForHandler():
-		return unseen("the code fails as it loads: "+DescribeFault(hangs[0].Fault)+" at "+place(hangs[0].Span), "mend that")
-	}
-	return nil
-}
-
 // ready returns the one state in which requests arrive: that of the imports that went well.
 func (r *run) ready(started eval.Results) eval.Result {
 	started = slices.DeleteFunc(started, func(end eval.Result) bool { return end.Exit != eval.Normal })
@@ -166,16 +152,6 @@ func closureOf(handler eval.Value) *eval.Closure {
 		return closureOf(handler.Alternatives[0])
 	}
 	return nil
-}
-
-func (r *run) addProblem(problem LoadProblem) {
-	if !slices.ContainsFunc(r.life.LoadProblems, func(known LoadProblem) bool { return known.Message == problem.Message }) {
-		r.life.LoadProblems = append(r.life.LoadProblems, problem)
-	}
-}
-
-func (r *run) cannotLoad(span source.Span, message, remedy string) {
-	r.addProblem(LoadProblem{Span: span, Message: message, Remedy: remedy, Certain: true})
 }
 
 // noteImport remembers an import of a response library, whether it is a copy or the real one.

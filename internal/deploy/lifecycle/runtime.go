@@ -61,16 +61,22 @@ func (r *run) languageOfCode(code model.Code) aws.Family {
 }
 
 // Timeout returns the longest that the handler's function may run, in seconds, or 0 if that is not known.
-func (l *Lifecycle) Timeout() (longest int) {
-	for _, alternative := range l.Function.Timeout.Alternatives() {
-		seconds, isKnown := alternative.Int()
-		if alternative.Kind == model.Absent {
-			seconds, isKnown = aws.DefaultFunctionTimeout, true
-		}
-		if !isKnown {
-			return 0
-		}
-		longest = max(longest, seconds)
-	}
+func (l *Lifecycle) Timeout() int {
+	longest, _ := LongestSeconds(l.Function.Timeout, aws.DefaultFunctionTimeout)
 	return longest
+}
+
+// LongestSeconds returns the longest that a setting can be.
+func LongestSeconds(v model.Value, ifAbsent int) (longest int, known bool) {
+	for _, alternative := range v.Alternatives() {
+		n, ok := alternative.Int()
+		if alternative.Kind == model.Absent {
+			n, ok = ifAbsent, true
+		}
+		if !ok {
+			return 0, false
+		}
+		longest = max(longest, n)
+	}
+	return longest, true
 }

@@ -34,6 +34,9 @@ func (c *Call) Arg(position int, names ...string) Value {
 	return c.More
 }
 
+// Keyword returns an argument that can only be passed by one of its names, as Arg does.
+func (c *Call) Keyword(names ...string) Value { return c.Arg(-1, names...) }
+
 // Arguments returns every argument, positional or not.
 func (c *Call) Arguments() []Value {
 	all := slices.Clip(c.Args)

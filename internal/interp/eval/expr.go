@@ -53,12 +53,6 @@ func (m *Machine) plain(st *State, sc *scope, e ir.Expr) Value {
 	return nil
 }
 
-// MayBeAbsent reports whether a value is absent, or is so on some of the paths that were merged.
-func MayBeAbsent(v Value) bool {
-	choice, ok := v.(*OneOf)
-	return v == nil || ok && slices.ContainsFunc(choice.Alternatives, MayBeAbsent)
-}
-
 func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
 	switch e := e.(type) {
 	case *ir.Name:
@@ -121,38 +115,6 @@ func (m *Machine) EvalClosed(st *State, e ir.Expr) Results {
 
 func (m *Machine) evalOn(from Results, sc *scope, e ir.Expr) Results {
 	return from.Then(func(st *State, _ Value) Results { return m.eval(st, sc, e) })
-}
-
-// evalUnbound reads a variable that is unbound on some path.
-func (m *Machine) evalUnbound(st *State, sc *scope, e *ir.Name) Results {
-	return m.Cases(st, st.heap.get(sc.address(e.Var)), func(st *State, v Value) Results {
-		switch {
-		case v != nil:
-			return st.Gives(v)
-		case m.tolerates(UnboundVariable) || sc.module.Dynamic || e.Var.Name == "":
-			return st.Gives(m.Unread(Origins{}))
-		case e.Var.Frame == sc.module.Frame:
-			return m.evalBuiltin(st, sc, e.At, e.Var.Name)
-		}
-		m.tally.unbound++
-		return m.At(st, e.Span).crash(UnboundVariable, Crashed, e.Var.Name+" is not yet assigned")
-	})
-}
-
-func (m *Machine) evalBuiltin(st *State, sc *scope, at ir.At, name string) Results {
-	if v := m.starred(st, sc.module, name); v != nil {
-		return st.Gives(v)
-	}
-	if v := m.Library.Builtin(st, name); v != nil {
-		return st.Gives(v)
-	}
-	if v := m.starredLibrary(st, sc.module, name); v != nil {
-		return st.Gives(v)
-	}
-	if sc.module.Dynamic || m.tolerates(UndeclaredName) {
-		return st.Gives(m.Unread(Origins{}))
-	}
-	return m.At(st, at.Span).crash(UndeclaredName, UndefinedName, name+" is not defined")
 }
 
 // evalAll evaluates expressions in order, and calls next for each combination of outcomes.
@@ -238,34 +200,5 @@ func (m *Machine) evalEntries(st *State, sc *scope, entries []ir.Entry, next fun
 			values = values[2:]
 		}
 		return next(st, o)
-	})
-}
-
-func (m *Machine) assign(st *State, sc *scope, target ir.Expr, v Value) Results {
-	switch target := target.(type) {
-	case *ir.Name:
-		st.heap.set(sc.address(target.Var), v)
-	case *ir.Attr:
-		return m.evalContainer(st, sc, target.X).Then(func(st *State, x Value) Results { return m.SetMember(st, x, String(target.Name), v) })
-	case *ir.Index:
-		return m.evalPair(st, sc, target.X, target.Key, func(st *State, x, key Value) Results { return m.SetMember(st, x, key, v) })
-	case *ir.Unary:
-		return m.eval(st, sc, target.X).Then(m.Split).Then(func(st *State, pointer Value) Results {
-			st.Store(pointer, v)
-			return st.Gives(v)
-		})
-	}
-	return st.Gives(v)
-}
-
-// evalContainer evaluates the x of "x.f = v". The zero value of a type that is out of view
-// proves here to be a struct.
-func (m *Machine) evalContainer(st *State, sc *scope, x ir.Expr) Results {
-	return m.eval(st, sc, x).Then(func(st *State, container Value) Results {
-		if !m.Semantics.HasZeroValues() || container != Undefined {
-			return st.Gives(container)
-		}
-		container = m.New(st, Object{Kind: Instance})
-		return m.assign(st, sc, x, container).Giving(container)
 	})
 }

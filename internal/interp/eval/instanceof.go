@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -88,36 +87,6 @@ func (m *Machine) descends(st *State, class, ancestor Value, depth int) Verdict 
 		}
 	}
 	return No
-}
-
-func (m *Machine) assert(st *State, x Value, e *ir.Assert) Results {
-	if kind := e.Type.Kind; kind == ir.StringType {
-		m.NoteUse(st, x, ReadAsText, e.Span)
-	} else if kind == ir.BoolType || kind == ir.NumberType {
-		m.NoteUse(st, x, AssertedAsNative, e.Span)
-	}
-	return m.Cases(st, x, func(st *State, x Value) Results {
-		verdict := m.Semantics.(TypedSemantics).HasType(m.At(st, e.Span), x, e.Type)
-		switch {
-		case !e.Checked && verdict == No && x == Undefined:
-			return st.Crash(Crashed, e.Span, "the type assertion fails on a value that is not set")
-		case !e.Checked && verdict == No && isOtherScalar(x, e.Type):
-			return st.Crash(Crashed, e.Span, "the type assertion fails")
-		case !e.Checked:
-			return st.Gives(x)
-		case verdict == No:
-			return st.Gives(m.NewList(st, Undefined, False))
-		case verdict == Yes:
-			return st.Gives(m.NewList(st, x, True))
-		}
-		return st.Gives(m.NewList(st, x, m.Relate(st, x, "is "+e.Type.Name, Number(float64(e.Type.Kind)))))
-	})
-}
-
-// isOtherScalar reports whether a known scalar is asserted to be a scalar. One with a tag is left to the host.
-func isOtherScalar(v Value, t *ir.Type) bool {
-	s, ok := v.(*Scalar)
-	return ok && s.Tag == 0 && !s.From.Has(Supplied) && (t.Kind == ir.StringType || t.Kind == ir.NumberType || t.Kind == ir.BoolType)
 }
 
 // ClassName returns the last part of a library class's path.

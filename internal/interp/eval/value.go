@@ -113,3 +113,9 @@ func IsFunction(v Value) bool {
 	}
 	return false
 }
+
+// MayBeAbsent reports whether a value is absent, or is so on some of the paths that were merged.
+func MayBeAbsent(v Value) bool {
+	choice, ok := v.(*OneOf)
+	return v == nil || ok && slices.ContainsFunc(choice.Alternatives, MayBeAbsent)
+}

@@ -55,7 +55,7 @@ func isPure(name string) bool {
 	return pkg == "net/url" || pkg == "net/netip"
 }
 
-// Deliver turns a failure into an error result.
+// deliver turns a failure into an error result.
 func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Results) eval.Results {
 	return perform(c).Each(func(r eval.Result) eval.Results {
 		if r.Exit == eval.Throw {

@@ -92,7 +92,7 @@ func positional(values []Expr) []Arg {
 	return args
 }
 
-// An Intrinsic is an operation that lowerings share and the library implements.
+// An Intrinsic is an operation that a lowering calls and the library implements. Each language has more of its own.
 type Intrinsic string
 
 // The intrinsics. Their names cannot be written in any of the languages.
@@ -101,10 +101,8 @@ const (
 	Slice   Intrinsic = "%slice"   // (x, low, high); a missing bound is Null
 	Remove  Intrinsic = "%remove"  // (x, key)
 	Has     Intrinsic = "%has"     // (x, key): x[key] and whether it is set
-	TypeOf  Intrinsic = "%typeof"  // (x)
 	Default Intrinsic = "%default" // (module): its default export
 	Bind    Intrinsic = "%bind"    // (function, self)
-	Format  Intrinsic = "%format"  // (text, values): Python's % operator
 )
 
 // Intrinsic returns a call of an intrinsic.

@@ -71,10 +71,10 @@ type Entry struct {
 
 // An Arg is an argument of a Call or an item of a List.
 type Arg struct {
-	Name        string
+	Name        string // "" for a positional argument
 	Value       Expr
-	Spread      bool
-	SpreadNamed bool
+	Spread      bool // as in f(*xs) and f(...xs)
+	SpreadNamed bool // as in f(**options)
 }
 
 // Names and members.

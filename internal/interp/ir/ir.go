@@ -70,8 +70,8 @@ type Func struct {
 	Params  []Param
 	Results []*Var // Go's named results, which deferred calls can change
 	Body    []Stmt
-	Async   bool
-	Defers  bool
+	Async   bool // a call gives a promise
+	Defers  bool // Body has a Defer
 	Yields  *Var // set in a generator: the list of what it has yielded
 }
 

@@ -10,6 +10,7 @@ import (
 
 // The operations that only this lowering uses.
 const (
+	typeName      ir.Intrinsic = "%typeof"    // (x): the typeof operator
 	iterableOf    ir.Intrinsic = "%iterable"  // (x): what a for-of loop runs over
 	listOf        ir.Intrinsic = "%items"     // (x): what a spread or an array pattern takes apart
 	valuesOf      ir.Intrinsic = "%values"    // (x): what a spread in an object copies
@@ -26,7 +27,7 @@ const (
 
 func intrinsics() stdlib.Table {
 	return stdlib.Table{
-		string(ir.TypeOf):  stdlib.Splitting(typeOf),
+		string(typeName):   stdlib.Splitting(typeOf),
 		string(ir.Default): stdlib.Splitting(defaultExport),
 		string(iterableOf): ifSpecial(iterable),
 		string(listOf):     ifSpecial(itemsOf),

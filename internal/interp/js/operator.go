@@ -76,7 +76,7 @@ func (l *lowerer) unary(at ir.At, operator string, operand *syntax.Node) ir.Expr
 		} else if l.commonJSName(at, l.Text(operand)) != nil {
 			return at.Text("undefined")
 		}
-		return at.Intrinsic(ir.TypeOf, x)
+		return at.Intrinsic(typeName, x)
 	case "delete":
 		switch x := x.(type) {
 		case *ir.Attr:

@@ -176,7 +176,7 @@ func promisify(l *stdlib.Library, c *eval.Call) eval.Results {
 	}})
 }
 
-// Deliver hands an outcome to the callback, if the call has one, and else gives a promise.
+// deliver hands an outcome to the callback, if the call has one, and else gives a promise.
 func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Results) eval.Results {
 	if callback := c.Arg(len(c.Args) - 1); eval.IsFunction(callback) {
 		return callBack(l, c, callback, perform)

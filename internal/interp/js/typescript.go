@@ -33,7 +33,7 @@ func (l *lowerer) enum(n *syntax.Node) []ir.Stmt {
 			}
 			// Later members can refer to this one by its bare name.
 			v := l.scope.Declare(l.Text(name))
-			isNumber := binary(at, "===", at.Intrinsic(ir.TypeOf, at.Use(v)), at.Text("number"))
+			isNumber := binary(at, "===", at.Intrinsic(typeName, at.Use(v)), at.Text("number"))
 			body = append(body,
 				at.Set(v, value),
 				at.Store(&ir.Index{At: at, X: at.Use(enum), Key: l.key(name)}, at.Use(v)))

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -45,7 +46,8 @@ func newRange(l *stdlib.Library, c *eval.Call) eval.Results {
 		bounds[0], bounds[1] = 0, bounds[0]
 	}
 	first, step := bounds[0], bounds[2]
-	count := max((bounds[1]-first+step-max(min(step, 1), -1))/step, 0)
+	direction := cmp.Compare(step, 0)
+	count := max((bounds[1]-first+step-direction)/step, 0) // the distance over the step, rounded up
 	numbers := make([]eval.Value, min(count, maxRange))
 	for i := range numbers {
 		numbers[i] = integer(first + i*step)
@@ -142,7 +144,7 @@ func extreme(l *stdlib.Library, c *eval.Call) eval.Results {
 			if order, isKnown := sortedOrder(site(c.On(st)), keys, eval.Bool(c.Callee.Path == "max")); isKnown && len(order) > 0 && order[0] < len(items.Items) {
 				return st.Gives(items.Items[order[0]])
 			}
-			candidates := append(slices.Clone(items.Items), items.Extra, c.Arg(-1, "default"))
+			candidates := append(slices.Clone(items.Items), items.Extra, c.Keyword("default"))
 			if slices.ContainsFunc(candidates, func(v eval.Value) bool { return st.Object(v) != nil }) {
 				return st.Gives(l.Either(st, candidates...))
 			}

@@ -30,8 +30,10 @@ func (semantics) Compare(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
 		return at.Invoke(at.State, at.Span, method, y)
 	}
 	a, b := at.State.Object(x), at.State.Object(y)
-	switch isShared := a == nil && b == nil && !isFloat(x) && !isFloat(y); {
-	case op == ir.Equal && (isShared || a != nil && a.Supplied || b != nil && b.Supplied):
+	isPlain := a == nil && b == nil && !isFloat(x) && !isFloat(y)
+	isSupplied := a != nil && a.Supplied || b != nil && b.Supplied
+	switch {
+	case op == ir.Equal && (isPlain || isSupplied): // left to the evaluator
 	case op == ir.Equal:
 		if verdict := equality(at, x, y, 0); verdict != eval.Maybe {
 			return at.Gives(eval.Bool(verdict == eval.Yes))
@@ -171,37 +173,4 @@ func is(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.Equal(st, x, y, c.Span)
 		})
 	})
-}
-
-func isSequence(l *stdlib.Library, c *eval.Call) eval.Results {
-	length, _ := integerOf(c.Arg(1))
-	if list := sequenceOf(site(c), c.Arg(0)); list != nil {
-		return c.Return(eval.Bool(len(list.Items) == length || len(list.Items) > length && isTrue(c.Arg(2))))
-	}
-	if _, isUnknown := c.Arg(0).(*eval.Unknown); isUnknown && !eval.IsText(c.Arg(0)) || objectOf(c.State, c.Arg(0), eval.List) != nil {
-		return c.Return(l.Relate(c.State, c.Arg(0), "has the length", c.Arg(1)))
-	}
-	return c.Return(eval.False)
-}
-
-func isMapping(_ *stdlib.Library, c *eval.Call) eval.Results {
-	_, isScalar := c.Arg(0).(*eval.Scalar)
-	return c.Return(eval.Bool(!isScalar && !eval.IsText(c.Arg(0)) && objectOf(c.State, c.Arg(0), eval.List) == nil))
-}
-
-// matchedPart gives what a class pattern matches at a position. For a built-in class that is the whole value.
-func matchedPart(l *stdlib.Library, c *eval.Call) eval.Results {
-	subject, class := c.Arg(0), classOf(c.State, c.Arg(0))
-	if class == nil {
-		return c.Return(subject)
-	}
-	position, _ := integerOf(c.Arg(1))
-	attributes := fieldNames(c.State, class)
-	if declared, _ := findMember(c.State, ancestorsOf(c.State, class), "__match_args__"); declared != nil {
-		attributes, _ = tupleFieldNames(c.State, declared)
-	}
-	if position >= len(attributes) {
-		return c.Return(l.Unread(l.Inputs(c)))
-	}
-	return l.Attr(c.State, subject, attributes[position], c.Span)
 }

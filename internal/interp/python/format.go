@@ -114,7 +114,7 @@ func braceFormat(l *stdlib.Library, c *eval.Call) eval.Results {
 		case err == nil:
 			v = c.Arg(position)
 		default:
-			v = c.Arg(-1, field[1])
+			v = c.Keyword(field[1])
 		}
 		if v == nil {
 			return c.Return(unknown)
@@ -127,7 +127,7 @@ func braceFormat(l *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 func dumpJSON(l *stdlib.Library, c *eval.Call) eval.Results {
-	if c.Arg(-1, "default", "cls") == nil && HoldsException(l.Machine, c.State, c.Arg(0, "obj")) {
+	if c.Keyword("default", "cls") == nil && HoldsException(l.Machine, c.State, c.Arg(0, "obj")) {
 		return NotSerializable(c)
 	}
 	document := l.Snapshot(c.State, l.OrNothing(c.Arg(0, "obj")))

@@ -16,6 +16,7 @@ const (
 	opExtend      ir.Intrinsic = "%extend"      // (operator, x, y): changes x in place, or gives None if that cannot be done
 	opField       ir.Intrinsic = "%field"       // (x, conversion, format): a field of an f-string
 	opFloat       ir.Intrinsic = "%float"       // (number)
+	opFormat      ir.Intrinsic = "%format"      // (text, values): the % operator
 	opGenerator   ir.Intrinsic = "%generator"   // (body), which is called with what yield calls
 	opIs          ir.Intrinsic = "%is"          // (x, y)
 	opIsMapping   ir.Intrinsic = "%isMapping"   // (x)
@@ -37,7 +38,7 @@ const (
 func intrinsics() stdlib.Table {
 	table := stdlib.Intrinsics()
 	for name, behaviour := range map[ir.Intrinsic]stdlib.Behaviour{
-		ir.Format:     percentFormat,
+		opFormat:      percentFormat,
 		ir.Slice:      stdlib.Splitting(slice),
 		opAwait:       await,
 		opCaught:      caught,

@@ -76,7 +76,7 @@ func sortList(l *stdlib.Library, c *eval.Call) eval.Results {
 		return stdlib.Pure(l, c)
 	}
 	return sortKeys(l, c, c.Self).Then(func(st *eval.State, keys eval.Value) eval.Results {
-		order, isKnown := sortedOrder(site(c.On(st)), keys, c.Arg(-1, "reverse"))
+		order, isKnown := sortedOrder(site(c.On(st)), keys, c.Keyword("reverse"))
 		if list := exactList(st, c.Self); list != nil && isKnown && len(order) == len(list.Items) {
 			sorted := make([]eval.Value, len(order))
 			for i, position := range order {
@@ -90,7 +90,7 @@ func sortList(l *stdlib.Library, c *eval.Call) eval.Results {
 
 // sortKeys gives the list of what the items of a list are compared by.
 func sortKeys(l *stdlib.Library, c *eval.Call, list eval.Value) eval.Results {
-	key := c.Arg(-1, "key")
+	key := c.Keyword("key")
 	if eval.IsNothing(key) || key == c.More {
 		return c.Return(list)
 	}

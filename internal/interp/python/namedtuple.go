@@ -26,7 +26,7 @@ func newNamedTupleClass(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	name, _ := eval.TextOf(c.Arg(0, "typename"))
 	class := &eval.Class{Def: &ir.Class{Name: name, Fields: fields}, Members: l.NewDict(c.State, eval.Field{Name: tupleField, Value: eval.True})}
-	if defaults := exactList(c.State, c.Arg(-1, "defaults")); defaults != nil && len(defaults.Items) <= len(fields) {
+	if defaults := exactList(c.State, c.Keyword("defaults")); defaults != nil && len(defaults.Items) <= len(fields) {
 		for i, v := range defaults.Items {
 			c.State.SetField(class.Members, fields[len(fields)-len(defaults.Items)+i], v)
 		}

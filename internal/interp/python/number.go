@@ -57,6 +57,7 @@ func toInt(l *stdlib.Library, c *eval.Call) eval.Results {
 	case len(c.Arguments()) > 1:
 		return stdlib.Pure(l, c)
 	case s.IsNull():
+		// This fails as reading from None does, which names the input that is missing.
 		return l.Attr(c.State, s, "a number", c.Span)
 	case s.Kind != eval.StringKind:
 		return l.Computed(c, eval.Number(math.Trunc(s.Number)))
@@ -84,7 +85,7 @@ func (semantics) Operate(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
 	case op == ir.Add && eval.IsText(x) && isScalar && s.Kind != eval.StringKind:
 		return crash(at, "TypeError", at.Semantics.Show(s)+" cannot be added to a string")
 	case op == ir.Modulo && eval.IsText(x):
-		return at.Invoke(st, at.Span, at.Symbol(string(ir.Format)), x, y)
+		return at.Invoke(st, at.Span, at.Symbol(string(opFormat)), x, y)
 	case op == ir.Multiply && (list != nil || eval.IsText(x)):
 		return at.Gives(repeated(at, x, y))
 	case op == ir.Add && list != nil && !eval.IsText(y):

@@ -112,7 +112,7 @@ func matchedGroup(l *stdlib.Library, c *eval.Call) eval.Results {
 var numberedGroup = regexp.MustCompile(`\\(\d)`)
 
 func substitute(l *stdlib.Library, c *eval.Call) eval.Results {
-	re := compile(l, c.Arg(0), c.Arg(-1, "flags"), "", "")
+	re := compile(l, c.Arg(0), c.Keyword("flags"), "", "")
 	with, withIsKnown := eval.TextOf(c.Arg(1))
 	text, textIsKnown := eval.TextOf(c.Arg(2))
 	with = numberedGroup.ReplaceAllString(strings.ReplaceAll(with, "$", "$$"), "$${$1}")
