@@ -46,7 +46,7 @@ func findHangs(requests []*lifecycle.Request, match func(*lifecycle.Request, *li
 
 // endsSilently reports whether a hang needs nothing to go wrong.
 func endsSilently(_ *lifecycle.Request, hang *lifecycle.Hang) bool {
-	return !hang.NotAwaited && (hang.Fault == nil || hang.Fault.Kind == eval.MisusedLibrary && !hang.Fault.Follows)
+	return !hang.NotAwaited && (hang.Fault == nil || hang.Fault.Kind == eval.MisusedLibrary && !hang.Fault.AfterFault)
 }
 
 func (g *hangGroup) isOnUpdateOnly() bool { return slices.Equal(g.types, []string{"Update"}) }

@@ -63,7 +63,7 @@ func checkUnhandledError(p *pass) {
 	}
 	if crash := find(func(_ *lifecycle.Request, hang *lifecycle.Hang) bool { return !hang.Certain && hang.Fault.IsCrash() }); crash != nil {
 		path := "a path"
-		if crash.Fault.Follows {
+		if crash.Fault.AfterFault {
 			path = "the error path"
 		}
 		p.reportHang(crash, diag.Warning, path+" in the handler of "+who+" crashes before it responds ("+crash.Fault.What+")", "Mend that, so that this path reaches its response.")
@@ -94,7 +94,7 @@ func (p *pass) checkBrokenErrorPaths() {
 		return
 	}
 	for _, outcome := range hazard.Outcomes(p.Subject) {
-		if fault := outcome.Fault; fault != nil && fault.Kind == eval.UndefinedName && fault.Follows && outcome.Status == library.Failed {
+		if fault := outcome.Fault; fault != nil && fault.Kind == eval.UndefinedName && fault.AfterFault && outcome.Status == library.Failed {
 			p.report(diag.Finding{
 				Severity: diag.Warning, Span: fault.Span,
 				Message: "the error path in the handler of " + who + " crashes (" + fault.What + "), so the error is not handled and the request fails for the wrong reason",

@@ -134,7 +134,7 @@ func repeatsCreate(s *lifecycle.Subject) bool {
 // canHangUnaided reports whether an Update can go unanswered although no outside call fails.
 func canHangUnaided(life *lifecycle.Lifecycle) bool {
 	return slices.ContainsFunc(slices.Concat(life.Import.Hangs, life.Update.Hangs), func(hang *lifecycle.Hang) bool {
-		return hang.Fault == nil || hang.Certain || hang.Fault.IsCrash() && !hang.Fault.Follows
+		return hang.Fault == nil || hang.Certain || hang.Fault.IsCrash() && !hang.Fault.AfterFault
 	})
 }
 

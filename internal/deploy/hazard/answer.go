@@ -72,7 +72,7 @@ func CertainFailures(s *lifecycle.Subject) []Outcome {
 		}
 		i := slices.IndexFunc(request.Answers, func(answer *lifecycle.Answer) bool {
 			isMistake := answer.Fault != nil && answer.Fault.IsCrash() && !isCoercion(request.life, answer.Fault)
-			return !answer.Doubtful && answer.IsUnforced() && (isMistake || request.FailsWhateverIsSet)
+			return !answer.Doubtful && answer.NeedsNoFailedCall() && (isMistake || request.FailsWhateverIsSet)
 		})
 		if i >= 0 {
 			all = append(all, Outcome{request.life, request.Request, request.Answers[i]})
@@ -86,7 +86,7 @@ func isExplainedOtherwise(request *lifecycle.Request) bool {
 	return len(request.Contradictions) > 0 ||
 		slices.ContainsFunc(request.Answers, func(answer *lifecycle.Answer) bool { return answer.Via == "" && len(answer.Flaws) > 0 }) ||
 		slices.ContainsFunc(request.Hangs, func(hang *lifecycle.Hang) bool {
-			return hang.Fault == nil || hang.Certain || hang.Fault.IsCrash() && !hang.Fault.Follows
+			return hang.Fault == nil || hang.Certain || hang.Fault.IsCrash() && !hang.Fault.AfterFault
 		})
 }
 

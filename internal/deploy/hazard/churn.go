@@ -106,7 +106,7 @@ func churnOfAnswer(s *lifecycle.Subject, answer *lifecycle.Answer) *Churn {
 // target has changed. The Delete that follows has the old properties, so removes the old target.
 func replacesOnChange(l *lifecycle.Lifecycle, call *lifecycle.Call) bool {
 	return slices.ContainsFunc(l.Update.Successes(), func(answer *lifecycle.Answer) bool { return answer.ID.Echoed }) &&
-		slices.ContainsFunc(l.Watched, func(s eval.Source) bool { return s.Kind == origin.Property && call.Sources.HasProperty(s.Name) })
+		slices.ContainsFunc(l.ComparedWithOld, func(s eval.Source) bool { return s.Kind == origin.Property && call.Sources.HasProperty(s.Name) })
 }
 
 // instability returns what makes an id differ from one Update to the next.

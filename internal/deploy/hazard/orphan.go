@@ -52,7 +52,7 @@ func withoutBucket(t library.Target) library.Target {
 }
 
 func readsOldProperties(life *lifecycle.Lifecycle) bool {
-	return len(life.Watched) > 0 || slices.ContainsFunc(life.Update.Calls, func(call *lifecycle.Call) bool { return call.Sources.Has(origin.OldProperty) })
+	return len(life.ComparedWithOld) > 0 || slices.ContainsFunc(life.Update.Calls, func(call *lifecycle.Call) bool { return call.Sources.Has(origin.OldProperty) })
 }
 
 // isChosenAtDeployment reports whether a value can change while the template stays as it is.
@@ -84,7 +84,7 @@ func removalOf(life *lifecycle.Lifecycle, made library.Target) *lifecycle.Call {
 
 // StaleCall returns a call of Create's that Update makes with the old properties, while it does nothing with the new ones.
 func StaleCall(s *lifecycle.Subject) *lifecycle.Call {
-	if s.Life == nil || s.Life.Update.IsOpenEnded() || len(s.Life.Watched) > 0 || HasNoProperties(s.Resource) {
+	if s.Life == nil || s.Life.Update.IsOpenEnded() || len(s.Life.ComparedWithOld) > 0 || HasNoProperties(s.Resource) {
 		return nil
 	}
 	update := s.Life.Update

@@ -18,8 +18,8 @@ type Obstacle struct {
 // obstacleOf returns why a request that can succeed in general cannot do so in its sequel, or nil.
 func obstacleOf(request *lifecycle.Request) *Obstacle {
 	isReal := func(answer *lifecycle.Answer) bool { return !answer.Doubtful }
-	sequel := request.Sequel
-	if sequel == nil || sequel.Thwarted == nil {
+	sequel := request.AfterCreate
+	if sequel == nil || sequel.BlockedCall == nil {
 		return nil
 	}
 	isOutOfView := request.IsOpenEnded() || sequel.IsOpenEnded() || sequel.Polls && len(sequel.Answers) == 0
@@ -27,7 +27,7 @@ func obstacleOf(request *lifecycle.Request) *Obstacle {
 	if isOutOfView || !onlySequelFails {
 		return nil
 	}
-	call := sequel.Thwarted
+	call := sequel.BlockedCall
 	failures := slices.DeleteFunc(slices.Clone(sequel.Answers), func(answer *lifecycle.Answer) bool { return answer.Doubtful })
 	if len(failures) == 0 || slices.ContainsFunc(sequel.Hangs, func(hang *lifecycle.Hang) bool { return hang.Fault == nil || hang.Swallowed && hang.Span == call.Span }) {
 		return nil

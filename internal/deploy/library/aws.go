@@ -66,8 +66,8 @@ func (m method) request(form Form) request {
 	return request{Operation: Operation{Service: m.service, Name: m.name, Form: form, Resource: resource}, written: m.owner + "." + m.name, client: m.Self}
 }
 
-// guess describes a method that no table covers.
-func (l *Library) guess(m method) eval.Results {
+// callUnlisted describes a method that no table covers.
+func (l *Library) callUnlisted(m method) eval.Results {
 	switch {
 	case m.name == "":
 		m.name, m.owner = unknownOperation, m.service
@@ -116,7 +116,7 @@ func (l *Library) describeCall(c *eval.Call, r request) (Call, []eval.Value) {
 // awsCall performs a request, and hands the outcome back as the language does.
 func (l *Library) awsCall(c *eval.Call, r request) eval.Results {
 	call, args := l.describeCall(c, r)
-	return l.Deliver(c, func(c *eval.Call) eval.Results { return l.outside(c, call, args) })
+	return l.Deliver(c, func(c *eval.Call) eval.Results { return l.outsideCall(c, call, args) })
 }
 
 // impliedCall performs a request that the SDK makes on the way to another, or may have made already.
@@ -128,14 +128,14 @@ func (l *Library) impliedCall(c *eval.Call, r request) eval.Results {
 	return append(c.Return(nil), refused...)
 }
 
-// partly returns an input of which only some fields are known; those that are nil are left out.
-func (l *Library) partly(st *eval.State, fields ...eval.Field) eval.Value {
+// partialInput returns an input of which only some fields are known; those that are nil are left out.
+func (l *Library) partialInput(st *eval.State, fields ...eval.Field) eval.Value {
 	fields = slices.DeleteFunc(fields, func(field eval.Field) bool { return field.Value == nil })
 	return l.New(st, eval.Object{Fields: fields, Extra: l.Data(eval.Origins{})})
 }
 
-// joined returns an object with the fields of all the values that are not nil.
-func (l *Library) joined(st *eval.State, values ...eval.Value) eval.Value {
+// mergedInput returns an object with the fields of all the values that are not nil.
+func (l *Library) mergedInput(st *eval.State, values ...eval.Value) eval.Value {
 	all := l.NewDict(st)
 	for _, v := range values {
 		l.Extend(st, all, v)

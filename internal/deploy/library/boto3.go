@@ -128,11 +128,11 @@ func boto3Method(l *Library, c *eval.Call) eval.Results {
 		m.owner = m.service + "." + m.name
 		return derived(nil)
 	}
-	return l.guess(m)
+	return l.callUnlisted(m)
 }
 
-// keywords returns a call's named arguments as the input of an operation, less those that boto3 takes for itself.
-func (l *Library) keywords(c *eval.Call, own ...string) eval.Value {
+// keywordInput returns a call's named arguments as the input of an operation, less those that boto3 takes for itself.
+func (l *Library) keywordInput(c *eval.Call, own ...string) eval.Value {
 	o := eval.Object{Extra: c.More, Fields: slices.DeleteFunc(slices.Clone(c.Named), func(f eval.Field) bool { return slices.Contains(own, f.Name) })}
 	if len(c.Args) > 0 {
 		return l.Data(eval.Origins{})
@@ -145,10 +145,10 @@ func (l *Library) callBoto3Client(m method, own client) eval.Results {
 		return l.transfer(m, t, nil)
 	}
 	if m.name == "" || m.name == unknownOperation {
-		return l.guess(m)
+		return l.callUnlisted(m)
 	}
 	r := m.request(Direct)
-	r.parameters = l.keywords(m.Call)
+	r.parameters = l.keywordInput(m.Call)
 	if r.API, r.Misnamed = own.api.Boto3Method(m.name); own.misnamed != nil {
 		r.Misnamed = own.misnamed
 	}
@@ -158,7 +158,7 @@ func (l *Library) callBoto3Client(m method, own client) eval.Results {
 func (l *Library) paginate(m method, operation eval.Value) eval.Results {
 	r := m.request(Paginator)
 	r.Name, _ = eval.TextOf(operation)
-	r.written, r.Resource, r.parameters = m.service+"."+cmp.Or(r.Name, "list"), "", l.keywords(m.Call, "PaginationConfig")
+	r.written, r.Resource, r.parameters = m.service+"."+cmp.Or(r.Name, "list"), "", l.keywordInput(m.Call, "PaginationConfig")
 	if r.Name != "" {
 		r.API, r.Misnamed = api.Find(m.service).Boto3Paginator(r.Name)
 	}
@@ -168,7 +168,7 @@ func (l *Library) paginate(m method, operation eval.Value) eval.Results {
 func (l *Library) wait(m method, w waiter) eval.Results {
 	r := m.request(Waiter)
 	r.Name, _ = eval.TextOf(w.name)
-	if r.parameters = l.keywords(m.Call, "WaiterConfig"); r.Name != "" {
+	if r.parameters = l.keywordInput(m.Call, "WaiterConfig"); r.Name != "" {
 		r.API, r.Misnamed = api.Find(m.service).Boto3Waiter(r.Name)
 	}
 	return l.awsCall(m.Call, r)
@@ -199,7 +199,7 @@ func (l *Library) transfer(m method, t transfer, filled []eval.Field) eval.Resul
 			position++
 		}
 	}
-	r.API, r.parameters = api.Find("s3").Operation(t.operation), l.joined(m.State, m.Arg(position, "ExtraArgs"), l.NewDict(m.State, filled...))
+	r.API, r.parameters = api.Find("s3").Operation(t.operation), l.mergedInput(m.State, m.Arg(position, "ExtraArgs"), l.NewDict(m.State, filled...))
 	if m.Keyword("SourceClient") != nil {
 		r.client = l.Data(l.credentialsOrigin(untracedSource))
 	}

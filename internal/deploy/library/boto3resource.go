@@ -65,8 +65,8 @@ func receiverOf(v eval.Value) (receiver, bool) {
 	return r, r.class != nil && !isClient
 }
 
-// fill returns the parameters that boto3 takes from the resource.
-func (l *Library) fill(r receiver, member api.ResourceMember) []eval.Field {
+// filledParameters returns the parameters that boto3 takes from the resource.
+func (l *Library) filledParameters(r receiver, member api.ResourceMember) []eval.Field {
 	var fields []eval.Field
 	for _, target := range slices.Sorted(maps.Keys(member.Fills)) {
 		parameter := target[:strings.IndexAny(target+".", ".[")]
@@ -98,10 +98,10 @@ func (l *Library) callResource(m method) (eval.Results, bool) {
 		return m.Return(made(m.owner, r.resource)), true
 	case r.batches:
 		request := m.request(Helper)
-		request.API, request.parameters = r.service.Operation("BatchWriteItem"), l.partly(m.State, l.fill(r, member)...)
+		request.API, request.parameters = r.service.Operation("BatchWriteItem"), l.partialInput(m.State, l.filledParameters(r, member)...)
 		return l.awsCall(m.Call, request), true
 	case isTransfer && m.service == "s3":
-		return l.transfer(m, t, l.fill(r, r.class.Members["delete"])), true
+		return l.transfer(m, t, l.filledParameters(r, r.class.Members["delete"])), true
 	case member.Kind == api.Subresource:
 		return m.Return(made(m.service+"."+member.Gives, resource{identifiers: l.identify(m, r, member), unloaded: true})), true
 	case !isMember || member.Operation == "":
@@ -118,9 +118,9 @@ func (l *Library) callResource(m method) (eval.Results, bool) {
 
 func (l *Library) resourceRequest(m method, r receiver, member api.ResourceMember) request {
 	request := m.request(ResourceAction)
-	request.API, request.parameters = r.service.Operation(member.Operation), l.joined(m.State, l.NewDict(m.State, l.fill(r, member)...), l.keywords(m.Call))
+	request.API, request.parameters = r.service.Operation(member.Operation), l.mergedInput(m.State, l.NewDict(m.State, l.filledParameters(r, member)...), l.keywordInput(m.Call))
 	if member.Kind == api.Waiter {
-		request.Form, request.parameters = Waiter, l.partly(m.State)
+		request.Form, request.parameters = Waiter, l.partialInput(m.State)
 	}
 	return request
 }
@@ -154,9 +154,9 @@ func (l *Library) callCollection(m method, r receiver, narrowed *eval.Unknown) (
 	}
 	listing := m.request(Paginator)
 	listing.written, listing.Name, listing.API = m.owner, r.collection.Operation, r.service.Operation(r.collection.Operation)
-	listing.parameters = l.partly(m.State, l.fill(r, *r.collection)...)
+	listing.parameters = l.partialInput(m.State, l.filledParameters(r, *r.collection)...)
 	if m.name == "filter" {
-		listing.parameters = l.joined(m.State, listing.parameters, l.keywords(m.Call))
+		listing.parameters = l.mergedInput(m.State, listing.parameters, l.keywordInput(m.Call))
 	}
 	listed := m.Return(nil)
 	if _, isListed := eval.PayloadOf[resource](m.Self); !isListed {
@@ -187,7 +187,7 @@ func (l *Library) batchOfObjects(st *eval.State, listing eval.Value, batch api.R
 		}
 	}
 	objects := l.NewDict(st, eval.Field{Name: "Objects", Value: l.NewList(st, l.NewDict(st, fields...))})
-	return l.partly(st, eval.Field{Name: "Bucket", Value: st.Field(listing, "Bucket")}, eval.Field{Name: "Delete", Value: objects})
+	return l.partialInput(st, eval.Field{Name: "Bucket", Value: st.Field(listing, "Bucket")}, eval.Field{Name: "Delete", Value: objects})
 }
 
 // resourceAttribute returns an identifier or the data of a resource, or nil for any other member.

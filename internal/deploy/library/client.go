@@ -65,7 +65,7 @@ func clientCall(l *Library, c *eval.Call) (Call, bool) {
 // callClient makes an outside call whose result, such as a connection, stays in the client's package.
 func (l *Library) callClient(c *eval.Call, call Call) eval.Results {
 	return l.Deliver(c, func(c *eval.Call) eval.Results {
-		return l.outside(c, call, c.Arguments()).Then(func(st *eval.State, v eval.Value) eval.Results {
+		return l.outsideCall(c, call, c.Arguments()).Then(func(st *eval.State, v eval.Value) eval.Results {
 			result := eval.Unknown{From: l.OriginsOf(st, v), Traits: eval.Truthy}
 			if verb := splitWords(stdlib.LastOf(call.Name))[0]; verb == "connect" || verb == "begin" {
 				result.Path = c.Callee.Path + "()"

@@ -23,8 +23,8 @@ type Coercion struct {
 	At  source.Span
 }
 
-// Watch returns a tag for the value of a stringified property, so that its uses become Coercions.
-func (l *Library) Watch(property Stringified) eval.Tag {
+// TagStringified returns a tag for the value of a stringified property, so that its uses become Coercions.
+func (l *Library) TagStringified(property Stringified) eval.Tag {
 	l.stringified = append(l.stringified, &property)
 	return eval.Tag(len(l.stringified))
 }

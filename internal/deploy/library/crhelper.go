@@ -28,7 +28,7 @@ func crhelper() table {
 		t[class+".__init__"] = newCrhelper
 		t[class+".__call__"] = runCrhelper
 		t[class+".init_failure"] = func(_ *Library, c *eval.Call) eval.Results { return setOnSelf(c, crhelperInitFailed, eval.True) }
-		t[class+".generate_physical_id"] = standard(stdlib.Draws(eval.Random))
+		t[class+".generate_physical_id"] = standard(stdlib.NewValueFrom(eval.Random))
 		t.With(class+".", "create update delete poll_create poll_update poll_delete", func(_ *Library, c *eval.Call) eval.Results {
 			return setOnSelf(c, "%"+c.Callee.Member, c.Arg(0)).Giving(c.Arg(0))
 		})

@@ -39,7 +39,7 @@ func newGo() *platform {
 func goConstant(l *Library, _ *eval.State, owner eval.Value, name string) eval.Value {
 	switch pkg := stdlib.PathOf(owner); {
 	case pkg == "net/http" && name == "DefaultClient":
-		return l.Symbol("net/http.Client")
+		return l.LibraryValue("net/http.Client")
 	case strings.HasPrefix(pkg, "github.com/aws/aws-sdk-go/") && strings.HasPrefix(name, "ErrCode"):
 		return eval.String(strings.TrimPrefix(name, "ErrCode"))
 	case pkg == cfnPackage && cfnConstants[name] != "":

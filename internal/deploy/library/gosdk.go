@@ -44,7 +44,7 @@ func (l *Library) newGoClient(c *eval.Call, pkg, service string) eval.Results {
 	if own.helper == "" {
 		made.From = made.From.Union(l.chosenCredentials(c, c.Args...))
 	}
-	made.From = made.From.Union(l.Only(l.Inputs(c), carried))
+	made.From = made.From.Union(l.Only(l.Inputs(c), carriedOrigins))
 	return c.Return(l.AsResult(c, made))
 }
 
@@ -61,7 +61,7 @@ func goMethod(l *Library, c *eval.Call) eval.Results {
 	case m.name == "HasMorePages", m.name == "Options", own.helper == "PresignClient":
 		return pure(l, c)
 	case !isOwn || m.name == "":
-		return l.guess(m)
+		return l.callUnlisted(m)
 	case isPaginator:
 		r.Form, r.Name, r.API, r.parameters = Paginator, paginated, own.api.Operation(paginated), own.input
 	case isWaiter:

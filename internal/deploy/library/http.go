@@ -35,7 +35,7 @@ func (l *Library) send(c *eval.Call, request httpRequest) eval.Results {
 		default:
 			call.Name = "an HTTP request"
 		}
-		return l.outside(c.On(st), call, append([]eval.Value{request.url, request.body}, request.others...))
+		return l.outsideCall(c.On(st), call, append([]eval.Value{request.url, request.body}, request.others...))
 	})
 }
 

@@ -24,8 +24,8 @@ type Log struct {
 	// Contradictions are pairs of responses on one path, of which one says FAILED and the other SUCCESS.
 	Contradictions [][2]*Response
 	Leaks          []Leak
-	// Thwarted is the last call that the Scenario made fail, or find nothing.
-	Thwarted *Call
+	// BlockedCall is the last call that the Scenario made fail, or find nothing.
+	BlockedCall *Call
 	// Polls is set if the response comes from a later invocation.
 	Polls bool
 	// ComparedWithOld holds the origins of what was compared with one of the old properties.

@@ -10,7 +10,7 @@ import (
 )
 
 func newNode() *platform {
-	functions := table{"context.getRemainingTimeInMillis": standard(stdlib.Draws(eval.Deadline))}.
+	functions := table{"context.getRemainingTimeInMillis": standard(stdlib.NewValueFrom(eval.Deadline))}.
 		With("", "%respond", answerForModel).
 		With("", "%listOf", asList).
 		With("", "%retryArgument", rethrow).
@@ -89,7 +89,7 @@ func (l *Library) invokeNode(c *eval.Call, handler, event eval.Value) eval.Resul
 	context := l.newContext(c.State, "logStreamName", "awsRequestId")
 	callback := &eval.Native{Call: func(c *eval.Call) eval.Results {
 		cutsShort := c.State.Field(context, "callbackWaitsForEmptyEventLoop") == eval.False
-		return finish(c.State, context, c.Arg(0), c.Arg(1), cutsShort)
+		return finishInvocation(c.State, context, c.Arg(0), c.Arg(1), cutsShort)
 	}}
 	if c.Args = []eval.Value{event, context}; l.Version.Major < aws.NodeWithoutCallbacks {
 		c.Args = append(c.Args, callback)
@@ -98,18 +98,18 @@ func (l *Library) invokeNode(c *eval.Call, handler, event eval.Value) eval.Resul
 		if !st.IsPromise(v) && l.Version.Major < aws.NodeWithoutCallbacks {
 			// What foreign code returns may be a promise of the result.
 			if _, isUnknown := v.(*eval.Unknown); isUnknown {
-				return finish(st, context, nil, v, false)
+				return finishInvocation(st, context, nil, v, false)
 			}
 			return st.Gives(nil)
 		}
 		return l.WhenSettled(st, v, c.Span, func(st *eval.State, rejected bool, v eval.Value) eval.Results {
 			if rejected {
-				return finish(st, context, &eval.Exception{}, nil, true)
+				return finishInvocation(st, context, &eval.Exception{}, nil, true)
 			}
-			return finish(st, context, nil, v, true)
+			return finishInvocation(st, context, nil, v, true)
 		})
 	})
-	return l.Drain(returned, CutShort|Responded).Then(func(st *eval.State, _ eval.Value) eval.Results {
+	return l.RunTimers(returned, CutShort|Responded).Then(func(st *eval.State, _ eval.Value) eval.Results {
 		return l.Split(st, st.Field(context, invocationError)).Then(func(st *eval.State, err eval.Value) eval.Results {
 			if err != nil && st.Faulted() {
 				return st.Throws(err)
@@ -119,8 +119,8 @@ func (l *Library) invokeNode(c *eval.Call, handler, event eval.Value) eval.Resul
 	})
 }
 
-// finish notes the first outcome of a Node invocation.
-func finish(st *eval.State, context, err, result eval.Value, cutsShort bool) eval.Results {
+// finishInvocation notes the first outcome of a Node invocation.
+func finishInvocation(st *eval.State, context, err, result eval.Value, cutsShort bool) eval.Results {
 	if cutsShort && !st.Is(Delivered) {
 		st.Marks |= CutShort
 	}
@@ -138,7 +138,7 @@ func finish(st *eval.State, context, err, result eval.Value, cutsShort bool) eva
 // endInvocation is context.done, context.succeed and context.fail.
 func endInvocation(_ *Library, c *eval.Call) eval.Results {
 	if c.Callee.Member == "succeed" {
-		return finish(c.State, c.Self, nil, c.Arg(0), true)
+		return finishInvocation(c.State, c.Self, nil, c.Arg(0), true)
 	}
-	return finish(c.State, c.Self, c.Arg(0), c.Arg(1), true)
+	return finishInvocation(c.State, c.Self, c.Arg(0), c.Arg(1), true)
 }

@@ -66,12 +66,12 @@ func newClientWithDefaults(l *Library, c *eval.Call) eval.Results {
 	if c.New { // it is given an origin
 		options = l.NewDict(c.State, eval.Field{Name: "baseURL", Value: l.OrNothing(options)})
 	}
-	defaults := clientDefaults{l.joined(c.State, defaultsOf(c), options)}
+	defaults := clientDefaults{l.mergedInput(c.State, defaultsOf(c), options)}
 	return c.Return(l.Unknown(eval.Unknown{Path: stdlib.RootOf(c.Callee.Path), Traits: eval.Truthy, Payload: defaults}))
 }
 
 func newFetchRequest(l *Library, c *eval.Call) eval.Results {
-	return c.Return(l.joined(c.State, c.Arg(1), l.NewDict(c.State, eval.Field{Name: "url", Value: l.OrNothing(c.Arg(0))})))
+	return c.Return(l.mergedInput(c.State, c.Arg(1), l.NewDict(c.State, eval.Field{Name: "url", Value: l.OrNothing(c.Arg(0))})))
 }
 
 func isVerb(name string) bool {
@@ -104,7 +104,7 @@ func (client nodeClient) requestOf(l *Library, c *eval.Call) httpRequest {
 	if verb, _ := eval.TextOf(method); client.bodyIsSecond && len(args) > 0 && slices.Contains([]string{"put", "post", "patch"}, strings.ToLower(verb)) {
 		request.body, args = args[0], args[1:]
 	}
-	options := st.Object(l.joined(st, append([]eval.Value{defaultsOf(c)}, args...)...))
+	options := st.Object(l.mergedInput(st, append([]eval.Value{defaultsOf(c)}, args...)...))
 	for _, key := range []string{"url", "uri", "baseURL", "baseUrl", "prefixUrl", "origin", "hostname", "path"} {
 		target = append(slices.Clip(target), options.Get(key))
 	}
@@ -172,7 +172,7 @@ func listenToSDKRequest(l *Library, c *eval.Call) eval.Results {
 		if rejected {
 			data, err = err, data
 		}
-		response := l.partly(st, eval.Field{Name: "data", Value: data}, eval.Field{Name: "error", Value: err})
+		response := l.partialInput(st, eval.Field{Name: "data", Value: data}, eval.Field{Name: "error", Value: err})
 		switch {
 		case event == "error" && rejected:
 			return l.Notify(c.On(st), c.Arg(1), err, response)

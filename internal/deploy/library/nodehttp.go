@@ -117,7 +117,7 @@ func writeRequest(l *Library, c *eval.Call) eval.Results {
 	if c.State.Field(self, lengthField) == nil || !l.OriginsOf(c.State, request.url).Has(origin.ResponseURL) {
 		return c.Return(eval.True)
 	}
-	return l.Later(c.State, func() eval.Results { return l.respondOver(c, request) })
+	return l.RunDetached(c.State, func() eval.Results { return l.respondOver(c, request) })
 }
 
 // endRequest sends the request. A listener that is added later hears the outcome then.
@@ -134,7 +134,7 @@ func endRequest(l *Library, c *eval.Call) eval.Results {
 		js.Listen(l.Library, c.State, self, "finish", whenSent)
 	}
 	request := l.addToBody(c, self, chunk)
-	return l.Later(c.State, func() eval.Results {
+	return l.RunDetached(c.State, func() eval.Results {
 		return l.send(c, request).Each(func(r eval.Result) eval.Results {
 			events, v := []string{"error"}, r.Value
 			if r.Exit == eval.Normal {
@@ -168,7 +168,7 @@ func listenToRequest(l *Library, c *eval.Call) eval.Results {
 		js.Listen(l.Library, c.State, self, name, c.Arg(1))
 		return c.Return(self)
 	}
-	return l.Later(c.State, func() eval.Results {
+	return l.RunDetached(c.State, func() eval.Results {
 		if c.State.Field(self, "%delivered") == eval.True {
 			c.State.Marks |= Delivered
 		}
@@ -180,7 +180,7 @@ func listenToResponse(l *Library, c *eval.Call) eval.Results {
 	switch event, _ := eval.TextOf(c.Arg(0)); event {
 	case "data", "readable", "end", "close":
 		chunk := l.Data(l.OriginsOf(c.State, c.Self))
-		return l.Later(c.State, func() eval.Results { return l.Notify(c, c.Arg(1), chunk) }).Giving(c.Self)
+		return l.RunDetached(c.State, func() eval.Results { return l.Notify(c, c.Arg(1), chunk) }).Giving(c.Self)
 	}
 	return c.Return(c.Self)
 }

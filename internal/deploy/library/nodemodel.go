@@ -69,7 +69,7 @@ func observe(l *Library, c *eval.Call) eval.Results {
 	case name == "before" || name == "after" || name == "onError":
 		return c.Return(eval.Undefined)
 	}
-	return c.Return(l.Symbol(packageOf(stdlib.RootOf(c.Callee.Path)) + "()"))
+	return c.Return(l.LibraryValue(packageOf(stdlib.RootOf(c.Callee.Path)) + "()"))
 }
 
 // asList is the module "%listOf": it gives an array as it is, and puts anything else in one. A library's value is no array.

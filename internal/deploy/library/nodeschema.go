@@ -43,7 +43,7 @@ func useSchema(l *Library, c *eval.Call) eval.Results {
 	}
 	st, isJoi := c.State, strings.Contains(c.Callee.Path, "joi")
 	outcome := func(verdict, result string) eval.Value {
-		return l.partly(st, eval.Field{Name: verdict, Value: l.Data(eval.Origins{})}, eval.Field{Name: result, Value: l.validated(c, own, c.Arg(0))})
+		return l.partialInput(st, eval.Field{Name: verdict, Value: l.Data(eval.Origins{})}, eval.Field{Name: result, Value: l.validated(c, own, c.Arg(0))})
 	}
 	switch c.Callee.Member {
 	case "safeParse", "safeParseAsync", "spa":
@@ -130,7 +130,7 @@ func (l *Library) validated(c *eval.Call, s schema, v eval.Value) eval.Value {
 // checkWithAjv makes a validator, or gives the verdict of one.
 func checkWithAjv(l *Library, c *eval.Call) eval.Results {
 	if c.New || c.Callee.Member == "compile" || c.Callee.Member == "getSchema" || strings.HasPrefix(c.Callee.Member, "add") {
-		return c.Return(l.Symbol("ajv()"))
+		return c.Return(l.LibraryValue("ajv()"))
 	}
 	// Depending on its options, it converts the values in place.
 	for _, ref := range l.Reach(c.State, c.Args...).Objects {

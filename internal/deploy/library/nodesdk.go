@@ -124,29 +124,29 @@ func nodeMethod(l *Library, c *eval.Call) eval.Results {
 	case m.name == "send":
 		return l.sendCommand(m)
 	case !isOwn || m.name == "" || own.helper != "" && own.helper != documentClient:
-		return l.guess(m)
+		return l.callUnlisted(m)
 	case m.name == "waitFor":
-		r.Form, r.parameters = Waiter, l.bound(c.State, own, c.Arg(1))
+		r.Form, r.parameters = Waiter, l.withClientParameters(c.State, own, c.Arg(1))
 		r.Name, _ = eval.TextOf(c.Arg(0))
 		r.API = own.api.Waiter(r.Name)
 	case m.name == "upload" && m.service == "s3":
-		r.Form, r.API, r.parameters = Helper, own.api.Operation("PutObject"), l.bound(c.State, own, c.Arg(0))
+		r.Form, r.API, r.parameters = Helper, own.api.Operation("PutObject"), l.withClientParameters(c.State, own, c.Arg(0))
 	default:
-		r.parameters = l.bound(c.State, own, c.Arg(0))
+		r.parameters = l.withClientParameters(c.State, own, c.Arg(0))
 		r.resolve(own, own.api.NodeMethod)
 	}
 	return l.awsCall(c, r)
 }
 
-// bound returns the input of a call, with the parameters that a client of SDK v2 adds to each.
-func (l *Library) bound(st *eval.State, own client, input eval.Value) eval.Value {
+// withClientParameters returns the input of a call, with the parameters that a client of SDK v2 adds to each.
+func (l *Library) withClientParameters(st *eval.State, own client, input eval.Value) eval.Value {
 	if eval.IsFunction(input) {
 		input = nil
 	}
 	if own.input == nil {
 		return input
 	}
-	return l.joined(st, own.input, input)
+	return l.mergedInput(st, own.input, input)
 }
 
 // resolve finds the operation that a method or a command stands for.

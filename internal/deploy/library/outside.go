@@ -17,11 +17,11 @@ var errorFamilies = [...][]string{
 	Foreign:    {},
 }
 
-// carried is what an outside call's result keeps of the origins of its arguments.
-const carried = origin.PhysicalID | origin.Property | origin.OldProperty | origin.Parameter | origin.Entry
+// carriedOrigins is what an outside call's result keeps of the origins of its arguments.
+const carriedOrigins = origin.PhysicalID | origin.Property | origin.OldProperty | origin.Parameter | origin.Entry
 
-// outside records an outside call, and gives its result or throws its failure.
-func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Results {
+// outsideCall records an outside call, and gives its result or throws its failure.
+func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.Results {
 	st := c.State
 	call.Span, call.From = c.Span, l.OriginsOf(st, args...)
 	call.ByID = call.From.Has(origin.PhysicalID) && !call.From.Has(origin.ResponseURL) || st.HasAssumed(matchedID)
@@ -35,7 +35,7 @@ func (l *Library) outside(c *eval.Call, call Call, args []eval.Value) eval.Resul
 	}
 	logged, target := l.Log.addCall(call), l.targetOf(st, call)
 	logged.addTarget(target)
-	isThwarted, emptiness := l.meet(st, logged, target)
+	isThwarted, emptiness := l.applyScenario(st, logged, target)
 	if isThwarted {
 		return l.failure(st, eval.CallFailed, logged)
 	}
@@ -66,7 +66,7 @@ func (l *Library) originsOfResult(st *eval.State, call Call) eval.Origins {
 	if call.Effect == Reads {
 		kind = origin.Lookup
 	}
-	from := l.Only(call.From, carried).Union(l.Origin(eval.Source{Kind: kind, Name: call.Name, Span: call.Span}))
+	from := l.Only(call.From, carriedOrigins).Union(l.Origin(eval.Source{Kind: kind, Name: call.Name, Span: call.Span}))
 	from = from.Union(l.contentOf(st, call))
 	if call.Operation.Is("cloudformation", "DescribeStacks") {
 		from = from.Union(l.Origin(eval.Source{Kind: origin.StackStatus, Name: "the stack's description"}))
@@ -85,7 +85,7 @@ func (l *Library) failure(st *eval.State, kind eval.FaultKind, call *Call) eval.
 
 func subprocess(l *Library, c *eval.Call) eval.Results {
 	call := Call{Name: c.Callee.Path, Channel: Subprocess, Effect: Runs}
-	return l.outside(c, call, c.Arguments())
+	return l.outsideCall(c, call, c.Arguments())
 }
 
 // deliverSubprocess is a subprocess whose outcome comes as an error result or to a callback.

@@ -14,9 +14,9 @@ func newPython() *platform {
 	computing := stdlib.SetOf("s3transfer urllib3 requests httpx aiohttp pycurl connection context")
 	functions := table{
 		"cfnresponse.send":                     sendResponse,
-		"context.get_remaining_time_in_millis": standard(stdlib.Draws(eval.Deadline)),
+		"context.get_remaining_time_in_millis": standard(stdlib.NewValueFrom(eval.Deadline)),
 		python.MayFail:                         mayRefuse,
-		"getattr":                              stdlib.Splitting(getAttribute),
+		"getattr":                              stdlib.SplitFirstArg(getAttribute),
 	}.
 		With("", "urllib.parse.urlparse urllib.parse.urlsplit urlparse.urlparse", parseURL).
 		With("subprocess.", "check_call check_output", orCurl(subprocess)).

@@ -120,7 +120,7 @@ func finishRequest(l *Library, c *eval.Call) eval.Results {
 
 func callVendoredRequests(l *Library, c *eval.Call) eval.Results {
 	if !l.Function.Layered {
-		l.problem(c.Span, "botocore.vendored.requests is an empty stub in every current runtime")
+		l.noteProblem(c.Span, "botocore.vendored.requests is an empty stub in every current runtime")
 	}
 	if b := l.platform.functions["requests"+strings.TrimPrefix(c.Callee.Path, vendoredRequests)]; b != nil {
 		return b(l, c)

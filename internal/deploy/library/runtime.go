@@ -28,7 +28,7 @@ func (l *Library) setting() eval.Value { return l.Given(origin.Setting, "the fun
 
 func (l *Library) invocationID() eval.Value { return l.Given(origin.RequestID, "Lambda's request id") }
 
-func (l *Library) problem(span source.Span, message string) {
+func (l *Library) noteProblem(span source.Span, message string) {
 	l.Log.Problems = append(l.Log.Problems, source.Label{Span: span, Message: message})
 }
 

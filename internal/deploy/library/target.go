@@ -140,14 +140,14 @@ func (c *Call) addTarget(t Target) {
 // with: absent for one that needs or lists it, and there already for one that makes it once.
 type Scenario func(Target, Effect) bool
 
-// meet applies the scenario to a call. It reports whether the call fails, and else returns an
+// applyScenario applies the scenario to a call. It reports whether the call fails, and else returns an
 // origin for its result if that lists nothing.
-func (l *Library) meet(st *eval.State, call *Call, t Target) (fails bool, result eval.Origins) {
+func (l *Library) applyScenario(st *eval.State, call *Call, t Target) (fails bool, result eval.Origins) {
 	if l.Function.Scenario == nil || t.Kind == nil || !l.Function.Scenario(t, call.Effect) {
 		return false, result
 	}
 	if !st.Is(Impossible | Responded) {
-		l.Log.Thwarted = call
+		l.Log.BlockedCall = call
 	}
 	if t.Role == target.Lists {
 		return false, l.Origin(eval.Source{Kind: origin.EmptyListing, Name: call.Name})

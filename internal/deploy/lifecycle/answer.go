@@ -42,7 +42,7 @@ type Keys struct {
 // Lacks reports whether a key is certainly not there.
 func (k Keys) Lacks(name string) bool { return !k.Open && !slices.Contains(k.Names, name) }
 
-// IsUnforced reports whether the handler gives the answer although no call fails.
-func (a *Answer) IsUnforced() bool {
-	return a.Fault == nil || a.Fault.IsOwn() && !a.Fault.Follows
+// NeedsNoFailedCall reports whether the handler gives the answer although no call fails.
+func (a *Answer) NeedsNoFailedCall() bool {
+	return a.Fault == nil || a.Fault.IsOwn() && !a.Fault.AfterFault
 }

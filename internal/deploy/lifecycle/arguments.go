@@ -133,8 +133,8 @@ func (d *argumentDescriber) member(field eval.Field, shape api.Shape) model.Fiel
 	return model.Field{Name: field.Name, Value: value}
 }
 
-// spell remembers how the template writes an unknown value, by which a call's target can be told.
-func (r *run) spell(u *eval.Unknown, text string) *eval.Unknown {
+// noteSpelling remembers how the template writes an unknown value, by which a call's target can be told.
+func (r *run) noteSpelling(u *eval.Unknown, text string) *eval.Unknown {
 	if r.spellings == nil {
 		r.spellings = map[*eval.Unknown]string{}
 	}

@@ -59,10 +59,10 @@ func (l *Lifecycle) IfDenied(request *Request, call *Call) Denial {
 
 func (r *run) newDenials() *denials {
 	// The run itself is not kept, as it holds the evaluator's heap.
-	evaluator, isComplete, function := r.Evaluator, r.isComplete, r.life.Function
+	evaluator, isComplete, function := r.Evaluator, r.isCompletionHandler, r.life.Function
 	resource, provider := r.subject.Resource, r.subject.Provider
 	return &denials{known: map[callSite]map[string]Denial{}, newRun: func() *run {
-		return &run{Evaluator: evaluator, subject: &Subject{Resource: resource, Provider: provider}, isComplete: isComplete, life: newLifecycle(function)}
+		return &run{Evaluator: evaluator, subject: &Subject{Resource: resource, Provider: provider}, isCompletionHandler: isComplete, life: newLifecycle(function)}
 	}}
 }
 

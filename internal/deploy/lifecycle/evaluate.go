@@ -63,10 +63,10 @@ func EvaluateAll(ctx context.Context, store *source.Store, resources []*model.Re
 		})
 	}
 	_ = group.Wait() // an interruption is already noted on each subject
-	return subjects, distinct(failures)
+	return subjects, distinctErrors(failures)
 }
 
-func distinct(failures []*source.Error) []*source.Error {
+func distinctErrors(failures []*source.Error) []*source.Error {
 	var errs []*source.Error
 	seen := map[source.Error]bool{}
 	for _, failure := range failures {
@@ -120,14 +120,14 @@ func (e *Evaluator) evaluate(ctx context.Context, s *Subject, function *model.Fu
 		s.Unseen = function.Code.Unseen
 		return nil, nil
 	}
-	r := &run{Evaluator: e, subject: s, isComplete: isComplete, life: newLifecycle(function)}
+	r := &run{Evaluator: e, subject: s, isCompletionHandler: isComplete, life: newLifecycle(function)}
 	err := r.evaluate(ctx)
 	if err == nil {
-		r.playSequences(ctx)
+		r.rerunRequests(ctx)
 		r.life.denials = r.newDenials()
 		return r.life, nil
 	}
-	s.Unseen = r.explain(err)
+	s.Unseen = r.whyUnseen(err)
 	if errors.Is(err, syntax.ErrNoParser) {
 		return nil, source.ErrorAt(function.Code.Span.Or(function.Span), err.Error())
 	}
@@ -139,8 +139,8 @@ func interrupted() *model.Unseen {
 	return &model.Unseen{Reason: "the run was interrupted", Remedy: "run crlint again"}
 }
 
-// explain says why an error leaves the handler unanalysed.
-func (r *run) explain(err error) *model.Unseen {
+// whyUnseen says why an error leaves the handler unanalysed.
+func (r *run) whyUnseen(err error) *model.Unseen {
 	if known, ok := errors.AsType[*unseenError](err); ok {
 		return &known.Unseen
 	}

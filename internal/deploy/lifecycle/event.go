@@ -29,7 +29,7 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		{Name: "ResourceType", Value: resourceType},
 		{Name: "ResourceProperties", Value: r.properties(st, resource.Properties)},
 	}
-	if requestType != "Create" || r.isComplete {
+	if requestType != "Create" || r.isCompletionHandler {
 		fields = append(fields, eval.Field{Name: "PhysicalResourceId", Value: r.idInRequest()})
 	}
 	if requestType == "Update" {
@@ -38,7 +38,7 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		fields = append(fields, eval.Field{Name: "OldResourceProperties", Value: r.lib.New(st, eval.Object{Fields: append(r.oldSecrets(), token), Extra: old})})
 	}
 	event := eval.Object{Fields: fields}
-	if r.isComplete {
+	if r.isCompletionHandler {
 		event.Extra = r.lib.Data(r.onEventResult())
 	}
 	if r.subject.Provider.Kind != model.Topic {

@@ -60,7 +60,7 @@ func (r *run) addFrameworkAnswers(request *Request, end eval.Result) {
 
 // decideCompletion parts the paths of an isComplete handler by the value that it returns for IsComplete.
 func (r *run) decideCompletion(st *eval.State, isComplete eval.Value) []*eval.State {
-	if !r.isComplete {
+	if !r.isCompletionHandler {
 		return []*eval.State{st}
 	}
 	var paths []*eval.State
@@ -73,7 +73,7 @@ func (r *run) decideCompletion(st *eval.State, isComplete eval.Value) []*eval.St
 // refusal returns why the framework is certain to answer FAILED in place of a handler's result.
 func (r *run) refusal(request *Request, answer *Answer) (library.Flaw, bool) {
 	switch {
-	case r.isComplete:
+	case r.isCompletionHandler:
 		return library.Flaw{Kind: library.PrematureData}, answer.Completes == Never && len(answer.Data.Names) > 0
 	case request == r.life.Delete:
 		return library.Flaw{Kind: library.ChangedID, Found: answer.ID.String()}, r.differsFromCreated(answer.ID)

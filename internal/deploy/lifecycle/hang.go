@@ -41,7 +41,7 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 		hang.Span, hang.Swallowed = hang.Fault.Span.Or(hang.Span), end.Exit == eval.Normal && wasCaught(steps)
 		isPlainMistake := (hang.Fault.Kind == eval.UndefinedName || hang.Fault.Kind == eval.MissingInput) && !st.Is(library.EmptyInput)
 		isUnavoidable := hang.Fault.IsOwn() && !slices.ContainsFunc(ends, mayAnswer)
-		hang.Certain = !hang.Fault.Follows && (isPlainMistake || isUnavoidable)
+		hang.Certain = !hang.Fault.AfterFault && (isPlainMistake || isUnavoidable)
 		if !isConvincing(hang, end) {
 			return
 		}
@@ -67,7 +67,7 @@ func isConvincing(hang *Hang, end eval.Result) bool {
 		return true
 	case fault.Kind == eval.ForeignFailed:
 		return hang.Swallowed
-	case fault.Kind == eval.Crashed && !fault.Follows:
+	case fault.Kind == eval.Crashed && !fault.AfterFault:
 		return false
 	}
 	return !end.State.Is(library.EmptyInput)

@@ -36,8 +36,8 @@ type Lifecycle struct {
 	Import, Create, Update, Delete *Request
 	// UpdateDiffers is set if Update runs other code than Create does.
 	UpdateDiffers bool
-	// Watched holds the properties that Update compares with their old values.
-	Watched Sources
+	// ComparedWithOld holds the properties that Update compares with their old values.
+	ComparedWithOld Sources
 	// ResultKeysRead are the keys of onEvent's result that an isComplete handler reads.
 	ResultKeysRead []string
 
@@ -97,11 +97,11 @@ type Request struct {
 
 	// FailsWhateverIsSet is set if every answer is FAILED, and would be with any other properties and variables.
 	FailsWhateverIsSet bool
-	// Sequel is the same request as it goes after a Create, where that bears on one of its calls: an
+	// AfterCreate is the same request as it goes after a Create, where that bears on one of its calls: an
 	// Update that keeps the names of a successful one, or the Delete that rolls back a failed one.
-	Sequel *Request
-	// Thwarted is, in a Sequel, the last call that fails or finds nothing because of that Create.
-	Thwarted *Call
+	AfterCreate *Request
+	// BlockedCall is, in an AfterCreate, the last call that fails or finds nothing because of that Create.
+	BlockedCall *Call
 }
 
 // An Extent says how much of a request was followed.

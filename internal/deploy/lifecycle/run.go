@@ -20,10 +20,10 @@ import (
 // A run is the evaluation of one handler for one resource.
 type run struct {
 	*Evaluator
-	subject    *Subject
-	isComplete bool
-	life       *Lifecycle
-	again      rerun // the zero value in the first run
+	subject             *Subject
+	isCompletionHandler bool
+	life                *Lifecycle
+	again               rerun // the zero value in the first run
 
 	runtime   aws.Runtime
 	lib       *library.Library
@@ -91,7 +91,7 @@ func (r *run) serveAll(code program) error {
 		return errors.Join(err, r.unreadable)
 	}
 	r.summarize(r.life.Import, started)
-	ready := r.ready(started)
+	ready := r.readyState(started)
 	if ready.State == nil {
 		return r.whyNotLoaded()
 	}
@@ -115,17 +115,17 @@ func (r *run) serveAll(code program) error {
 			visitedByCreate = r.lib.Visited
 		case r.life.Update:
 			r.life.UpdateDiffers = !maps.Equal(visitedByCreate, r.lib.Visited)
-			r.life.Watched = r.lib.Sources(r.lib.Log.ComparedWithOld)
+			r.life.ComparedWithOld = r.lib.Sources(r.lib.Log.ComparedWithOld)
 		}
 	}
-	if r.isComplete {
+	if r.isCompletionHandler {
 		r.life.ResultKeysRead = r.resultKeysRead(ready.Value)
 	}
 	return r.unreadable
 }
 
-// ready returns the one state in which requests arrive: that of the imports that went well.
-func (r *run) ready(started eval.Results) eval.Result {
+// readyState returns the one state in which requests arrive: that of the imports that went well.
+func (r *run) readyState(started eval.Results) eval.Result {
 	started = slices.DeleteFunc(started, func(end eval.Result) bool { return end.Exit != eval.Normal })
 	if hasNoFault := func(end eval.Result) bool { return !end.State.Faulted() }; slices.ContainsFunc(started, hasNoFault) {
 		started = slices.DeleteFunc(started, func(end eval.Result) bool { return !hasNoFault(end) })

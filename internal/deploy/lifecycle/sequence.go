@@ -22,7 +22,7 @@ type rerun struct {
 func (r *run) rerun(ctx context.Context, resource *model.Resource, function *model.Function, again rerun) *Request {
 	other := &run{
 		Evaluator: r.Evaluator, subject: &Subject{Resource: resource, Provider: r.subject.Provider},
-		isComplete: r.isComplete, life: newLifecycle(function), again: again,
+		isCompletionHandler: r.isCompletionHandler, life: newLifecycle(function), again: again,
 	}
 	if other.evaluate(ctx) != nil {
 		return nil
@@ -31,28 +31,28 @@ func (r *run) rerun(ctx context.Context, resource *model.Resource, function *mod
 	return requests[slices.IndexFunc(requests, func(request *Request) bool { return request.Type == again.requestType })]
 }
 
-// playSequences evaluates the requests whose outcome depends on what an earlier one did.
-func (r *run) playSequences(ctx context.Context) {
+// rerunRequests evaluates the requests whose outcome depends on what an earlier one did.
+func (r *run) rerunRequests(ctx context.Context) {
 	life, resource := r.life, r.subject.Resource
 	for _, request := range life.Requests() {
 		if len(request.Answers) > 0 && len(request.Successes()) == 0 && !request.IsOpenEnded() {
 			request.FailsWhateverIsSet = r.failsWhateverIsSet(ctx, request)
 		}
 	}
-	if r.isComplete {
+	if r.isCompletionHandler {
 		return
 	}
 	made := r.madeByCreate()
-	if taken := isTaken(made); life.Update.meets(taken) {
-		life.Update.Sequel = r.rerun(ctx, resource, life.Function, rerun{"Update", taken, ""})
+	if taken := isTaken(made); life.Update.isAffectedBy(taken) {
+		life.Update.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{"Update", taken, ""})
 	}
 	failures := slices.DeleteFunc(slices.Clone(life.Create.Answers), func(a *Answer) bool { return a.Status != library.Failed })
 	if len(failures) == 0 || r.subject.Provider.Kind.AnswersForHandler() {
 		return
 	}
 	namesNothing := slices.ContainsFunc(failures, func(a *Answer) bool { return isPlaceholder(a.ID, life.Create.Successes()) })
-	if absent := isAbsent(made, namesNothing); life.Delete.meets(absent) {
-		life.Delete.Sequel = r.rerun(ctx, resource, life.Function, rerun{"Delete", absent, idOfFailure(failures)})
+	if absent := isAbsent(made, namesNothing); life.Delete.isAffectedBy(absent) {
+		life.Delete.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{"Delete", absent, idOfFailure(failures)})
 	}
 }
 
@@ -64,8 +64,8 @@ func (r *run) failsWhateverIsSet(ctx context.Context, request *Request) bool {
 	return tried != nil && len(tried.Successes()) == 0 && !tried.IsOpenEnded()
 }
 
-// meets reports whether a scenario bears on any call of the request.
-func (r *Request) meets(scenario library.Scenario) bool {
+// isAffectedBy reports whether a scenario bears on any call of the request.
+func (r *Request) isAffectedBy(scenario library.Scenario) bool {
 	return slices.ContainsFunc(r.Calls, func(call *Call) bool {
 		return slices.ContainsFunc(call.Targets, func(t library.Target) bool { return scenario(t, call.Effect) })
 	})

@@ -21,8 +21,8 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 	for _, logged := range log.Calls {
 		call := &Call{Call: logged, Sources: r.lib.Sources(logged.From), Arguments: r.arguments(logged.Operation)}
 		request.Calls = append(request.Calls, call)
-		if logged == log.Thwarted {
-			request.Thwarted = call
+		if logged == log.BlockedCall {
+			request.BlockedCall = call
 		}
 		if slices.Contains(log.HandOffs, logged) {
 			request.HandOffs = append(request.HandOffs, call)
@@ -118,7 +118,7 @@ func (r *run) addAnswer(request *Request, answers []*Answer, answer *Answer, st 
 func (a *Answer) isLike(b *Answer) bool {
 	return a.Span == b.Span && a.Status == b.Status && a.ID.Text == b.ID.Text && a.ID.Echoed == b.ID.Echoed &&
 		a.AfterFault == b.AfterFault && a.Doubtful == b.Doubtful && a.ReportsFailure == b.ReportsFailure &&
-		a.IsUnforced() == b.IsUnforced() && a.Overslept == b.Overslept && a.Completes == b.Completes && a.Body.isLike(b.Body) &&
+		a.NeedsNoFailedCall() == b.NeedsNoFailedCall() && a.Overslept == b.Overslept && a.Completes == b.Completes && a.Body.isLike(b.Body) &&
 		a.Data.Open == b.Data.Open && slices.Equal(a.Data.Names, b.Data.Names) && slices.Equal(a.Result.Names, b.Result.Names) &&
 		slices.Equal(a.ID.Sources, b.ID.Sources) && slices.Equal(a.Sources, b.Sources)
 }

@@ -46,7 +46,7 @@ func (r *run) value(st *eval.State, v model.Value, property string, from eval.Or
 		scalar := &eval.Scalar{Kind: eval.StringKind, Text: v.Text, From: from}
 		isBool := strings.EqualFold(v.Text, "true") || strings.EqualFold(v.Text, "false")
 		if _, err := strconv.ParseFloat(v.Text, 64); property != "" && (isBool || err == nil) {
-			scalar.Tag = r.lib.Watch(library.Stringified{Property: property, Span: v.Span, IsBool: isBool})
+			scalar.Tag = r.lib.TagStringified(library.Stringified{Property: property, Span: v.Span, IsBool: isBool})
 		}
 		return scalar
 	}
@@ -71,11 +71,11 @@ func (r *run) unknownValue(v model.Value, property string, from eval.Origins) ev
 	isParameter := len(v.Refs) == 1 && v.Refs[0].Kind == model.Parameter && v.Text == "${"+v.Refs[0].Name+"}"
 	switch {
 	case isParameter && property != "":
-		u.Tag = r.lib.Watch(library.Stringified{Property: property, Span: v.Span})
+		u.Tag = r.lib.TagStringified(library.Stringified{Property: property, Span: v.Span})
 	case !isParameter && v.Text != "":
 		u.Traits, u.Text = u.Traits|eval.Truthy, v.Text
 	}
-	return r.spell(r.lib.Unknown(u), v.Pattern())
+	return r.noteSpelling(r.lib.Unknown(u), v.Pattern())
 }
 
 // choice converts a Choice; those on one condition stay in step.
@@ -119,7 +119,7 @@ func (r *run) placeholder(text string) eval.Value {
 	if u.Text != eval.Gap {
 		u.Traits |= eval.Truthy
 	}
-	return r.spell(r.lib.Derive(nil, text, u), spelling)
+	return r.noteSpelling(r.lib.Derive(nil, text, u), spelling)
 }
 
 func isLiteral(v model.Value) bool {

@@ -22,7 +22,7 @@ func (p *planner) pairAlone() {
 	}
 	seen := map[*template.Template]bool{}
 	for _, nested := range slices.Clone(p.after.all) {
-		old := p.stacks[nested]
+		old := p.otherStack[nested]
 		if old == nil || nested.Parent.In == nil || seen[nested.Template] || rootOf(nested).DeployedName() != "" {
 			continue
 		}

@@ -97,7 +97,7 @@ type Version struct {
 	Subjects  []*lifecycle.Subject // at least one
 	StackName string               // with the nested stacks that lead to it
 
-	facts
+	comparedParts
 }
 
 // A Change is what a deployment does to one custom resource.

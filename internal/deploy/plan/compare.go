@@ -52,12 +52,12 @@ func (p *planner) compareAnew(before, after *expression) Difference {
 		}
 		return changed
 	}
-	d := p.compareTexts(pieces(before, false), pieces(after, false))
+	d := p.compareTexts(flattenText(before, false), flattenText(after, false))
 	if d.Certainty == No {
 		return d
 	}
 	// Two spellings can name one thing, and a replacement can keep its name.
-	if spelled := p.compareTexts(pieces(before, true), pieces(after, true)); spelled.Certainty != May && spelled.Certainty != d.Certainty {
+	if spelled := p.compareTexts(flattenText(before, true), flattenText(after, true)); spelled.Certainty != May && spelled.Certainty != d.Certainty {
 		return spelled
 	}
 	return d

@@ -17,8 +17,8 @@ type editKey struct {
 	beforeIn, afterIn *template.Instance
 }
 
-// edit says what changes in the user's handlers behind a resource.
-func (p *planner) edit(before, after *Version) (worst Reason) {
+// handlerEdit says what changes in the user's handlers behind a resource.
+func (p *planner) handlerEdit(before, after *Version) (worst Reason) {
 	if after.Library {
 		return worst
 	}
@@ -26,7 +26,7 @@ func (p *planner) edit(before, after *Version) (worst Reason) {
 		old := before.Providers[i]
 		for _, pair := range [][2]*model.Function{{old.Handler, provider.Handler}, {old.IsComplete, provider.IsComplete}} {
 			if pair[0] != nil && pair[1] != nil && !provider.Library {
-				worst = worst.or(p.editOf(pair[0], pair[1], before.at.In, after.at.In))
+				worst = worst.or(p.functionEdit(pair[0], pair[1], before.at.In, after.at.In))
 			}
 		}
 	}
@@ -40,16 +40,16 @@ func (r Reason) or(other Reason) Reason {
 	return r
 }
 
-// editOf says whether a function's code or environment changes.
-func (p *planner) editOf(before, after *model.Function, beforeIn, afterIn *template.Instance) Reason {
+// functionEdit says whether a function's code or environment changes.
+func (p *planner) functionEdit(before, after *model.Function, beforeIn, afterIn *template.Instance) Reason {
 	key := editKey{before, after, beforeIn, afterIn}
 	edit, known := p.edits[key]
 	if !known {
 		p.edits[key] = edit // the environment can refer to a resource that the function serves
 		a, b := p.before.deployment(before, beforeIn), p.after.deployment(after, afterIn)
-		edit = p.code(before, after, a, b).
+		edit = p.codeEdit(before, after, a, b).
 			or(Reason{p.compare(fromValue(before.Handler, a.In), fromValue(after.Handler, b.In)), "the Handler setting", after.Handler.Span}).
-			or(p.environment(before, after, beforeIn, afterIn, false)).
+			or(p.environmentEdit(before, after, beforeIn, afterIn, false)).
 			or(Reason{p.compare(setting(a, "Layers"), setting(b, "Layers")).atMost(May), codeName + " in a layer", after.Span})
 		edit.Span = edit.Span.Or(after.Span)
 		p.edits[key] = edit
@@ -64,8 +64,8 @@ func setting(function template.Deployed, name string) *expression {
 	return function.Settings().Get(name)
 }
 
-// environment compares the variables of two functions; with shared, only those that both have.
-func (p *planner) environment(before, after *model.Function, beforeIn, afterIn *template.Instance, shared bool) (worst Reason) {
+// environmentEdit compares the variables of two functions; with shared, only those that both have.
+func (p *planner) environmentEdit(before, after *model.Function, beforeIn, afterIn *template.Instance, shared bool) (worst Reason) {
 	variables := func(s *side, function *model.Function, near *template.Instance) *expression {
 		if d := s.deployment(function, near); d.In != nil {
 			return setting(d, "Environment").Get("Variables")
@@ -82,10 +82,10 @@ func (p *planner) environment(before, after *model.Function, beforeIn, afterIn *
 	return worst
 }
 
-func (p *planner) code(before, after *model.Function, a, b template.Deployed) Reason {
+func (p *planner) codeEdit(before, after *model.Function, a, b template.Deployed) Reason {
 	old, current := p.before.program(before), p.after.program(after)
 	if len(old) == 0 || len(current) == 0 {
-		return p.location(after, a, b)
+		return p.locationEdit(after, a, b)
 	}
 	if at, differs := firstEdit(old, current); differs {
 		return Reason{changed, codeName, at.Or(after.Code.Span)}
@@ -99,13 +99,13 @@ func (p *planner) code(before, after *model.Function, a, b template.Deployed) Re
 	}
 	if before.Code.Dir == after.Code.Dir {
 		// Both sides lead to today's source, so only the key of what was built from it can tell.
-		return p.location(after, a, b)
+		return p.locationEdit(after, a, b)
 	}
-	return p.resources(before, after, current)
+	return p.packageEdit(before, after, current)
 }
 
-// location says whether code that cannot be compared is fetched from somewhere else.
-func (p *planner) location(function *model.Function, a, b template.Deployed) Reason {
+// locationEdit says whether code that cannot be compared is fetched from somewhere else.
+func (p *planner) locationEdit(function *model.Function, a, b template.Deployed) Reason {
 	place := func(d template.Deployed) *expression {
 		code := setting(d, "Code")
 		if code == nil {
@@ -129,26 +129,26 @@ func (p *planner) location(function *model.Function, a, b template.Deployed) Rea
 }
 
 // program returns the source of a function as far as it was read, or nothing.
-func (s *side) program(function *model.Function) []unit {
+func (s *side) program(function *model.Function) []codeFile {
 	if text := function.Code.Inline; text != nil {
-		return []unit{{text, inlineExtension(function)}}
+		return []codeFile{{text, inlineExtension(function)}}
 	}
-	var units []unit
+	var units []codeFile
 	for _, file := range s.files[function] {
-		units = append(units, unit{file.Text(), filepath.Ext(file.Path)})
+		units = append(units, codeFile{file.Text(), filepath.Ext(file.Path)})
 	}
 	return units
 }
 
 // firstEdit finds code that only one version has, and where it is if the new one has it.
-func firstEdit(before, after []unit) (at source.Span, differs bool) {
+func firstEdit(before, after []codeFile) (at source.Span, differs bool) {
 	before, after = slices.Clone(before), slices.Clone(after)
-	for _, isSame := range []func(a, b unit) bool{
-		func(a, b unit) bool { return a.Content == b.Content },
-		func(a, b unit) bool { _, differs := a.firstDifference(b); return !differs },
+	for _, isSame := range []func(a, b codeFile) bool{
+		func(a, b codeFile) bool { return a.Content == b.Content },
+		func(a, b codeFile) bool { _, differs := a.firstDifference(b); return !differs },
 	} {
-		after = slices.DeleteFunc(after, func(b unit) bool {
-			i := slices.IndexFunc(before, func(a unit) bool { return isSame(a, b) })
+		after = slices.DeleteFunc(after, func(b codeFile) bool {
+			i := slices.IndexFunc(before, func(a codeFile) bool { return isSame(a, b) })
 			if i >= 0 {
 				before = slices.Delete(before, i, i+1)
 			}

@@ -28,7 +28,7 @@ func (p *planner) followUpdate(c *Change) {
 			id.Certainty, id.Why = min(d.Certainty, c.Sends), d.Cause.Message
 		}
 		if churn != nil && churn.IsHarmful(s) && (c.Churn == nil || c.Churn.OnlyOnFailure) {
-			c.Churn = &Churn{Churn: churn, Subject: s, Certainty: min(d.Certainty, c.Sends), Moved: c.moved(s)}
+			c.Churn = &Churn{Churn: churn, Subject: s, Certainty: min(d.Certainty, c.Sends), Moved: c.movedTarget(s)}
 		}
 	}
 	if id.Certainty == No {
@@ -42,8 +42,8 @@ func (p *planner) followUpdate(c *Change) {
 		Event{Type: Delete, Certainty: id.Certainty, Why: "of the old id", Retained: c.New.RetainedOnReplace, Subjects: deleters})
 }
 
-// flow says whether a property that changes is among some sources, and which.
-func (c *Change) flow(sources lifecycle.Sources) (certainty Certainty, property string) {
+// changedSource says whether a property that changes is among some sources, and which.
+func (c *Change) changedSource(sources lifecycle.Sources) (certainty Certainty, property string) {
 	for _, s := range sources {
 		if s.Kind == origin.Property && c.property(s.Name) > certainty {
 			certainty, property = c.property(s.Name), s.Name
@@ -57,7 +57,7 @@ func (c *Change) handlerID(before, after *lifecycle.Subject) (Difference, *hazar
 	d, kept := same, false
 	var decisive *lifecycle.Answer
 	for _, answer := range after.Life.Update.Successes() {
-		certainty, _ := c.flow(answer.ID.Sources)
+		certainty, _ := c.changedSource(answer.ID.Sources)
 		switch sources := answer.ID.Sources; {
 		case sources.Has(origin.Volatile):
 			certainty = Will
@@ -111,8 +111,8 @@ func (c *Change) editedID(before, after *lifecycle.Subject) *hazard.Churn {
 // removes is named by properties that stay.
 func (c *Change) sameTarget(s *lifecycle.Subject, answer *lifecycle.Answer) *hazard.Churn {
 	damage := hazard.Damage(s.Life)
-	_, property := c.flow(answer.ID.Sources)
-	if len(damage) == 0 || property == "" || c.moved(s) != "" || slices.ContainsFunc(damage, func(call *lifecycle.Call) bool {
+	_, property := c.changedSource(answer.ID.Sources)
+	if len(damage) == 0 || property == "" || c.movedTarget(s) != "" || slices.ContainsFunc(damage, func(call *lifecycle.Call) bool {
 		return !call.Sources.Has(origin.Property) || call.Sources.Has(origin.PhysicalID|eval.Unread|origin.Lookup)
 	}) {
 		return nil
@@ -121,11 +121,11 @@ func (c *Change) sameTarget(s *lifecycle.Subject, answer *lifecycle.Answer) *haz
 	return &hazard.Churn{Cause: "made from " + property + ", which changes", Span: answer.Span, Steps: answer.Steps, Once: true, Damage: &label}
 }
 
-// moved returns a changed property that the destructive Delete acts on, or "".
-func (c *Change) moved(s *lifecycle.Subject) string {
+// movedTarget returns a changed property that the destructive Delete acts on, or "".
+func (c *Change) movedTarget(s *lifecycle.Subject) string {
 	if s.Life != nil {
 		for _, call := range hazard.Damage(s.Life) {
-			if _, property := c.flow(call.Sources); property != "" {
+			if _, property := c.changedSource(call.Sources); property != "" {
 				return property
 			}
 		}
@@ -182,7 +182,7 @@ func (c *Change) changesData() Certainty {
 		}
 		for _, answer := range s.Life.Update.Successes() {
 			sources := slices.DeleteFunc(slices.Clone(answer.Sources), func(s eval.Source) bool { return slices.Contains(answer.ID.Sources, s) })
-			flow, _ := c.flow(sources)
+			flow, _ := c.changedSource(sources)
 			isFresh := flow == Will && !sources.Has(origin.Lookup|origin.Creation|eval.Unread) || sources.Has(origin.Volatile)
 			if !isFresh || answer.Data.Open || len(answer.Data.Names) != 1 {
 				certainty = May

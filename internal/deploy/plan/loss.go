@@ -57,7 +57,7 @@ func (p *planner) callLoss(c *Change, deleter *lifecycle.Subject, call *lifecycl
 	loss := &Loss{Certainty: Will, Call: call.Label()}
 	for _, s := range sources {
 		switch {
-		case s.Kind == origin.LogicalID, s.Kind == origin.StackID && p.stacks[c.Old.at.In] != c.New.at.In:
+		case s.Kind == origin.LogicalID, s.Kind == origin.StackID && p.otherStack[c.Old.at.In] != c.New.at.In:
 			return nil
 		case s.Kind != origin.Property || slices.Contains(loss.Target, s.Name):
 		case p.compare(c.Old.settings.Get(s.Name), c.New.settings.Get(s.Name)).Certainty != No:
@@ -101,9 +101,9 @@ func (p *planner) managesAlike(c *Change, deleter *lifecycle.Subject, call *life
 			return removesAlike || isNamed && c.Old.Type.Text == c.New.Type.Text && onlyCreatesAlike
 		}
 		if !isNamed {
-			return removesAlike && p.editOf(old, s.Life.Function, c.Old.at.In, c.New.at.In).Certainty == No
+			return removesAlike && p.functionEdit(old, s.Life.Function, c.Old.at.In, c.New.at.In).Certainty == No
 		}
-		return (removesAlike || createsAlike(deleter, s)) && p.environment(old, s.Life.Function, c.Old.at.In, c.New.at.In, true).Certainty == No
+		return (removesAlike || createsAlike(deleter, s)) && p.environmentEdit(old, s.Life.Function, c.Old.at.In, c.New.at.In, true).Certainty == No
 	})
 }
 

@@ -32,7 +32,7 @@ func (p *planner) pairMoved() {
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.likeness, a.likeness) })
 	for _, c := range candidates {
-		if p.stacks[c.before] == nil && p.stacks[c.after] == nil {
+		if p.otherStack[c.before] == nil && p.otherStack[c.after] == nil {
 			p.pair(c.before, c.after)
 			p.Notices = append(p.Notices, &source.Error{Path: c.after.File.Path, Line: 1,
 				Message: "compared with " + paths.Rel(p.before.Dir, c.before.File.Path) + ", which it seems to have been moved from"})
@@ -50,7 +50,7 @@ type likeness struct {
 func (p *planner) movable(s *side) []likeness {
 	var all []likeness
 	for _, root := range s.roots {
-		if p.stacks[root] != nil || root.DeployedName() != "" {
+		if p.otherStack[root] != nil || root.DeployedName() != "" {
 			continue
 		}
 		l := likeness{root, map[string]bool{}, map[string]bool{}}

@@ -14,9 +14,9 @@ import (
 // maxPackageFiles bounds the search of one package for data files.
 const maxPackageFiles = 10_000
 
-// resources compares what two packages hold besides the handler's source: the data files that it
+// packageEdit compares what two packages hold besides the handler's source: the data files that it
 // names, and the lists of its dependencies. Other files may belong to other functions.
-func (p *planner) resources(before, after *model.Function, program []unit) (worst Reason) {
+func (p *planner) packageEdit(before, after *model.Function, program []codeFile) (worst Reason) {
 	if before.Code.Dir == "" {
 		return worst
 	}
@@ -27,7 +27,7 @@ func (p *planner) resources(before, after *model.Function, program []unit) (wors
 		switch {
 		case slices.Contains([]string{"requirements.txt", "package.json", "go.mod"}, name):
 			reason.Difference, reason.Name = because(May, after.Code.Span, name+" changes"), "a dependency"
-		case !slices.ContainsFunc(program, func(u unit) bool { return mentions(u.Content, name) }):
+		case !slices.ContainsFunc(program, func(u codeFile) bool { return mentions(u.Content, name) }):
 			continue
 		}
 		if reason.Certainty > worst.Certainty && content(p.before.Store, old[name]) != content(p.after.Store, current[name]) {

@@ -25,18 +25,18 @@ type planner struct {
 	before, after *side
 	evaluator     *lifecycle.Evaluator // of the new version
 
-	stacks   map[*template.Instance]*template.Instance // the other version of each, both ways
-	oneSided map[*template.Instance]bool               // nested stacks whose other version is out of view
-	compared map[[2]*expression]Difference
-	updates  map[*Version]*Change // by the new version; nil if nothing changes
-	edits    map[editKey]Reason
+	otherStack map[*template.Instance]*template.Instance // the other version of each, both ways
+	oneSided   map[*template.Instance]bool               // nested stacks whose other version is out of view
+	compared   map[[2]*expression]Difference
+	updates    map[*Version]*Change // by the new version; nil if nothing changes
+	edits      map[editKey]Reason
 }
 
 // Compare plans the deployment of one version over another.
 func Compare(ctx context.Context, before, after Side) *Plan {
 	p := &planner{
 		ctx: ctx, before: newSide(before), after: newSide(after), evaluator: lifecycle.NewEvaluator(after.Store),
-		stacks: map[*template.Instance]*template.Instance{}, oneSided: map[*template.Instance]bool{},
+		otherStack: map[*template.Instance]*template.Instance{}, oneSided: map[*template.Instance]bool{},
 		compared: map[[2]*expression]Difference{}, updates: map[*Version]*Change{}, edits: map[editKey]Reason{},
 	}
 	p.pairStacks()
@@ -89,7 +89,7 @@ func (p *planner) isComparable(v *Version) bool {
 	if slices.ContainsFunc(lineage(v.at), func(d template.Deployed) bool { return p.oneSided[d.In] }) {
 		return false
 	}
-	return !p.before.Damaged && !p.after.Damaged || p.stacks[v.at.In] != nil
+	return !p.before.Damaged && !p.after.Damaged || p.otherStack[v.at.In] != nil
 }
 
 func isUnseen(v *Version) bool {
@@ -122,7 +122,7 @@ func (v *Version) existence() (Certainty, string) {
 func (p *planner) addition(v *Version) *Change {
 	event := Event{Type: Create, Subjects: v.Subjects}
 	event.Certainty, event.Why = v.existence()
-	if event.Why == "" && !v.isInSource() && p.stacks[v.at.In] == nil {
+	if event.Why == "" && !v.isInSource() && p.otherStack[v.at.In] == nil {
 		event.Why = "its stack is new"
 	}
 	return &Change{Kind: Added, New: v, Events: []Event{event}}

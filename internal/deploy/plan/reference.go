@@ -15,7 +15,7 @@ const (
 
 // counterpart returns the resource with the same logical id in the other version of its stack.
 func (p *planner) counterpart(d template.Deployed) (template.Deployed, bool) {
-	other := p.stacks[d.In]
+	other := p.otherStack[d.In]
 	if other == nil || other.Resource(d.ID) == nil {
 		return template.Deployed{}, false
 	}

@@ -14,7 +14,7 @@ import (
 func (p *planner) remove(v *Version, additions []*Change) {
 	event := Event{Type: Delete, Subjects: p.deleters(v), Retained: p.isRetained(v)}
 	event.Certainty, event.Why = v.existence()
-	if !v.isInSource() && p.stacks[rootOf(v.at.In)] == nil {
+	if !v.isInSource() && p.otherStack[rootOf(v.at.In)] == nil {
 		event.Certainty, event.Why = May, "its template is gone, which deletes nothing until the stack is deleted"
 	}
 	var successor *Change
@@ -52,7 +52,7 @@ func (p *planner) isRetained(v *Version) bool {
 	return v.RetainedOnDelete || slices.ContainsFunc(lineage(v.at), func(d template.Deployed) bool {
 		_, kept := p.counterpart(d)
 		policy := d.Policy("DeletionPolicy")
-		return !kept && p.stacks[d.In] != nil && policy.Is(template.Literal) && strings.HasPrefix(policy.Text, "Retain")
+		return !kept && p.otherStack[d.In] != nil && policy.Is(template.Literal) && strings.HasPrefix(policy.Text, "Retain")
 	})
 }
 
@@ -60,7 +60,7 @@ func (p *planner) deployTogether(before, after *Version) bool {
 	if before.isInSource() || after.isInSource() {
 		return before.at.In == after.at.In && before.StackName == after.StackName
 	}
-	return p.stacks[rootOf(before.at.In)] == rootOf(after.at.In)
+	return p.otherStack[rootOf(before.at.In)] == rootOf(after.at.In)
 }
 
 // deleters returns the handlers that get a removed resource's Delete. It comes in the clean-up,
@@ -72,7 +72,7 @@ func (p *planner) deleters(v *Version) []*lifecycle.Subject {
 			continue
 		}
 		function, in := p.survivor(s.Provider.Handler, v)
-		if function == nil || p.editOf(s.Provider.Handler, function, v.at.In, in).Certainty == No {
+		if function == nil || p.functionEdit(s.Provider.Handler, function, v.at.In, in).Certainty == No {
 			continue
 		}
 		provider := *s.Provider
@@ -111,5 +111,5 @@ func (p *planner) isCopy(before, after *Version) bool {
 	if before.Type.Text != after.Type.Text || len(p.changedProperties(before, after, Reason{})) > 0 {
 		return false
 	}
-	return p.refusal(before, after).Certainty == No || before.Subjects[0].Life != nil && p.edit(before, after).Certainty == No
+	return p.refusal(before, after).Certainty == No || before.Subjects[0].Life != nil && p.handlerEdit(before, after).Certainty == No
 }

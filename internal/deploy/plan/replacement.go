@@ -79,7 +79,7 @@ func (p *planner) followsProperties(before, after template.Deployed, attribute s
 	case after.Type == typeSAMFunction && strings.HasPrefix(attribute, "Alias"):
 		return property("AutoPublishAlias")
 	case after.Type == typeSAMFunction && strings.HasPrefix(attribute, "Version") && len(before.Functions()) > 0:
-		edit := p.editOf(before.Functions()[0], after.Functions()[0], before.In, after.In)
+		edit := p.functionEdit(before.Functions()[0], after.Functions()[0], before.In, after.In)
 		return because(edit.Certainty, after.Span, "SAM publishes a new version of "+after.ID).or(property("AutoPublishCodeSha256"))
 	case attribute != "" && before.Settings().Is(template.Map) && before.Settings().Get(attribute) != nil:
 		return property(attribute) // such as the Value of a Systems Manager parameter

@@ -27,8 +27,8 @@ type Side struct {
 	Damaged bool
 }
 
-// facts are what a resource is compared by.
-type facts struct {
+// comparedParts are what a resource is compared by.
+type comparedParts struct {
 	at       template.Deployed // zero for CDK source
 	settings *expression       // its properties, with the token and the timeout
 	isAlone  bool              // it is deployed only if a nested template is deployed by itself too
@@ -36,7 +36,7 @@ type facts struct {
 }
 
 // isInSource reports whether the resource was read from CDK source, so that no template holds it.
-func (f facts) isInSource() bool { return f.at.In == nil }
+func (f comparedParts) isInSource() bool { return f.at.In == nil }
 
 // A side is a Side with its indexes.
 type side struct {

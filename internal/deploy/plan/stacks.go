@@ -32,7 +32,7 @@ func (p *planner) pairStacks() {
 			}
 		}
 	}
-	if len(p.before.roots) == 1 && len(p.after.roots) == 1 && p.stacks[p.before.roots[0]] == nil {
+	if len(p.before.roots) == 1 && len(p.after.roots) == 1 && p.otherStack[p.before.roots[0]] == nil {
 		p.pair(p.before.roots[0], p.after.roots[0])
 	}
 	p.pairMoved()
@@ -41,7 +41,7 @@ func (p *planner) pairStacks() {
 func (p *planner) unpaired(s *side, key func(string, *template.Instance) string) map[string][]*template.Instance {
 	groups := map[string][]*template.Instance{}
 	for _, root := range s.roots {
-		if p.stacks[root] == nil {
+		if p.otherStack[root] == nil {
 			name := key(paths.Rel(s.Dir, root.File.Path), root)
 			groups[name] = append(groups[name], root)
 		}
@@ -51,7 +51,7 @@ func (p *planner) unpaired(s *side, key func(string, *template.Instance) string)
 
 // pair records two versions of a stack, and of the stacks that they nest under one logical id.
 func (p *planner) pair(before, after *template.Instance) {
-	p.stacks[before], p.stacks[after] = after, before
+	p.otherStack[before], p.otherStack[after] = after, before
 	for _, r := range before.Resources() {
 		old := template.Deployed{In: before, Resource: r}
 		current, kept := p.counterpart(old)

@@ -13,8 +13,8 @@ type text struct {
 	values   []*expression
 }
 
-// pieces flattens a string. With spell, the name or ARN of a resource is written out where it is known.
-func pieces(e *expression, spell bool) text {
+// flattenText flattens a string. With spell, the name or ARN of a resource is written out where it is known.
+func flattenText(e *expression, spell bool) text {
 	var t text
 	var literal strings.Builder
 	var add func(e *expression, spell bool)

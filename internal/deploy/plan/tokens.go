@@ -13,8 +13,8 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// A unit is one file of a handler, or its inline code.
-type unit struct {
+// A codeFile is one file of a handler, or its inline code.
+type codeFile struct {
 	*source.Text
 	extension string
 }
@@ -53,7 +53,7 @@ func inlineExtension(function *model.Function) string {
 }
 
 // firstDifference returns where a later version first departs from the unit. Comments and layout do not count.
-func (u unit) firstDifference(later unit) (source.Span, bool) {
+func (u codeFile) firstDifference(later codeFile) (source.Span, bool) {
 	before, after := u.words(), later.words()
 	i := 0
 	for i < len(before) && i < len(after) && before[i].text == after[i].text {
@@ -69,7 +69,7 @@ func (u unit) firstDifference(later unit) (source.Span, bool) {
 }
 
 // words returns the tokens of the unit, or its lines if it cannot be parsed.
-func (u unit) words() (words []word) {
+func (u codeFile) words() (words []word) {
 	if u.extension == ".go" {
 		return goWords(u.Content)
 	}

@@ -21,7 +21,7 @@ func (p *planner) update(before, after *Version) *Change {
 }
 
 func (p *planner) updateAnew(before, after *Version) *Change {
-	c := &Change{Old: before, New: after, Edit: p.edit(before, after), Refusal: p.refusal(before, after)}
+	c := &Change{Old: before, New: after, Edit: p.handlerEdit(before, after), Refusal: p.refusal(before, after)}
 	c.Properties = p.changedProperties(before, after, c.Edit)
 	for _, reason := range c.Properties {
 		if reason.Name == timeoutKey {

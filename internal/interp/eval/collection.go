@@ -42,9 +42,9 @@ func (m *Machine) Members(st *State, x Value) []Member {
 	return members
 }
 
-// Visit yields the Members of a value, for work that is done on each. If that proves costly, one
+// VisitMembers yields the Members of a value, for work that is done on each. If that proves costly, one
 // Optional member stands for those that are left before the last.
-func (m *Machine) Visit(st *State, x Value) iter.Seq[Member] {
+func (m *Machine) VisitMembers(st *State, x Value) iter.Seq[Member] {
 	members, steps := m.Members(st, x), m.Steps
 	if len(members) > 2*m.Turns {
 		st = st.Fork()

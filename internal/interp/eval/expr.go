@@ -8,7 +8,7 @@ import (
 )
 
 func (m *Machine) eval(st *State, sc *scope, e ir.Expr) Results {
-	if v := m.plain(st, sc, e); v != nil {
+	if v := m.evalSimple(st, sc, e); v != nil {
 		return st.Gives(v)
 	}
 	m.nesting++
@@ -17,8 +17,8 @@ func (m *Machine) eval(st *State, sc *scope, e ir.Expr) Results {
 	return results
 }
 
-// plain returns the value of an expression that cannot fork or fail, and nil for any other.
-func (m *Machine) plain(st *State, sc *scope, e ir.Expr) Value {
+// evalSimple returns the value of an expression that cannot fork or fail, and nil for any other.
+func (m *Machine) evalSimple(st *State, sc *scope, e ir.Expr) Value {
 	m.Spend(1)
 	switch e := e.(type) {
 	case *ir.String:
@@ -126,7 +126,7 @@ func (m *Machine) evalFrom(st *State, sc *scope, exprs []ir.Expr, values []Value
 	var ended Results
 	for len(values) < len(exprs) {
 		e := exprs[len(values)]
-		if v := m.plain(st, sc, e); v != nil {
+		if v := m.evalSimple(st, sc, e); v != nil {
 			values = append(values, v)
 			continue
 		}

@@ -31,8 +31,8 @@ type Fault struct {
 	Narrow bool
 	// Unlikely is set for a call that has next to no way to fail. Its paths are kept apart from those of other calls.
 	Unlikely bool
-	// Follows is set when it happens on a path where something else had gone wrong.
-	Follows bool
+	// AfterFault is set when it happens on a path where something else had gone wrong.
+	AfterFault bool
 }
 
 // IsCrash reports whether the fault is a mistake in the program.
@@ -50,7 +50,7 @@ func (f *Fault) isLike(other *Fault) bool {
 
 // Fail records a fault without throwing anything, as a Go error or a callback's error does.
 func (st *State) Fail(fault Fault) {
-	fault.Follows = st.fault != nil
+	fault.AfterFault = st.fault != nil
 	st.fault = &fault
 	st.Record(Step{Kind: Faulted, Span: fault.Span, Fault: st.fault})
 }

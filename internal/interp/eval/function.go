@@ -14,7 +14,7 @@ type activation struct {
 	walks    Value // its first argument, if that is an object
 	scope    *scope
 	self     Value
-	entry    *entry // set if the function was already under way
+	entry    *recursiveStart // set if the function was already under way
 }
 
 // CallSites returns the calls that are under way, outermost first.

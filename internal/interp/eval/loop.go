@@ -14,7 +14,7 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 	o := st.Object(x)
 	running, turns := st.Gives(nil), 0
 	var left Results
-	for member := range m.Visit(st, x) {
+	for member := range m.VisitMembers(st, x) {
 		if s.Value != nil && o != nil && o.Kind == Dict {
 			member.Value = m.Semantics.DictLoopValue(m.At(st, s.Span), member)
 		}
@@ -98,14 +98,14 @@ func (m *Machine) repeatTurn(st *State, sc *scope, s *ir.Each, member Member, tu
 				continue
 			}
 		}
-		after, left := m.repeatTurn(further, sc, s, m.another(member), next)
+		after, left := m.repeatTurn(further, sc, s, m.freshMember(member), next)
 		running, ended = append(running, after...), append(ended, left...)
 	}
 	return running, ended
 }
 
-// another returns a member like an unknown one, of which nothing has been assumed.
-func (m *Machine) another(member Member) Member {
+// freshMember returns a member like an unknown one, of which nothing has been assumed.
+func (m *Machine) freshMember(member Member) Member {
 	for _, part := range []*Value{&member.Key, &member.Value} {
 		if u, ok := (*part).(*Unknown); ok {
 			*part = m.Unknown(*u)

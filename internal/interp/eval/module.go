@@ -43,7 +43,7 @@ func (module *Module) function(v *ir.Var) Value {
 	return module.functions[v]
 }
 
-func (m *Machine) instance(module *ir.Module) *Module {
+func (m *Machine) moduleInstance(module *ir.Module) *Module {
 	instance, ok := m.modules[module]
 	if !ok {
 		instance = &Module{Module: module, loaded: m.allocate(1), functions: map[*ir.Var]*Closure{}}
@@ -55,7 +55,7 @@ func (m *Machine) instance(module *ir.Module) *Module {
 
 // Load runs a module, unless the path has done so, and gives what importers see.
 func (m *Machine) Load(st *State, module *ir.Module) Results {
-	instance := m.instance(module)
+	instance := m.moduleInstance(module)
 	if v := st.heap.get(instance.loaded); v != nil {
 		return st.Gives(m.Either(st, st.Alternatives(v)...))
 	}
@@ -86,7 +86,7 @@ func (m *Machine) evalImport(st *State, sc *scope, e *ir.Import) Results {
 		// The program expects this, so the path has no fault.
 		return st.Throws(&Exception{Classes: m.Semantics.Raises(MissingModule)})
 	}
-	return st.Gives(m.Symbol(imported.Library))
+	return st.Gives(m.LibraryValue(imported.Library))
 }
 
 // Global returns a top-level variable of a module that has been loaded, or nil.
@@ -110,7 +110,7 @@ func (at Site) moduleMember(module *Module, name string) Results {
 	if submodule := at.Importer.Submodule(module.Module, name); submodule != nil {
 		return at.Load(at.State, submodule)
 	}
-	if v := at.starred(at.State, module, name); v != nil {
+	if v := at.starImported(at.State, module, name); v != nil {
 		return at.Gives(v)
 	}
 	isRuntimeName := strings.HasPrefix(name, "__") // a runtime adds members such as __file__ to each module
@@ -121,14 +121,14 @@ func (at Site) moduleMember(module *Module, name string) Results {
 	return at.noSuchMember(name)
 }
 
-// starred finds a name that "from x import *" brought from a module of the program.
-func (m *Machine) starred(st *State, module *Module, name string) Value {
+// starImported finds a name that "from x import *" brought from a module of the program.
+func (m *Machine) starImported(st *State, module *Module, name string) Value {
 	if module.Module == nil {
 		return nil
 	}
 	for _, star := range module.Stars {
 		if from := m.Importer.Import(module.Module, star).Module; from != nil {
-			if v := m.Either(st, st.Global(m.instance(from), name)); v != nil {
+			if v := m.Either(st, st.Global(m.moduleInstance(from), name)); v != nil {
 				return v
 			}
 		}
@@ -136,13 +136,13 @@ func (m *Machine) starred(st *State, module *Module, name string) Value {
 	return nil
 }
 
-// starredLibrary takes a name that is found nowhere else to come from "from x import *".
-func (m *Machine) starredLibrary(st *State, module *Module, name string) Value {
+// starImportedFromLibrary takes a name that is found nowhere else to come from "from x import *".
+func (m *Machine) starImportedFromLibrary(st *State, module *Module, name string) Value {
 	if module.Module == nil || len(module.Stars) == 0 {
 		return nil
 	}
 	if library := m.Importer.Import(module.Module, module.Stars[0]).Library; library != "" && len(module.Stars) == 1 {
-		owner := m.Symbol(library)
+		owner := m.LibraryValue(library)
 		if v := m.Library.Member(st, owner, name); v != nil && v != NoSuchMember {
 			return v
 		}

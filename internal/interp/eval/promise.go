@@ -27,8 +27,8 @@ func (st *State) IsPromise(v Value) bool {
 	return o != nil && o.Kind == Promise
 }
 
-// Later runs code that the caller does not wait for. An exception in it ends the process.
-func (m *Machine) Later(st *State, run func() Results) Results {
+// RunDetached runs code that the caller does not wait for. An exception in it ends the process.
+func (m *Machine) RunDetached(st *State, run func() Results) Results {
 	before := st.Marks & m.Awaited
 	handling, guards := st.handling, m.guards
 	m.guards = 0
@@ -48,7 +48,7 @@ func (m *Machine) Later(st *State, run func() Results) Results {
 // Async runs code as an async function does, and gives its promise.
 func (m *Machine) Async(st *State, span source.Span, run func(*State) Results) Results {
 	promise, guards := m.NewPromise(st), m.guards
-	return m.Later(st, func() Results {
+	return m.RunDetached(st, func() Results {
 		m.guards = guards
 		return m.SettleWith(run(st), promise, span)
 	}).Giving(promise)
@@ -99,7 +99,7 @@ func (m *Machine) notify(st *State, waiting Value, span source.Span) Results {
 // WhenSettled runs code once a promise has settled. Any other value counts as fulfilled.
 func (m *Machine) WhenSettled(st *State, v Value, span source.Span, then func(st *State, rejected bool, v Value) Results) Results {
 	resume := func(st *State, outcome Results) Results {
-		return m.Later(st, func() Results {
+		return m.RunDetached(st, func() Results {
 			return outcome.Each(func(r Result) Results { return then(r.State, r.Exit == Throw, r.Value) })
 		})
 	}
@@ -111,7 +111,7 @@ func (m *Machine) WhenSettled(st *State, v Value, span source.Span, then func(st
 		return m.Cases(st, st.Field(promise, promiseRejected), func(st *State, settled Value) Results {
 			if settled != nil {
 				before := st.Marks & m.Awaited
-				results := m.outcome(st, promise).Each(func(r Result) Results { return resume(r.State, Results{r}) })
+				results := m.resumeAfter(st, promise).Each(func(r Result) Results { return resume(r.State, Results{r}) })
 				for _, r := range results {
 					r.State.Marks = r.State.Marks&^m.Awaited | before
 				}
@@ -126,8 +126,8 @@ func (m *Machine) WhenSettled(st *State, v Value, span source.Span, then func(st
 	})
 }
 
-// outcome resumes a path after a promise that has settled.
-func (m *Machine) outcome(st *State, promise Ref) Results {
+// resumeAfter resumes a path after a promise that has settled.
+func (m *Machine) resumeAfter(st *State, promise Ref) Results {
 	return m.Split(st, st.Field(promise, promiseAwaited)).Then(func(st *State, awaited Value) Results {
 		if awaited == True {
 			st.Marks |= m.Awaited
@@ -151,7 +151,7 @@ func (m *Machine) await(st *State, v Value, timers int) Results {
 		return m.Cases(st, st.Field(promise, promiseRejected), func(st *State, settled Value) Results {
 			switch {
 			case settled != nil:
-				return m.outcome(st, promise)
+				return m.resumeAfter(st, promise)
 			case st.timers != nil && timers > 0:
 				return m.fireTimer(st).Then(func(st *State, _ Value) Results { return m.await(st, promise, timers-1) })
 			}

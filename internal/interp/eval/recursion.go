@@ -12,8 +12,8 @@ const (
 	maxCounted      = 12 // with a known number that changes, if that is cheap
 )
 
-// An entry is how a recursive call began.
-type entry struct {
+// A recursiveStart is how a recursive call began.
+type recursiveStart struct {
 	state     *State
 	arguments []Value
 	cells     addr // the last one that was allocated
@@ -36,7 +36,7 @@ func (m *Machine) boundRecursion(call *activation, closure *Closure, c *Call) (r
 	if above == nil {
 		return nil, false
 	}
-	call.entry = &entry{cells: m.cells, steps: m.Steps}
+	call.entry = &recursiveStart{cells: m.cells, steps: m.Steps}
 	defer func() { call.entry.state, call.entry.arguments = c.State.Fork(), c.Arguments() }()
 	if above.entry == nil {
 		return nil, false
@@ -84,7 +84,7 @@ func countsOn(above, arguments []Value) bool {
 
 // repeats reports whether a call has arguments like those of the call above: as many, and no
 // object that existed then but was not passed then. Such an object would be new work.
-func repeats(above *entry, c *Call) bool {
+func repeats(above *recursiveStart, c *Call) bool {
 	arguments := c.Arguments()
 	for i, v := range arguments {
 		if ref, isObject := c.State.Resolve(v).(Ref); i >= len(above.arguments) || isObject && ref.at <= above.cells && v != above.arguments[i] {
@@ -95,7 +95,7 @@ func repeats(above *entry, c *Call) bool {
 }
 
 // widenCall widens the path and the arguments, and reports whether any known value had changed.
-func (m *Machine) widenCall(above *entry, c *Call) bool {
+func (m *Machine) widenCall(above *recursiveStart, c *Call) bool {
 	step := widening{Machine: m, before: above.state, after: c.State, span: c.Span}
 	step.run()
 	c.Args, c.Named = slices.Clone(c.Args), slices.Clone(c.Named)

@@ -21,8 +21,8 @@ const (
 	maxSummaries = 16
 )
 
-// A helper is what is known of the calls of one function.
-type helper struct {
+// A callHistory is what is known of the calls of one function.
+type callHistory struct {
 	calls, steps int
 	summaries    []*summary
 	hasEffects   bool // so it cannot be summarized
@@ -45,11 +45,11 @@ func (s *summary) noteRead(st *State, at addr) {
 	}
 }
 
-func (m *Machine) helper(function *ir.Func) *helper {
+func (m *Machine) historyOf(function *ir.Func) *callHistory {
 	h := m.helpers[function]
 	if h == nil {
-		if h = new(helper); m.helpers == nil {
-			m.helpers = map[*ir.Func]*helper{}
+		if h = new(callHistory); m.helpers == nil {
+			m.helpers = map[*ir.Func]*callHistory{}
 		}
 		m.helpers[function] = h
 	}
@@ -61,7 +61,7 @@ func (m *Machine) runOrReplay(closure *Closure, c *Call) Results {
 	if m.IgnoreApproximations {
 		return m.runBody(closure, c)
 	}
-	h, steps := m.helper(closure.Func), m.Steps
+	h, steps := m.historyOf(closure.Func), m.Steps
 	var results Results
 	if h.calls++; h.calls > exactCalls && h.steps > costlySteps && !h.hasEffects && m.stack[len(m.stack)-1].entry == nil {
 		results = m.summarized(h, closure, c)
@@ -76,7 +76,7 @@ func (m *Machine) runOrReplay(closure *Closure, c *Call) Results {
 }
 
 // summarized returns nil if the call has to be run as it is.
-func (m *Machine) summarized(h *helper, closure *Closure, c *Call) Results {
+func (m *Machine) summarized(h *callHistory, closure *Closure, c *Call) Results {
 	wanted, general := m.generalize(c, h.steps > ruinousSteps)
 	wanted.scope = closure.scope
 	i := slices.IndexFunc(h.summaries, func(s *summary) bool { return s.fits(wanted, c.State) })
@@ -90,7 +90,7 @@ func (m *Machine) summarized(h *helper, closure *Closure, c *Call) Results {
 	wanted.cells, wanted.read, wanted.start, m.recording = m.cells, map[addr]Value{}, c.State.Fork(), wanted
 	wanted.ends = m.runBody(closure, general)
 	m.recording = outer
-	if h.hasEffects = !m.seal(wanted); h.hasEffects {
+	if h.hasEffects = !m.finishSummary(wanted); h.hasEffects {
 		return nil
 	}
 	h.summaries = append(h.summaries, wanted)
@@ -161,8 +161,8 @@ func (s *summary) fits(wanted *summary, st *State) bool {
 	return true
 }
 
-// seal adds the objects that a run could reach to what it read. It reports whether the run can be replayed.
-func (m *Machine) seal(s *summary) bool {
+// finishSummary adds the objects that a run could reach to what it read. It reports whether the run can be replayed.
+func (m *Machine) finishSummary(s *summary) bool {
 	roots := slices.Clone(s.objects)
 	for _, v := range s.read {
 		roots = append(roots, v)
@@ -199,15 +199,15 @@ func (m *Machine) replay(s *summary, c *Call) Results {
 		if oldest, _ := end.State.known.suppositions(commonFacts(end.State.known, s.start.known)); oldest != nil {
 			m.Suppose(st, oldest.supposed.Span, oldest.supposed.Reason)
 		}
-		results = append(results, Result{State: st, Exit: end.Exit, Value: m.transplant(s, end.State, st, end.Value, 0)})
+		results = append(results, Result{State: st, Exit: end.Exit, Value: m.copyFromSummary(s, end.State, st, end.Value, 0)})
 	}
 	return results
 }
 
-// transplant copies what a summarized run made to another path.
-func (m *Machine) transplant(s *summary, from, to *State, v Value, depth int) Value {
+// copyFromSummary copies what a summarized run made to another path.
+func (m *Machine) copyFromSummary(s *summary, from, to *State, v Value, depth int) Value {
 	m.Spend(1)
-	copyOf := func(v Value) Value { return m.transplant(s, from, to, v, depth+1) }
+	copyOf := func(v Value) Value { return m.copyFromSummary(s, from, to, v, depth+1) }
 	switch v := from.Resolve(v).(type) {
 	case *Unknown:
 		return m.Unknown(*v)

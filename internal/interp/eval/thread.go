@@ -30,7 +30,7 @@ func (m *Machine) Spawn(callee Value, c *Call) Results {
 func (m *Machine) runThread(st *State, t *task, isForced bool) (Results, bool) {
 	outer, running, deferred := m.thread, &thread{isForced: isForced}, st.deferred
 	m.thread = running
-	results := m.Later(st, func() Results { return m.Apply(t.callee, t.call.On(st)) })
+	results := m.RunDetached(st, func() Results { return m.Apply(t.callee, t.call.On(st)) })
 	m.thread = outer
 	for i := range results {
 		switch r := &results[i]; {

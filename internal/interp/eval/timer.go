@@ -38,7 +38,7 @@ func (m *Machine) fireTimer(st *State) Results {
 	timer := st.timers
 	st.timers = timer.next
 	before := st.Fork()
-	return m.boundPolling(timer, before, m.Later(st, func() Results {
+	return m.boundPolling(timer, before, m.RunDetached(st, func() Results {
 		if m.Observer != nil {
 			m.Observer.Paused(st)
 		}
@@ -73,8 +73,8 @@ func (m *Machine) boundPolling(fired *task, before *State, results Results) Resu
 	})
 }
 
-// Drain runs the timers that are left. A watchdog does not fire on a path that has one of the marks.
-func (m *Machine) Drain(results Results, finished Marks) Results {
+// RunTimers runs the timers that are left. A watchdog does not fire on a path that has one of the marks.
+func (m *Machine) RunTimers(results Results, finished Marks) Results {
 	for range maxTimers {
 		results = m.Merge(results.Then(func(st *State, v Value) Results {
 			if st.Is(finished) {

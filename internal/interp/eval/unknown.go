@@ -76,8 +76,10 @@ func (m *Machine) Unknown(description Unknown) *Unknown {
 // Data returns new unknown data.
 func (m *Machine) Data(from Origins) *Unknown { return m.Unknown(Unknown{From: from}) }
 
-// Symbol returns a library value that is certain to exist, such as a module or a client.
-func (m *Machine) Symbol(path string) *Unknown { return m.Unknown(Unknown{Path: path, Traits: Truthy}) }
+// LibraryValue returns a library value that is certain to exist, such as a module or a client.
+func (m *Machine) LibraryValue(path string) *Unknown {
+	return m.Unknown(Unknown{Path: path, Traits: Truthy})
+}
 
 // A derivation is a pure operation on a value. Repeating it gives the same Unknown, so that
 // two tests of one condition agree.

@@ -19,13 +19,13 @@ func (m *Machine) evalUnbound(st *State, sc *scope, e *ir.Name) Results {
 }
 
 func (m *Machine) evalBuiltin(st *State, sc *scope, at ir.At, name string) Results {
-	if v := m.starred(st, sc.module, name); v != nil {
+	if v := m.starImported(st, sc.module, name); v != nil {
 		return st.Gives(v)
 	}
 	if v := m.Library.Builtin(st, name); v != nil {
 		return st.Gives(v)
 	}
-	if v := m.starredLibrary(st, sc.module, name); v != nil {
+	if v := m.starImportedFromLibrary(st, sc.module, name); v != nil {
 		return st.Gives(v)
 	}
 	if sc.module.Dynamic || m.tolerates(UndeclaredName) {

@@ -34,8 +34,8 @@ func (l *lowerer) values(exprs []ast.Expr, count int, fails bool) (first []ir.St
 	return nil, values
 }
 
-// settle evaluates several values before any of them is stored.
-func (l *lowerer) settle(at ir.At, first []ir.Stmt, values []ir.Expr) ([]ir.Stmt, []ir.Expr) {
+// holdValues evaluates several values before any of them is stored.
+func (l *lowerer) holdValues(at ir.At, first []ir.Stmt, values []ir.Expr) ([]ir.Stmt, []ir.Expr) {
 	if len(first) > 0 || len(values) == 1 {
 		return first, values
 	}
@@ -58,7 +58,7 @@ func (l *lowerer) assignStmt(s *ast.AssignStmt) []ir.Stmt {
 
 func (l *lowerer) assign(at ir.At, targets, exprs []ast.Expr, defines bool) []ir.Stmt {
 	body, values := l.values(exprs, len(targets), l.holdsError(targets[len(targets)-1]))
-	body, values = l.settle(at, body, values)
+	body, values = l.holdValues(at, body, values)
 	for i, target := range targets {
 		body = append(body, l.store(target, values[i], defines))
 	}

@@ -43,7 +43,7 @@ func asError(l *stdlib.Library, c *eval.Call) eval.Results {
 	return c.Return(c.Arg(0))
 }
 
-func matchError(l *stdlib.Library, c *eval.Call) eval.Results {
+func errorsIs(l *stdlib.Library, c *eval.Call) eval.Results {
 	switch err := c.Arg(0); {
 	case eval.IsNothing(err):
 		return c.Return(eval.False)
@@ -53,7 +53,7 @@ func matchError(l *stdlib.Library, c *eval.Call) eval.Results {
 	return c.Return(l.Data(eval.Origins{}))
 }
 
-func testError(l *stdlib.Library, c *eval.Call) eval.Results {
+func errorsAs(l *stdlib.Library, c *eval.Call) eval.Results {
 	if eval.IsNothing(c.Arg(0)) {
 		return c.Return(eval.False)
 	}

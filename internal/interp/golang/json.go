@@ -32,7 +32,7 @@ func jsonFunctions() stdlib.Table {
 		"encoding/json.MarshalIndent": encode,
 		"encoding/json.NewDecoder":    holding("encoding/json.Decoder"),
 		"encoding/json.NewEncoder":    holding("encoding/json.Encoder"),
-		"encoding/json.Unmarshal": stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		"encoding/json.Unmarshal": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return decode(l, c, c.Arg(0), c.Arg(1))
 		}),
 		"encoding/json.Decoder.Decode": func(l *stdlib.Library, c *eval.Call) eval.Results {

@@ -27,7 +27,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, name string) []ir.Stmt {
 		loop.Test = l.expr(s.Cond)
 	}
 	loop.Post = l.stmt(s.Post, "")
-	loop.Body = l.turn(loop.At, func() []ir.Stmt {
+	loop.Body = l.withTurnFrame(loop.At, func() []ir.Stmt {
 		var copies []ir.Stmt
 		for _, name := range perTurn(s) {
 			copies = append(copies, l.store(name, l.expr(name), true))
@@ -66,9 +66,9 @@ func perTurn(s *ast.ForStmt) []ast.Expr {
 	})
 }
 
-// turn lowers the body of a While with variables of its own for each turn, so that pointers and
+// withTurnFrame lowers the body of a While with variables of its own for each turn, so that pointers and
 // closures from different turns do not share them. Only an Each has such a frame.
-func (l *lowerer) turn(at ir.At, lower func() []ir.Stmt) []ir.Stmt {
+func (l *lowerer) withTurnFrame(at ir.At, lower func() []ir.Stmt) []ir.Stmt {
 	defer l.enter(l.scope.Loop())()
 	once := at.List(&ir.Null{At: at})
 	return []ir.Stmt{&ir.Each{At: at, Label: &ir.Label{}, Frame: l.scope.Frame, X: once, Body: lower()}}
@@ -122,6 +122,6 @@ func (l *lowerer) rangeOverInt(s *ast.RangeStmt, label *ir.Label, count ir.Expr)
 		At: at, Label: label,
 		Test: &ir.Binary{At: l.at(s.X), Op: ir.Less, X: at.Use(i), Y: at.Use(limit)},
 		Post: []ir.Stmt{at.Set(i, &ir.Binary{At: at, Op: ir.Add, X: at.Use(i), Y: &ir.Number{At: at, Value: 1}})},
-		Body: l.turn(at, func() []ir.Stmt { return append(l.bindRange(s, s.Key, at.Use(i)), l.block(s.Body.List)...) }),
+		Body: l.withTurnFrame(at, func() []ir.Stmt { return append(l.bindRange(s, s.Key, at.Use(i)), l.block(s.Body.List)...) }),
 	}}
 }

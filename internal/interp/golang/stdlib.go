@@ -15,7 +15,7 @@ var Language = sync.OnceValue(newLanguage)
 func newLanguage() *stdlib.Language {
 	return &stdlib.Language{
 		Semantics: semantics{},
-		AsResult:  func(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Value { return results(l, c, v, eval.Null) },
+		AsResult:  func(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Value { return asResults(l, c, v, eval.Null) },
 		Deliver:   deliver,
 		Globals:   stdlib.SetOf("cap min max copy print println close clear complex real imag"),
 		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions(),
@@ -33,7 +33,7 @@ func newLanguage() *stdlib.Language {
 			case strings.HasPrefix(path, "go.uber.org/zap"), strings.HasPrefix(path, "github.com/rs/zerolog"), strings.HasPrefix(path, "github.com/sirupsen/logrus"):
 				return stdlib.LogOrExit
 			case strings.HasPrefix(path, "math/rand"):
-				return stdlib.Draws(eval.Random)
+				return stdlib.NewValueFrom(eval.Random)
 			}
 			return nil
 		},
@@ -59,17 +59,17 @@ func isPure(name string) bool {
 func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Results) eval.Results {
 	return perform(c).Each(func(r eval.Result) eval.Results {
 		if r.Exit == eval.Throw {
-			return r.State.Gives(results(l, c.On(r.State), eval.Undefined, r.Value))
+			return r.State.Gives(asResults(l, c.On(r.State), eval.Undefined, r.Value))
 		}
 		// A callback, such as that of ListObjectsPages, is given what the call found.
 		return l.FollowCallbacks(c.On(r.State)).Then(func(st *eval.State, _ eval.Value) eval.Results {
-			return st.Gives(results(l, c.On(st), r.Value, eval.Null))
+			return st.Gives(asResults(l, c.On(st), r.Value, eval.Null))
 		})
 	})
 }
 
-// results shapes a value and an error as the caller expects them.
-func results(l *stdlib.Library, c *eval.Call, v, err eval.Value) eval.Value {
+// asResults shapes a value and an error as the caller expects them.
+func asResults(l *stdlib.Library, c *eval.Call, v, err eval.Value) eval.Value {
 	if c.Syntax == nil {
 		return v
 	}
@@ -98,12 +98,12 @@ func builtinFunctions() stdlib.Table {
 		"errors.New":      newError,
 		"fmt.Errorf":      newError,
 		"errors.Join":     joinErrors,
-		string(boxError):  stdlib.Splitting(asError),
-		string(numberKey): stdlib.Splitting(stdlib.ToNumber),
+		string(boxError):  stdlib.SplitFirstArg(asError),
+		string(numberKey): stdlib.SplitFirstArg(stdlib.ToNumber),
 		"errors.Unwrap":   stdlib.Identity,
 		"slices.Contains": stdlib.AsMethod(stdlib.Contains),
-		"maps.Keys":       stdlib.AsMethod(stdlib.Listing(stdlib.KeyOf)),
-		"maps.Values":     stdlib.AsMethod(stdlib.Listing(stdlib.ValueOf)),
+		"maps.Keys":       stdlib.AsMethod(stdlib.ListEach(stdlib.KeyOf)),
+		"maps.Values":     stdlib.AsMethod(stdlib.ListEach(stdlib.ValueOf)),
 		"maps.Copy":       stdlib.AsMethod(stdlib.Extend),
 		"cmp.Or":          firstNonZero,
 	}.
@@ -112,8 +112,8 @@ func builtinFunctions() stdlib.Table {
 		With("github.com/pkg/errors.", "Wrap Wrapf WithStack WithMessage WithMessagef Cause", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(l.OrNothing(c.Arg(0)))
 		}).
-		With("errors.", "As", stdlib.Splitting(testError)).
-		With("errors.", "Is", stdlib.Splitting(matchError))
+		With("errors.", "As", stdlib.SplitFirstArg(errorsAs)).
+		With("errors.", "Is", stdlib.SplitFirstArg(errorsIs))
 }
 
 func systemFunctions() stdlib.Table {
@@ -151,12 +151,12 @@ func systemFunctions() stdlib.Table {
 			c.Blame(c.State, c.Span, nil, c.Callee.Path+" panics")
 			return c.State.Throws(&eval.Exception{})
 		}).
-		With("time.", "Now Since", stdlib.Draws(eval.Clock)).
-		With("", "os.ReadFile os.Open io/ioutil.ReadFile io/fs.ReadFile os.Stat", stdlib.Draws(eval.FileContent)).
-		With("github.com/google/uuid.", "New NewString NewRandom NewUUID NewV7", stdlib.Draws(eval.Random)).
+		With("time.", "Now Since", stdlib.NewValueFrom(eval.Clock)).
+		With("", "os.ReadFile os.Open io/ioutil.ReadFile io/fs.ReadFile os.Stat", stdlib.NewValueFrom(eval.FileContent)).
+		With("github.com/google/uuid.", "New NewString NewRandom NewUUID NewV7", stdlib.NewValueFrom(eval.Random)).
 		With("github.com/google/uuid.", "NewSHA1 NewMD5 Must MustParse", stdlib.Pure).
 		With("", `crypto/rand.Text crypto/rand.Int github.com/rs/xid.New github.com/segmentio/ksuid.New github.com/oklog/ulid/v2.Make
-			github.com/satori/go.uuid.NewV4 github.com/gofrs/uuid.NewV4`, stdlib.Draws(eval.Random))
+			github.com/satori/go.uuid.NewV4 github.com/gofrs/uuid.NewV4`, stdlib.NewValueFrom(eval.Random))
 }
 
 // writeTo makes a writer, such as a hash or a buffer, depend on what is written to it.

@@ -111,7 +111,9 @@ func (l *lowerer) stmt(s ast.Stmt, label string) []ir.Stmt {
 
 func do(e ir.Expr) []ir.Stmt { return []ir.Stmt{&ir.Do{X: e}} }
 
-func unsure(at ir.At) ir.Expr { return &ir.Opaque{At: at, Unfollowed: "a jump is not followed"} }
+func unfollowedJump(at ir.At) ir.Expr {
+	return &ir.Opaque{At: at, Unfollowed: "a jump is not followed"}
+}
 
 // enterTarget makes a statement the target of break, and returns the function that ends that.
 func (l *lowerer) enterTarget(name string, isLoop bool) (label *ir.Label, leave func()) {
@@ -135,7 +137,7 @@ func (l *lowerer) branch(s *ast.BranchStmt) []ir.Stmt {
 			}
 		}
 	}
-	return do(unsure(at))
+	return do(unfollowedJump(at))
 }
 
 func (l *lowerer) returnStmt(s *ast.ReturnStmt) []ir.Stmt {
@@ -156,7 +158,7 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) []ir.Stmt {
 		return append(body, &ir.Return{At: at, X: result})
 	}
 	// Deferred calls see the named results.
-	body, values = l.settle(at, body, values)
+	body, values = l.holdValues(at, body, values)
 	for i, result := range f.Results {
 		body = append(body, at.Set(result, values[i]))
 	}

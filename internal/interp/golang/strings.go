@@ -38,7 +38,7 @@ func stringFunctions() stdlib.Table {
 		},
 		"fmt.Sprint": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			if len(c.Args) == 1 {
-				return stdlib.Splitting(stdlib.ToText)(l, c)
+				return stdlib.SplitFirstArg(stdlib.ToText)(l, c)
 			}
 			return c.Return(l.Concat(c.State, c.Arguments()...))
 		},
@@ -58,8 +58,8 @@ func stringFunctions() stdlib.Table {
 		"strings.ReplaceAll": stdlib.AsMethod(stdlib.ReplaceText(-1)),
 		"strings.Join":       func(l *stdlib.Library, c *eval.Call) eval.Results { return l.Join(c, c.Arg(0), l.OrNothing(c.Arg(1))) },
 	}.
-		With("strconv.", "Itoa FormatBool", stdlib.Splitting(stdlib.ToText)).
-		With("strconv.", "Atoi", stdlib.Splitting(parseInt)).
+		With("strconv.", "Itoa FormatBool", stdlib.SplitFirstArg(stdlib.ToText)).
+		With("strconv.", "Atoi", stdlib.SplitFirstArg(parseInt)).
 		With("", "strings.NewReader bytes.NewReader bytes.NewBuffer bytes.NewBufferString io.NopCloser io/ioutil.NopCloser", stdlib.Identity)
 	for _, pkg := range []string{"path.", "path/filepath."} {
 		t[pkg+"Join"] = join

@@ -18,7 +18,7 @@ func (s semantics) Member(at eval.Site, ref eval.Ref, name string) eval.Results 
 		if method := o.Type.Methods[name]; method != nil {
 			return at.EvalClosed(st, method).Then(func(st *eval.State, function eval.Value) eval.Results { return st.Gives(s.Bind(function, ref)) })
 		}
-		if embedded := promoting(o.Type, name, 0); embedded != nil && o.Get(embedded.Name) != nil {
+		if embedded := promotingField(o.Type, name, 0); embedded != nil && o.Get(embedded.Name) != nil {
 			return at.Cases(st, o.Get(embedded.Name), func(st *eval.State, inner eval.Value) eval.Results { return at.On(st).Member(inner, name) })
 		}
 	}
@@ -50,8 +50,8 @@ func decodedField(m *eval.Machine, st *eval.State, document eval.Ref, name strin
 	return m.Unread(m.OriginsOf(st, document))
 }
 
-// promoting returns the embedded field that has a member, or else one that is out of view.
-func promoting(t *ir.Type, name string, depth int) *ir.Field {
+// promotingField returns the embedded field that has a member, or else one that is out of view.
+func promotingField(t *ir.Type, name string, depth int) *ir.Field {
 	var unseen *ir.Field
 	for i := range t.Fields {
 		field := &t.Fields[i]
@@ -63,7 +63,7 @@ func promoting(t *ir.Type, name string, depth int) *ir.Field {
 			}
 		case declares(field.Type, name):
 			return field
-		case promoting(field.Type, name, depth+1) != nil:
+		case promotingField(field.Type, name, depth+1) != nil:
 			unseen = field
 		}
 	}
@@ -84,7 +84,7 @@ func implements(t, required *ir.Type) eval.Verdict {
 	for name := range required.Methods {
 		switch {
 		case t.Methods[name] != nil:
-		case promoting(t, name, 0) != nil:
+		case promotingField(t, name, 0) != nil:
 			return eval.Maybe
 		default:
 			return eval.No

@@ -17,8 +17,8 @@ type arm struct {
 	body []ir.Stmt
 }
 
-// chain tries the arms in turn, and runs the default last.
-func chain(at ir.At, label *ir.Label, arms []arm) ir.Stmt {
+// lowerArms tries the arms in turn, and runs the default last.
+func lowerArms(at ir.At, label *ir.Label, arms []arm) ir.Stmt {
 	var body, otherwise []ir.Stmt
 	for _, a := range arms {
 		if a.test == nil {
@@ -73,7 +73,7 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt, name string) []ir.Stmt {
 			arms[i].body = append(arms[i].body, &ir.Labelled{At: at, Label: &ir.Label{}, Body: arms[i+1].body})
 		}
 	}
-	return append(body, chain(at, label, arms))
+	return append(body, lowerArms(at, label, arms))
 }
 
 func fallsThrough(clause *ast.CaseClause) bool {
@@ -91,7 +91,7 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt, name string) []ir.Stmt {
 	at, body, subject := l.at(s), l.stmt(s.Init, ""), l.scope.Temp()
 	variable, guard := typeSwitchGuard(s)
 	if guard == nil {
-		return do(unsure(at))
+		return do(unfollowedJump(at))
 	}
 	body = append(body, at.Set(subject, l.expr(guard.X)))
 	if variable != nil {
@@ -113,7 +113,7 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt, name string) []ir.Stmt {
 		})
 		arms = append(arms, arm{l.at(clause), test, l.block(clause.Body)})
 	}
-	return append(body, chain(at, label, arms))
+	return append(body, lowerArms(at, label, arms))
 }
 
 // hasLaterTwin reports whether a type switch goes on to list *T after T, or the reverse. A struct and its address look the same.
@@ -157,7 +157,7 @@ func (l *lowerer) selectStmt(s *ast.SelectStmt, name string) []ir.Stmt {
 		leaveScope()
 		arms = append(arms, next)
 	}
-	return []ir.Stmt{at.Set(chosen, at.Intrinsic(choose, operands...)), chain(at, label, arms)}
+	return []ir.Stmt{at.Set(chosen, at.Intrinsic(choose, operands...)), lowerArms(at, label, arms)}
 }
 
 // awaitedChannel lowers the channel that a clause receives from, or true for a send. A call that

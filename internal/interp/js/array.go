@@ -14,9 +14,9 @@ func arrayFunctions() stdlib.Table {
 	return stdlib.Table{
 		"Array":      newArray,
 		"Array.of":   func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(listOfArguments(l, c)) },
-		"Array.from": stdlib.Splitting(arrayFrom),
+		"Array.from": stdlib.SplitFirstArg(arrayFrom),
 		"Array.isArray": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return l.InstanceOf(c.State, l.OrNothing(c.Arg(0)), l.Symbol("Array"))
+			return l.InstanceOf(c.State, l.OrNothing(c.Arg(0)), l.LibraryValue("Array"))
 		},
 		"Array.prototype.slice.call": stdlib.AsMethod(stdlib.Slice),
 	}
@@ -27,8 +27,8 @@ func arrayMethods() stdlib.Table {
 		"slice":    stdlib.Slice,
 		"includes": stdlib.Contains,
 		"add":      stdlib.AppendItems, // of an unknown value that may be a Set
-		"keys":     stdlib.Listing(stdlib.KeyOf),
-		"entries":  stdlib.Listing(stdlib.EntryOf),
+		"keys":     stdlib.ListEach(stdlib.KeyOf),
+		"entries":  stdlib.ListEach(stdlib.EntryOf),
 		"values":   stdlib.ShallowCopy,
 		"join":     joinItems,
 		"toString": joinItems,
@@ -36,27 +36,27 @@ func arrayMethods() stdlib.Table {
 		"push": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return stdlib.AppendItems(l, c).Then(func(st *eval.State, list eval.Value) eval.Results { return st.Gives(l.Size(st, list)) })
 		},
-		"flat":    exactly(flatten, derivedList),
-		"at":      exactly(itemAt, anyItem),
+		"flat":    onKnownItems(flatten, derivedList),
+		"at":      onKnownItems(itemAt, anyItem),
 		"indexOf": indexOfItem,
 
-		"pop":     exactly(takeFromEnd, stdlib.Shuffle),
-		"shift":   exactly(takeFromEnd, stdlib.Shuffle),
-		"unshift": exactly(unshift, stdlib.Shuffle),
-		"splice":  exactly(splice, stdlib.Shuffle),
-		"fill":    exactly(fill, stdlib.Shuffle),
-		"reverse": exactly(reverse, stdlib.Shuffle),
-		"sort":    exactly(sortItems, stdlib.Shuffle),
+		"pop":     onKnownItems(takeFromEnd, stdlib.ForgetOrder),
+		"shift":   onKnownItems(takeFromEnd, stdlib.ForgetOrder),
+		"unshift": onKnownItems(unshift, stdlib.ForgetOrder),
+		"splice":  onKnownItems(splice, stdlib.ForgetOrder),
+		"fill":    onKnownItems(fill, stdlib.ForgetOrder),
+		"reverse": onKnownItems(reverse, stdlib.ForgetOrder),
+		"sort":    onKnownItems(sortItems, stdlib.ForgetOrder),
 
-		"toReversed": onCopy(exactly(reverse, stdlib.Shuffle)),
-		"toSorted":   onCopy(exactly(sortItems, stdlib.Shuffle)),
+		"toReversed": onCopy(onKnownItems(reverse, stdlib.ForgetOrder)),
+		"toSorted":   onCopy(onKnownItems(sortItems, stdlib.ForgetOrder)),
 
 		"map":     mapItems,
 		"forEach": forEachItem,
 		"flatMap": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return mapItems(l, c).Then(func(st *eval.State, mapped eval.Value) eval.Results {
 				return l.EachVersion(st, mapped, func(st *eval.State) eval.Results {
-					return exactly(flatten, derivedList)(l, &eval.Call{Machine: l.Machine, State: st, Span: c.Span, Self: mapped})
+					return onKnownItems(flatten, derivedList)(l, &eval.Call{Machine: l.Machine, State: st, Span: c.Span, Self: mapped})
 				})
 			})
 		},
@@ -68,7 +68,7 @@ func arrayMethods() stdlib.Table {
 // An exactMethod works on an array whose items are all in view. It returns nil if its arguments are not.
 type exactMethod func(l *stdlib.Library, c *eval.Call, items []eval.Value) eval.Results
 
-func exactly(method exactMethod, otherwise stdlib.Behaviour) stdlib.Behaviour {
+func onKnownItems(method exactMethod, otherwise stdlib.Behaviour) stdlib.Behaviour {
 	return func(l *stdlib.Library, c *eval.Call) eval.Results {
 		if items, ok := knownItems(c.State, c.Self); ok && c.More == nil {
 			l.Spend(len(items) / 8)
@@ -174,11 +174,11 @@ func concatArrays(l *stdlib.Library, c *eval.Call) eval.Results {
 	case c.State.Object(c.Self) == nil:
 		return stdlib.Pure(l, c)
 	}
-	return c.Return(joined(l, c.State, parts))
+	return c.Return(concatenated(l, c.State, parts))
 }
 
-// joined returns an array of the items of those parts that are arrays, and of the other parts themselves.
-func joined(l *stdlib.Library, st *eval.State, parts []eval.Value) eval.Ref {
+// concatenated returns an array of the items of those parts that are arrays, and of the other parts themselves.
+func concatenated(l *stdlib.Library, st *eval.State, parts []eval.Value) eval.Ref {
 	mayBeArray := func(v eval.Value) bool {
 		_, isUnknown := v.(*eval.Unknown)
 		return isUnknown && !eval.IsText(v) || st.Object(v) != nil && st.Object(v).Kind == eval.List
@@ -198,7 +198,7 @@ func flatten(l *stdlib.Library, c *eval.Call, items []eval.Value) eval.Results {
 	if depth, ok := integerArg(c, 0, 1); !ok || depth != 1 {
 		return nil
 	}
-	return c.Return(joined(l, c.State, items))
+	return c.Return(concatenated(l, c.State, items))
 }
 
 // derivedList gives unknown data. What the receiver holds besides data is out of view from then on.

@@ -96,5 +96,5 @@ func setLength(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	length := c.Args[0]
 	c.Args = nil
-	return stdlib.Shuffle(l, c).Giving(length)
+	return stdlib.ForgetOrder(l, c).Giving(length)
 }

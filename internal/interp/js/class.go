@@ -119,7 +119,7 @@ func (l *lowerer) field(n *syntax.Node) ir.Stmt {
 	if name == nil {
 		name = n.Get("name")
 	}
-	return at.Store(&ir.Index{At: at, X: l.this(at), Key: l.key(name)}, l.named(n.Get("value"), l.Text(name)))
+	return at.Store(&ir.Index{At: at, X: l.this(at), Key: l.key(name)}, l.namedExpr(n.Get("value"), l.Text(name)))
 }
 
 func (l *lowerer) method(n *syntax.Node) ir.Entry {

@@ -118,7 +118,7 @@ func (l *lowerer) object(n *syntax.Node) ir.Expr {
 		switch member.Kind {
 		case "pair":
 			key := member.Get("key")
-			record.Entries = append(record.Entries, ir.Entry{Key: l.key(key), Value: l.named(member.Get("value"), l.Text(key))})
+			record.Entries = append(record.Entries, ir.Entry{Key: l.key(key), Value: l.namedExpr(member.Get("value"), l.Text(key))})
 		case "spread_element":
 			record.Entries = append(record.Entries, ir.Entry{Value: l.at(member).Intrinsic(valuesOf, l.expr(member.First()))})
 		case "method_definition":

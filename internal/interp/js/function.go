@@ -7,8 +7,8 @@ import (
 	"github.com/crlint/crlint/internal/interp/syntax"
 )
 
-// named lowers an expression, which takes the name if it is an anonymous function.
-func (l *lowerer) named(n *syntax.Node, name string) ir.Expr {
+// namedExpr lowers an expression, which takes the name if it is an anonymous function.
+func (l *lowerer) namedExpr(n *syntax.Node, name string) ir.Expr {
 	if isFunction(n) && n.Get("name") == nil {
 		return l.lowerFunction(n, name, context{})
 	}

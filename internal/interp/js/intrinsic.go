@@ -27,10 +27,10 @@ const (
 
 func intrinsics() stdlib.Table {
 	return stdlib.Table{
-		string(typeName):   stdlib.Splitting(typeOf),
-		string(ir.Default): stdlib.Splitting(defaultExport),
-		string(iterableOf): ifSpecial(iterable),
-		string(listOf):     ifSpecial(itemsOf),
+		string(typeName):   stdlib.SplitFirstArg(typeOf),
+		string(ir.Default): stdlib.SplitFirstArg(defaultExport),
+		string(iterableOf): unlessArray(iterable),
+		string(listOf):     unlessArray(itemsOf),
 		string(valuesOf):   func(l *stdlib.Library, c *eval.Call) eval.Results { return ownValues(l, c, c.Args[0]) },
 		string(keyName): func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(keyAsText(l, c.State, eval.Member{Key: c.Args[0]}))
@@ -59,8 +59,8 @@ func intrinsics() stdlib.Table {
 	}
 }
 
-// ifSpecial leaves a choice between arrays and unknown values as it is, which keeps the path whole.
-func ifSpecial(convert func(*stdlib.Library, *eval.Call, eval.Value) eval.Results) stdlib.Behaviour {
+// unlessArray leaves a choice between arrays and unknown values as it is, which keeps the path whole.
+func unlessArray(convert func(*stdlib.Library, *eval.Call, eval.Value) eval.Results) stdlib.Behaviour {
 	return func(l *stdlib.Library, c *eval.Call) eval.Results {
 		isSpecial := func(v eval.Value) bool {
 			_, isText := eval.TextOf(v)

@@ -27,7 +27,7 @@ func keyedCollections() stdlib.Table {
 		mapPath + ".has":     hasInMap,
 		mapPath + ".keys":    listPairs(0),
 		mapPath + ".values":  listPairs(1),
-		mapPath + ".entries": stdlib.Listing(stdlib.ValueOf),
+		mapPath + ".entries": stdlib.ListEach(stdlib.ValueOf),
 		mapPath + ".forEach": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.MapMembers(c, c.Self, func(st *eval.State, member eval.Member) eval.Results {
 				return l.Invoke(st, c.Span, c.Arg(0), partOf(l, st, member.Value, 1), partOf(l, st, member.Value, 0), c.Self)
@@ -36,7 +36,7 @@ func keyedCollections() stdlib.Table {
 	}.
 		With("", "Set WeakSet", newKeyed(setPath)).
 		With("", "Map WeakMap", newKeyed(mapPath)).
-		With(setPath+".", "keys values", stdlib.Listing(stdlib.ValueOf)).
+		With(setPath+".", "keys values", stdlib.ListEach(stdlib.ValueOf)).
 		With(setPath+".", "entries union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom", stdlib.Pure).
 		With("", setPath+".delete "+mapPath+".delete", deleteKey).
 		With("", setPath+".clear "+mapPath+".clear", func(_ *stdlib.Library, c *eval.Call) eval.Results {
@@ -48,7 +48,7 @@ func keyedCollections() stdlib.Table {
 }
 
 func newKeyed(path string) stdlib.Behaviour {
-	return stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+	return stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 		return itemsOf(l, c, l.OrNothing(c.Arg(0))).Then(func(st *eval.State, items eval.Value) eval.Results {
 			keyed := eval.Object{Kind: eval.List, Path: path}
 			for _, member := range l.Members(st, items) {
@@ -161,7 +161,7 @@ func deleteKey(l *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 func listPairs(position int) stdlib.Behaviour {
-	return stdlib.Listing(func(l *stdlib.Library, st *eval.State, member eval.Member) eval.Value {
+	return stdlib.ListEach(func(l *stdlib.Library, st *eval.State, member eval.Member) eval.Value {
 		return partOf(l, st, member.Value, position)
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 func numberFunctions() stdlib.Table {
 	return stdlib.Table{
-		"Number":     stdlib.Splitting(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)\s*$`))),
+		"Number":     stdlib.SplitFirstArg(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)\s*$`))),
 		"Math.floor": calculation(func(n []float64) float64 { return math.Floor(n[0]) }),
 		"Math.ceil":  calculation(func(n []float64) float64 { return math.Ceil(n[0]) }),
 		"Math.trunc": calculation(func(n []float64) float64 { return math.Trunc(n[0]) }),
@@ -22,8 +22,8 @@ func numberFunctions() stdlib.Table {
 		"Math.min":   calculation(slices.Min),
 		"Math.max":   calculation(slices.Max),
 	}.
-		With("", "parseInt Number.parseInt", stdlib.Splitting(parseNumber(regexp.MustCompile(`^\s*(-?\d+)(?:$|[^xX\d])`)))).
-		With("", "parseFloat Number.parseFloat", stdlib.Splitting(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)(?:$|[^eE.\d])`))))
+		With("", "parseInt Number.parseInt", stdlib.SplitFirstArg(parseNumber(regexp.MustCompile(`^\s*(-?\d+)(?:$|[^xX\d])`)))).
+		With("", "parseFloat Number.parseFloat", stdlib.SplitFirstArg(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)(?:$|[^eE.\d])`))))
 }
 
 // parseNumber reads the decimal number that a pattern finds in a known value.

@@ -20,10 +20,10 @@ func objectFunctions() stdlib.Table {
 			object := l.New(c.State, eval.Object{Class: stdlib.FirstOf(c.Arg(0))})
 			return defineProperties(l, c, object, c.Arg(1))
 		},
-		"Object.defineProperty": stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		"Object.defineProperty": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return defineProperty(l, c.State, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), c.Arg(2))
 		}),
-		"Object.defineProperties": stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		"Object.defineProperties": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return defineProperties(l, c, l.OrNothing(c.Arg(0)), c.Arg(1))
 		}),
 		// Bundlers wrap a module in an object that inherits from this.
@@ -56,9 +56,9 @@ func objectMethods() stdlib.Table {
 		"set": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.SetMember(c.State, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1))).Giving(c.Self)
 		},
-		"keys":     stdlib.Listing(stdlib.KeyOf),
-		"values":   stdlib.Listing(stdlib.ValueOf),
-		"entries":  stdlib.Listing(stdlib.EntryOf),
+		"keys":     stdlib.ListEach(stdlib.KeyOf),
+		"values":   stdlib.ListEach(stdlib.ValueOf),
+		"entries":  stdlib.ListEach(stdlib.EntryOf),
 		"forEach":  forEachItem,
 		"toString": stdlib.PureText,
 		"delete":   stdlib.RemoveKey,
@@ -70,12 +70,12 @@ func listOwn(of func(*stdlib.Library, *eval.State, eval.Member) eval.Value) stdl
 	return stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
 		if of == nil {
 			c.Self = inKeyOrder(l, c.State, c.Self)
-			return stdlib.Listing(keyAsText)(l, c)
+			return stdlib.ListEach(keyAsText)(l, c)
 		}
 		return ownValues(l, c, c.Self).Then(func(st *eval.State, object eval.Value) eval.Results {
 			call := c.On(st)
 			call.Self = inKeyOrder(l, st, object)
-			return stdlib.Listing(of)(l, call)
+			return stdlib.ListEach(of)(l, call)
 		})
 	})
 }

@@ -24,7 +24,7 @@ func (l *lowerer) operation(n *syntax.Node) ir.Expr {
 	case "assignment_expression":
 		left := n.Get("left")
 		name := l.Text(left)
-		return l.assignment(left, l.named(n.Get("right"), name[strings.LastIndexByte(name, '.')+1:]))
+		return l.assignment(left, l.namedExpr(n.Get("right"), name[strings.LastIndexByte(name, '.')+1:]))
 	case "augmented_assignment_expression":
 		left := n.Get("left")
 		if operator = strings.TrimSuffix(operator, "="); operator == "&&" || operator == "||" || operator == "??" {

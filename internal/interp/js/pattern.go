@@ -10,7 +10,7 @@ func (l *lowerer) declaration(n *syntax.Node) []ir.Stmt {
 	for _, declarator := range n.Named() {
 		name, value := declarator.Get("name"), declarator.Get("value")
 		if value != nil || n.Is("lexical_declaration") {
-			body = append(body, l.assign(name, l.named(value, l.Text(name)))...)
+			body = append(body, l.assign(name, l.namedExpr(value, l.Text(name)))...)
 		}
 	}
 	return body

@@ -159,7 +159,7 @@ func awaitFirst(l *stdlib.Library, c *eval.Call) eval.Results {
 func promisify(l *stdlib.Library, c *eval.Call) eval.Results {
 	function := c.Arg(0)
 	if stdlib.PathOf(function) == "setTimeout" {
-		return c.Return(l.Symbol("timers/promises.setTimeout"))
+		return c.Return(l.LibraryValue("timers/promises.setTimeout"))
 	}
 	return c.Return(&eval.Native{Call: func(c *eval.Call) eval.Results {
 		promise := l.NewPromise(c.State)
@@ -186,7 +186,7 @@ func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Resu
 
 // callBack passes an outcome to a Node-style callback.
 func callBack(l *stdlib.Library, c *eval.Call, callback eval.Value, perform func(*eval.Call) eval.Results) eval.Results {
-	return l.Later(c.State, func() eval.Results {
+	return l.RunDetached(c.State, func() eval.Results {
 		return perform(c).Each(func(r eval.Result) eval.Results {
 			if r.Exit == eval.Throw {
 				return l.Invoke(r.State, c.Span, callback, r.Value)

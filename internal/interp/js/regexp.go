@@ -23,7 +23,7 @@ func (r regExp) Contents() eval.Value { return r.pattern }
 func regExpFunctions() stdlib.Table {
 	return stdlib.Table{
 		"RegExp": newRegExp,
-		regExpPath + ".test": stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		regExpPath + ".test": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return firstMatchIn(l, c, c.Self, c.Arg(0)).Then(func(st *eval.State, match eval.Value) eval.Results {
 				if _, isUnknown := match.(*eval.Unknown); isUnknown {
 					return st.Gives(match)
@@ -31,7 +31,7 @@ func regExpFunctions() stdlib.Table {
 				return st.Gives(eval.Bool(!eval.IsNothing(match)).With(l.Inputs(c)))
 			})
 		}),
-		regExpPath + ".exec": stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		regExpPath + ".exec": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			if isGlobal(c.Self) { // each call goes on where the last one stopped
 				return stdlib.Pure(l, c)
 			}

@@ -54,8 +54,8 @@ func isCommonJSName(name string) bool {
 func globalFunctions() stdlib.Table {
 	return stdlib.Table{
 		"JSON.stringify":  stringifyJSON,
-		"JSON.parse":      stdlib.Splitting(parseJSON),
-		"String":          stdlib.Splitting(stdlib.ToText),
+		"JSON.parse":      stdlib.SplitFirstArg(parseJSON),
+		"String":          stdlib.SplitFirstArg(stdlib.ToText),
 		"Boolean":         stdlib.ToBool,
 		"Buffer.from":     stdlib.Identity,
 		"structuredClone": stdlib.DeepCopy,
@@ -73,9 +73,9 @@ func globalFunctions() stdlib.Table {
 		With("", "lodash.cloneDeep lodash/cloneDeep lodash-clonedeep lodash-es.cloneDeep", stdlib.DeepCopy).
 		With("console.", "log info warn error debug trace dir table", stdlib.Ignore).
 		With("", "Error TypeError RangeError SyntaxError ReferenceError URIError EvalError AggregateError", newError).
-		With("", "Date.now performance.now process.hrtime process.hrtime.bigint", stdlib.Draws(eval.Clock)).
+		With("", "Date.now performance.now process.hrtime process.hrtime.bigint", stdlib.NewValueFrom(eval.Clock)).
 		With("", `Math.random crypto.randomUUID crypto.randomBytes crypto.randomInt crypto.getRandomValues uuid uuid.v1 uuid.v4
-			uuid.v7 uuid/v1 uuid/v4 nanoid.nanoid ulid.ulid shortid.generate randomstring.generate`, stdlib.Draws(eval.Random))
+			uuid.v7 uuid/v1 uuid/v4 nanoid.nanoid ulid.ulid shortid.generate randomstring.generate`, stdlib.NewValueFrom(eval.Random))
 }
 
 func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) eval.Value {
@@ -134,7 +134,7 @@ func newSymbol(l *stdlib.Library, c *eval.Call) eval.Results {
 
 func newDate(l *stdlib.Library, c *eval.Call) eval.Results {
 	if len(c.Args) == 0 {
-		return stdlib.Draws(eval.Clock)(l, c)
+		return stdlib.NewValueFrom(eval.Clock)(l, c)
 	}
 	return stdlib.Pure(l, c)
 }

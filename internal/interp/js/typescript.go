@@ -12,8 +12,8 @@ import (
 
 func isNamespace(n *syntax.Node) bool { return n.Is("internal_module") || n.Is("module") && n.IsNamed }
 
-// merged returns the object of a declaration: that of an earlier one with the name, or a new one.
-func (l *lowerer) merged(at ir.At, name string) (*ir.Var, []ir.Stmt) {
+// mergedObject returns the object of a declaration: that of an earlier one with the name, or a new one.
+func (l *lowerer) mergedObject(at ir.At, name string) (*ir.Var, []ir.Stmt) {
 	v := l.variable(name)
 	if l.mergeable[v] {
 		return v, nil
@@ -23,7 +23,7 @@ func (l *lowerer) merged(at ir.At, name string) (*ir.Var, []ir.Stmt) {
 }
 
 func (l *lowerer) enum(n *syntax.Node) []ir.Stmt {
-	enum, body := l.merged(l.at(n), l.Text(n.Get("name")))
+	enum, body := l.mergedObject(l.at(n), l.Text(n.Get("name")))
 	return l.in(l.scope.Block(), func() []ir.Stmt {
 		var next ir.Expr = &ir.Number{At: l.at(n)}
 		for _, member := range n.Get("body").Named() {
@@ -49,7 +49,7 @@ func (l *lowerer) enum(n *syntax.Node) []ir.Stmt {
 
 func (l *lowerer) namespace(n *syntax.Node) []ir.Stmt {
 	at, names := l.at(n), strings.Split(l.Text(n.Get("name")), ".")
-	namespace, body := l.merged(at, names[0])
+	namespace, body := l.mergedObject(at, names[0])
 	for _, name := range names[1:] {
 		inner, member := l.scope.Temp(), &ir.Attr{At: at, X: at.Use(namespace), Name: name}
 		body = append(body, at.Set(inner, binary(at, "??", member, &ir.Record{At: at})), at.Store(member, at.Use(inner)))

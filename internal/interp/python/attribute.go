@@ -16,12 +16,12 @@ func attributeFunctions() stdlib.Table {
 		}
 	}
 	return stdlib.Table{
-		"getattr":      stdlib.Splitting(GetAttribute),
-		"hasattr":      stdlib.Splitting(hasAttribute),
-		"callable":     stdlib.Splitting(isCallable),
-		"type":         stdlib.Splitting(typeOf),
+		"getattr":      stdlib.SplitFirstArg(GetAttribute),
+		"hasattr":      stdlib.SplitFirstArg(hasAttribute),
+		"callable":     stdlib.SplitFirstArg(isCallable),
+		"type":         stdlib.SplitFirstArg(typeOf),
 		"isinstance":   isInstance,
-		"issubclass":   stdlib.Splitting(isSubclass),
+		"issubclass":   stdlib.SplitFirstArg(isSubclass),
 		"vars":         vars,
 		"staticmethod": descriptor(eval.StaticMethod),
 		"classmethod":  descriptor(eval.ClassMethod),

@@ -10,11 +10,11 @@ import (
 
 func collectionFunctions() stdlib.Table {
 	return stdlib.Table{
-		"iter": newIterator, "next": stdlib.Splitting(next), "zip": zip, "enumerate": enumerate, "reversed": reversed, "sorted": sorted,
-		"len": stdlib.Splitting(length),
+		"iter": newIterator, "next": stdlib.SplitFirstArg(next), "zip": zip, "enumerate": enumerate, "reversed": reversed, "sorted": sorted,
+		"len": stdlib.SplitFirstArg(length),
 	}.
-		With("", "all any", quantify).
-		With("", "min max", extreme).
+		With("", "all any", allOrAny).
+		With("", "min max", minOrMax).
 		With("", "range xrange", newRange).
 		With("", "list tuple", newList).
 		With("", "set frozenset", newSet)
@@ -132,8 +132,8 @@ func reversed(l *stdlib.Library, c *eval.Call) eval.Results { return rearranged(
 
 func sorted(l *stdlib.Library, c *eval.Call) eval.Results { return rearranged(l, c, sortList) }
 
-// extreme is min and max.
-func extreme(l *stdlib.Library, c *eval.Call) eval.Results {
+// minOrMax is min and max.
+func minOrMax(l *stdlib.Library, c *eval.Call) eval.Results {
 	call := *c
 	if len(c.Args) != 1 {
 		call.Args = []eval.Value{l.New(c.State, eval.Object{Kind: eval.List, Items: c.Args, Extra: c.More})}
@@ -153,8 +153,8 @@ func extreme(l *stdlib.Library, c *eval.Call) eval.Results {
 	})
 }
 
-// quantify is all and any.
-func quantify(l *stdlib.Library, c *eval.Call) eval.Results {
+// allOrAny is all and any.
+func allOrAny(l *stdlib.Library, c *eval.Call) eval.Results {
 	list, decisive := exactList(c.State, c.Arg(0)), c.Callee.Path == "any"
 	if list == nil {
 		return stdlib.Pure(l, c)

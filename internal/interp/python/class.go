@@ -92,8 +92,8 @@ func isSpecialName(name string) bool {
 	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
 }
 
-// bound reads a member of a class through an instance.
-func bound(at eval.Site, name string, member, self, class eval.Value) eval.Results {
+// readThroughInstance reads a member of a class through an instance.
+func readThroughInstance(at eval.Site, name string, member, self, class eval.Value) eval.Results {
 	return at.Cases(at.State, member, func(st *eval.State, member eval.Value) eval.Results {
 		switch member := member.(type) {
 		case *eval.Closure:
@@ -135,7 +135,7 @@ func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results 
 	}
 	member, open := findMember(st, ancestorsOf(st, class), name)
 	if member != nil {
-		return bound(at, name, member, owner, class)
+		return readThroughInstance(at, name, member, owner, class)
 	}
 	if fallback := specialMethod(st, owner, "__getattr__"); fallback != nil && open == nil {
 		return at.Invoke(st, at.Span, fallback, eval.String(name))
@@ -176,7 +176,7 @@ func superMember(at eval.Site, super *eval.Object, name string) eval.Results {
 	}
 	switch member, open := findMember(st, ancestors[slices.Index(ancestors, within)+1:], name); {
 	case member != nil:
-		return bound(at, name, member, self, class)
+		return readThroughInstance(at, name, member, self, class)
 	case open != nil:
 		return at.Gives(at.Unknown(eval.Unknown{Path: open.Path + "." + name, Owner: self, Member: name}))
 	}

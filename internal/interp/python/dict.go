@@ -16,9 +16,9 @@ func dictMethods() stdlib.Table {
 		"get": byKey(stdlib.GetOrDefault), "pop": byKey(stdlib.RemoveKey), "setdefault": byKey(setDefault), "has_key": byKey(stdlib.Contains),
 		"update": givesNone(updateDict), "copy": stdlib.ShallowCopy, "clear": givesNone(clearCollection), "popitem": popItem,
 	}.
-		With("", "keys iterkeys", stdlib.Listing(key)).
-		With("", "values itervalues", stdlib.Listing(stdlib.ValueOf)).
-		With("", "items iteritems", stdlib.Listing(entry))
+		With("", "keys iterkeys", stdlib.ListEach(key)).
+		With("", "values itervalues", stdlib.ListEach(stdlib.ValueOf)).
+		With("", "items iteritems", stdlib.ListEach(entry))
 }
 
 // dictClass returns the class of a dict that is more than a dict. The payload, which may be nil, says how.

@@ -30,7 +30,7 @@ func dictMember(at eval.Site, self eval.Ref, name string) eval.Results {
 		return at.LibraryMember(self, name)
 	}
 	if member, _ := findMember(st, ancestorsOf(st, class), name); member != nil {
-		return bound(at, name, member, self, class)
+		return readThroughInstance(at, name, member, self, class)
 	}
 	switch fallback := specialMethod(st, self, "__getattr__"); {
 	case dictMethods()[name] != nil:

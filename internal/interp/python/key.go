@@ -97,7 +97,7 @@ func toKey(l *stdlib.Library, c *eval.Call) eval.Results {
 
 // byKey is a method of a dict whose first argument is a key.
 func byKey(method stdlib.Behaviour) stdlib.Behaviour {
-	return stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+	return stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 		if len(c.Args) == 0 || objectOf(c.State, c.Self, eval.Dict) == nil {
 			return method(l, c)
 		}

@@ -30,7 +30,7 @@ func popListItem(l *stdlib.Library, c *eval.Call) eval.Results {
 	if list == nil || !isKnown {
 		call := *c
 		call.Args = nil
-		return stdlib.Shuffle(l, &call)
+		return stdlib.ForgetOrder(l, &call)
 	}
 	if position < 0 {
 		position += len(list.Items)
@@ -46,7 +46,7 @@ func insertItem(l *stdlib.Library, c *eval.Call) eval.Results {
 	list := objectOf(c.State, c.Self, eval.List)
 	position, isKnown := integerOf(c.Arg(0))
 	if list == nil || !isKnown || len(c.Args) != 2 || list.Extra != nil && position != 0 {
-		return stdlib.Shuffle(l, c)
+		return stdlib.ForgetOrder(l, c)
 	}
 	if position < 0 {
 		position = max(position+len(list.Items), 0)
@@ -58,7 +58,7 @@ func insertItem(l *stdlib.Library, c *eval.Call) eval.Results {
 func reverseList(l *stdlib.Library, c *eval.Call) eval.Results {
 	list := exactList(c.State, c.Self)
 	if list == nil {
-		return stdlib.Shuffle(l, c)
+		return stdlib.ForgetOrder(l, c)
 	}
 	setItems(c.State, c.Self, reversedItems(list.Items))
 	return c.Return(eval.Null)
@@ -141,7 +141,7 @@ func removeItem(l *stdlib.Library, c *eval.Call) eval.Results {
 	case !isKnown:
 		call := *c
 		call.Args = nil
-		return stdlib.Shuffle(l, &call)
+		return stdlib.ForgetOrder(l, &call)
 	case positions != nil:
 		setItems(c.State, c.Self, slices.Delete(slices.Clone(c.State.Object(c.Self).Items), positions[0], positions[0]+1))
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// manage gives the function that runs the block of a with statement. A manager of a model can take
+// managerFunction gives the function that runs the block of a with statement. A manager of a model can take
 // the block itself, in a method __around__. One of a library is taken to do nothing that matters.
-func manage(_ *stdlib.Library, c *eval.Call) eval.Results {
+func managerFunction(_ *stdlib.Library, c *eval.Call) eval.Results {
 	manager := c.Arg(0)
 	if around := specialMethod(c.State, manager, "__around__"); around != nil {
 		return c.Return(around)
@@ -25,13 +25,13 @@ func manage(_ *stdlib.Library, c *eval.Call) eval.Results {
 			if exit == nil {
 				return run()
 			}
-			return at.Guard(run).Each(func(r eval.Result) eval.Results { return leave(at.On(r.State), exit, r) })
+			return at.Guard(run).Each(func(r eval.Result) eval.Results { return callExit(at.On(r.State), exit, r) })
 		})
 	}})
 }
 
-// leave calls __exit__, which swallows an exception by returning true.
-func leave(at eval.Site, exit eval.Value, end eval.Result) eval.Results {
+// callExit calls __exit__, which swallows an exception by returning true.
+func callExit(at eval.Site, exit eval.Value, end eval.Result) eval.Results {
 	switch end.Exit {
 	case eval.Normal:
 		return invokeAndAwait(at, exit, eval.Null, eval.Null, eval.Null)

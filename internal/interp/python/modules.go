@@ -8,7 +8,7 @@ import (
 func moduleFunctions() stdlib.Table {
 	return stdlib.Table{
 		"json.dumps":        dumpJSON,
-		"json.loads":        stdlib.Splitting(stdlib.DecodeJSON),
+		"json.loads":        stdlib.SplitFirstArg(stdlib.DecodeJSON),
 		"copy.copy":         stdlib.AsMethod(stdlib.ShallowCopy),
 		"copy.deepcopy":     stdlib.DeepCopy,
 		"functools.partial": partial,
@@ -21,7 +21,7 @@ func moduleFunctions() stdlib.Table {
 		"enum.auto": stdlib.Gives("enum.auto()"),
 	}.
 		With("collections.", "OrderedDict defaultdict", newSpecialDict).
-		With("", "heapq.heappush heapq.heappop bisect.insort random.shuffle", stdlib.AsMethod(stdlib.Shuffle)).
+		With("", "heapq.heappush heapq.heappop bisect.insort random.shuffle", stdlib.AsMethod(stdlib.ForgetOrder)).
 		// A timer or an alarm is a last resort. It does not fire once the program has done its work.
 		With("", "threading.Timer signal.signal asyncio.sleep socket.setdefaulttimeout", stdlib.Ignore).
 		With("", "threading.Lock threading.RLock threading.Semaphore threading.Event asyncio.Lock asyncio.Semaphore asyncio.timeout", stdlib.Pure).
@@ -32,10 +32,10 @@ func moduleFunctions() stdlib.Table {
 		With("logging.", "debug info warning warn error exception critical log", stdlib.Ignore).
 		With("", "functools.total_ordering typing.overload typing.runtime_checkable abc.abstractmethod typing.final typing.override enum.unique", stdlib.Decorator).
 		With("", `time.time time.time_ns time.monotonic time.perf_counter time.ctime datetime.datetime.now
-			datetime.datetime.utcnow datetime.datetime.today datetime.date.today`, stdlib.Draws(eval.Clock)).
+			datetime.datetime.utcnow datetime.datetime.today datetime.date.today`, stdlib.NewValueFrom(eval.Clock)).
 		With("time.", "gmtime localtime", clockUnlessGiven(0)).
 		With("time.", "strftime", clockUnlessGiven(1)).
-		With("", "uuid.uuid1 uuid.uuid4 uuid.uuid7 os.urandom", stdlib.Draws(eval.Random))
+		With("", "uuid.uuid1 uuid.uuid4 uuid.uuid7 os.urandom", stdlib.NewValueFrom(eval.Random))
 }
 
 // clockUnlessGiven is a function that uses the present time unless it is given one.
@@ -44,7 +44,7 @@ func clockUnlessGiven(position int) stdlib.Behaviour {
 		if c.Arg(position) != nil {
 			return stdlib.Pure(l, c)
 		}
-		return stdlib.Draws(eval.Clock)(l, c)
+		return stdlib.NewValueFrom(eval.Clock)(l, c)
 	}
 }
 

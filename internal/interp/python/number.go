@@ -12,7 +12,7 @@ import (
 
 func numberFunctions() stdlib.Table {
 	return stdlib.Table{
-		"int": stdlib.Splitting(toInt), "float": stdlib.Splitting(toFloat), "bool": stdlib.ToBool,
+		"int": stdlib.SplitFirstArg(toInt), "float": stdlib.SplitFirstArg(toFloat), "bool": stdlib.ToBool,
 		"abs": onNumber(math.Abs), "round": onNumber(math.RoundToEven), "math.floor": onNumber(math.Floor), "math.ceil": onNumber(math.Ceil),
 	}
 }
@@ -85,7 +85,7 @@ func (semantics) Operate(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
 	case op == ir.Add && eval.IsText(x) && isScalar && s.Kind != eval.StringKind:
 		return crash(at, "TypeError", at.Semantics.Show(s)+" cannot be added to a string")
 	case op == ir.Modulo && eval.IsText(x):
-		return at.Invoke(st, at.Span, at.Symbol(string(opFormat)), x, y)
+		return at.Invoke(st, at.Span, at.LibraryValue(string(opFormat)), x, y)
 	case op == ir.Multiply && (list != nil || eval.IsText(x)):
 		return at.Gives(repeated(at, x, y))
 	case op == ir.Add && list != nil && !eval.IsText(y):

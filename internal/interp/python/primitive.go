@@ -21,7 +21,7 @@ func importForModel(l *stdlib.Library, c *eval.Call) eval.Results {
 	if "%"+path == primitives {
 		path = primitives
 	}
-	return c.Return(l.Symbol(path))
+	return c.Return(l.LibraryValue(path))
 }
 
 func primitiveFunctions() stdlib.Table {

@@ -22,17 +22,17 @@ func recordFunctions() stdlib.Table {
 		"dataclasses.is_dataclass": func(_ *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(eval.Bool(isRecord(c.State, c.Arg(0))))
 		},
-		"dataclasses.fields":  stdlib.Splitting(listFields),
+		"dataclasses.fields":  stdlib.SplitFirstArg(listFields),
 		"dataclasses.astuple": toItemsOfRecord,
 	}.
 		With("", "dataclasses.dataclass pydantic.dataclasses.dataclass attrs.define attrs.frozen attr.define attr.frozen attr.s attr.dataclass", dataclass).
 		With("", "dataclasses.field attrs.field attr.field attr.ib", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: fieldPath, Fields: c.Named}))
 		}).
-		With("", "dataclasses.asdict attrs.asdict attr.asdict", stdlib.Splitting(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		With("", "dataclasses.asdict attrs.asdict attr.asdict", stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(asDict(site(c), l.Snapshot(c.State, l.OrNothing(c.Arg(0))), 0))
 		})).
-		With("", "dataclasses.replace copy.replace attrs.evolve attr.evolve", stdlib.Splitting(replaceFields))
+		With("", "dataclasses.replace copy.replace attrs.evolve attr.evolve", stdlib.SplitFirstArg(replaceFields))
 }
 
 func dataclass(l *stdlib.Library, c *eval.Call) eval.Results {

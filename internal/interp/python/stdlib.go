@@ -53,7 +53,7 @@ func newLanguage() *stdlib.Language {
 
 func builtinFunctions() stdlib.Table {
 	return stdlib.Table{"print": stdlib.Ignore, "dict": newDict}.
-		With("", "str unicode", stdlib.Splitting(toText)).
+		With("", "str unicode", stdlib.SplitFirstArg(toText)).
 		With("", "bytes bytearray", stdlib.Identity).
 		With("", "map filter sum", callModel).
 		With("", "exit quit sys.exit", raiseSystemExit)
@@ -67,7 +67,7 @@ func isPure(path string) bool {
 func family(path string) stdlib.Behaviour {
 	switch root := stdlib.RootOf(path); {
 	case root == "random", root == "secrets":
-		return stdlib.Draws(eval.Random)
+		return stdlib.NewValueFrom(eval.Random)
 	case root == "dict":
 		return callOfDict
 	case root == "traceback":

@@ -43,8 +43,8 @@ func Extend(l *Library, c *eval.Call) eval.Results {
 	})
 }
 
-// Shuffle stands for a method that removes or reorders items: their places become unknown.
-func Shuffle(l *Library, c *eval.Call) eval.Results {
+// ForgetOrder stands for a method that removes or reorders items: their places become unknown.
+func ForgetOrder(l *Library, c *eval.Call) eval.Results {
 	list, ok := c.Self.(eval.Ref)
 	if !ok {
 		return Pure(l, c)

@@ -70,8 +70,8 @@ func Gives(path string) Behaviour {
 	}
 }
 
-// Draws returns a behaviour whose result is a new value of some origin.
-func Draws(kind eval.OriginKind) Behaviour {
+// NewValueFrom returns a behaviour whose result is a new value of some origin.
+func NewValueFrom(kind eval.OriginKind) Behaviour {
 	return func(l *Library, c *eval.Call) eval.Results {
 		from := l.Origin(eval.Source{Kind: kind, Name: c.Callee.Path, Span: c.Span})
 		return c.Return(l.AsResult(c, l.Unknown(eval.Unknown{From: from.Union(l.Inputs(c)), Traits: eval.Truthy})))
@@ -84,8 +84,8 @@ func Exit(_ *Library, c *eval.Call) eval.Results {
 	return c.State.Halts()
 }
 
-// Splitting returns a behaviour that sees one value at a time for its first argument.
-func Splitting[L any](b func(L, *eval.Call) eval.Results) func(L, *eval.Call) eval.Results {
+// SplitFirstArg returns a behaviour that sees one value at a time for its first argument.
+func SplitFirstArg[L any](b func(L, *eval.Call) eval.Results) func(L, *eval.Call) eval.Results {
 	return func(l L, c *eval.Call) eval.Results {
 		if len(c.Args) == 0 {
 			return b(l, c)
@@ -100,7 +100,7 @@ func Splitting[L any](b func(L, *eval.Call) eval.Results) func(L, *eval.Call) ev
 
 // AsMethod turns a function into a method of its first argument, such as Go's strings.ToLower.
 func AsMethod(method Behaviour) Behaviour {
-	return Splitting(func(l *Library, c *eval.Call) eval.Results {
+	return SplitFirstArg(func(l *Library, c *eval.Call) eval.Results {
 		if len(c.Args) == 0 {
 			return Pure(l, c)
 		}
@@ -116,7 +116,7 @@ func Intrinsics() Table {
 		string(ir.Append): AsMethod(AppendItems),
 		string(ir.Slice):  AsMethod(Slice),
 		string(ir.Remove): AsMethod(RemoveKey),
-		string(ir.Has):    Splitting(LookUp),
+		string(ir.Has):    SplitFirstArg(LookUp),
 		string(ir.Bind): func(_ *Library, c *eval.Call) eval.Results {
 			return c.Return(&eval.Bound{Func: c.Arg(0), Self: c.Arg(1)})
 		},

@@ -54,7 +54,7 @@ func LookUp(l *Library, c *eval.Call) eval.Results {
 func RemoveKey(l *Library, c *eval.Call) eval.Results {
 	ref, isObject := c.Self.(eval.Ref)
 	if isObject && c.State.Object(ref).Kind == eval.List {
-		return Shuffle(l, c)
+		return ForgetOrder(l, c)
 	}
 	if data, ok := c.Self.(*eval.Unknown); ok && l.Observer != nil {
 		l.Observer.Edited(c.State, data, c.Arg(0), nil)

@@ -2,8 +2,8 @@ package stdlib
 
 import "github.com/crlint/crlint/internal/interp/eval"
 
-// Listing returns a behaviour that lists something of each member of the receiver.
-func Listing(of func(l *Library, st *eval.State, member eval.Member) eval.Value) Behaviour {
+// ListEach returns a behaviour that lists something of each member of the receiver.
+func ListEach(of func(l *Library, st *eval.State, member eval.Member) eval.Value) Behaviour {
 	return func(l *Library, c *eval.Call) eval.Results {
 		if u, ok := c.Self.(*eval.Unknown); ok {
 			return c.Return(l.Derive(u, "members", eval.Unknown{From: u.From, Traits: eval.NotNull}))
@@ -20,13 +20,13 @@ func Listing(of func(l *Library, st *eval.State, member eval.Member) eval.Value)
 	}
 }
 
-// KeyOf is for Listing: it lists keys.
+// KeyOf is for ListEach: it lists keys.
 func KeyOf(_ *Library, _ *eval.State, member eval.Member) eval.Value { return member.Key }
 
-// ValueOf is for Listing: it lists values.
+// ValueOf is for ListEach: it lists values.
 func ValueOf(_ *Library, _ *eval.State, member eval.Member) eval.Value { return member.Value }
 
-// EntryOf is for Listing: it lists pairs of key and value.
+// EntryOf is for ListEach: it lists pairs of key and value.
 func EntryOf(l *Library, st *eval.State, member eval.Member) eval.Value {
 	return l.NewList(st, member.Key, member.Value)
 }
@@ -35,7 +35,7 @@ func EntryOf(l *Library, st *eval.State, member eval.Member) eval.Value {
 func (l *Library) MapMembers(c *eval.Call, collection eval.Value, apply func(*eval.State, eval.Member) eval.Results) eval.Results {
 	mapped := l.NewList(c.State)
 	results := c.Return(nil)
-	for member := range l.Visit(c.State, collection) {
+	for member := range l.VisitMembers(c.State, collection) {
 		results = l.Merge(results.Then(func(st *eval.State, _ eval.Value) eval.Results {
 			if member.Optional {
 				return l.HasMore(st, collection)
@@ -64,7 +64,7 @@ func ToList(l *Library, c *eval.Call) eval.Results {
 		return c.Return(u)
 	}
 	if o := c.State.Object(c.Arg(0)); o != nil && o.Kind == eval.Dict {
-		return AsMethod(Listing(KeyOf))(l, c)
+		return AsMethod(ListEach(KeyOf))(l, c)
 	}
 	list := l.NewList(c.State)
 	l.Extend(c.State, list, c.Arg(0))

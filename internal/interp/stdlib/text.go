@@ -8,8 +8,8 @@ import (
 	"github.com/crlint/crlint/internal/interp/eval"
 )
 
-// known returns the receiver and arguments of a string method, if all are known strings.
-func (l *Library) known(c *eval.Call) (self string, args []string, ok bool) {
+// knownTexts returns the receiver and arguments of a string method, if all are known strings.
+func (l *Library) knownTexts(c *eval.Call) (self string, args []string, ok bool) {
 	l.NoteUse(c.State, c.Self, eval.ReadAsText, c.Span)
 	self, ok = l.textOf(c.Self)
 	for _, arg := range c.Args {
@@ -34,7 +34,7 @@ func (l *Library) Computed(c *eval.Call, result *eval.Scalar) eval.Results {
 // mapText is a string method that takes a fixed number of strings.
 func mapText(arity int, f func(self string, args []string) string) Behaviour {
 	return func(l *Library, c *eval.Call) eval.Results {
-		if self, args, ok := l.known(c); ok && len(args) == arity {
+		if self, args, ok := l.knownTexts(c); ok && len(args) == arity {
 			result := f(self, args)
 			l.Spend(len(result) / 64)
 			return l.Computed(c, eval.String(result))
@@ -70,7 +70,7 @@ func ReplaceText(count int) Behaviour {
 // TestText is a string method that answers yes or no.
 func TestText(test func(self, arg string) bool) Behaviour {
 	return func(l *Library, c *eval.Call) eval.Results {
-		if self, args, ok := l.known(c); ok && len(args) == 1 {
+		if self, args, ok := l.knownTexts(c); ok && len(args) == 1 {
 			return l.Computed(c, eval.Bool(test(self, args[0])))
 		}
 		return c.Return(l.Relate(c.State, c.Self, c.Callee.Member, c.Arg(0)))
@@ -79,7 +79,7 @@ func TestText(test func(self, arg string) bool) Behaviour {
 
 // FindText gives the position of a string in the receiver, or -1.
 func FindText(l *Library, c *eval.Call) eval.Results {
-	if self, args, ok := l.known(c); ok && len(args) == 1 {
+	if self, args, ok := l.knownTexts(c); ok && len(args) == 1 {
 		return l.Computed(c, eval.Number(float64(strings.Index(self, args[0]))))
 	}
 	return Pure(l, c)
@@ -87,7 +87,7 @@ func FindText(l *Library, c *eval.Call) eval.Results {
 
 // SplitText splits the receiver at a separator.
 func SplitText(l *Library, c *eval.Call) eval.Results {
-	self, args, ok := l.known(c)
+	self, args, ok := l.knownTexts(c)
 	if !ok || len(args) != 1 || args[0] == "" {
 		return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy}))
 	}

@@ -73,7 +73,7 @@ func (f *frontEnd) jsiiHelper(c call) eval.Results {
 	case "Strings", "Numbers", "Bools", "Times", "PtrSlice":
 		return c.Return(f.m.New(c.State, eval.Object{Kind: eval.List, Items: c.Args, Extra: c.More}))
 	case "Sprintf":
-		c.Callee = f.m.MemberOf(c.State, f.m.Symbol("fmt"), "Sprintf")
+		c.Callee = f.m.MemberOf(c.State, f.m.LibraryValue("fmt"), "Sprintf")
 		return f.Standard.Call(c.Call.Call)
 	}
 	return c.Return(f.Unread())
