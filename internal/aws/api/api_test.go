@@ -82,12 +82,12 @@ func TestForCustomResource(t *testing.T) {
 func TestEveryRowDecodes(t *testing.T) {
 	for _, name := range Names() {
 		service := Find(name)
-		if service.Name != name || len(service.methods) != len(service.Methods()) {
-			t.Errorf("%s is found as %s, or two of its operations fold to one name", name, service.Name)
+		if service.Name != name {
+			t.Errorf("%s is found as %s", name, service.Name)
 		}
 		for _, method := range service.Methods() {
 			operation := service.Operation(method)
-			if fold(operation.Name) != fold(method) {
+			if operation.Method != method || service.Operation(operation.Name) != operation {
 				t.Errorf("%v is the method %s", operation, method)
 			}
 			operation.Input.Members()

@@ -27,8 +27,8 @@ func (s *Service) Operation(name string) *Operation {
 	if s == nil {
 		return nil
 	}
-	method, ok := s.methods[fold(name)]
-	if !ok {
+	method := s.boto3Name("operation", name)
+	if method == "" {
 		return nil
 	}
 	return cached(&s.operations, method, func() *Operation {

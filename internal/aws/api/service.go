@@ -24,9 +24,8 @@ type Service struct {
 	Name        string // as boto3 spells it: "stepfunctions"
 	SigningName string // what requests are signed for, which is mostly the prefix of its IAM actions: "states"
 
-	table   *table.Table
-	methods map[string]string // boto3's name of each operation, by its folded name
-	waiters map[string]string // likewise
+	table    *table.Table
+	byFolded func() map[string]string // the keys of operations and waiters
 
 	operations sync.Map // of *Operation, by boto3's name
 	structures sync.Map // of []Member, by number
@@ -38,14 +37,21 @@ var services sync.Map // of *Service, by name
 // Find returns the service that any SDK calls by a name: "stepfunctions" in boto3, "sfn" in the
 // packages for Node and Go, "StepFunctions" in version 2 for Node.
 func Find(name string) *Service {
-	name, ok := table.Get[string](archive.Table("_spellings"), fold(name))
-	if !ok {
-		return nil
+	if !archive.Table("_services").Has(name) {
+		if name, _ = table.Get[string](archive.Table("_spellings"), fold(name)); name == "" {
+			return nil
+		}
 	}
 	return cached(&services, name, func() *Service {
 		signingName, _ := table.Get[string](archive.Table("_services"), name)
 		t := archive.Table(name)
-		return &Service{Name: name, SigningName: signingName, table: t, methods: byFolded(t.Keys("operation ")), waiters: byFolded(t.Keys("waiter "))}
+		return &Service{Name: name, SigningName: signingName, table: t, byFolded: sync.OnceValue(func() map[string]string {
+			index := map[string]string{}
+			for _, key := range t.Keys("") {
+				index[fold(key)] = key
+			}
+			return index
+		})}
 	})
 }
 
@@ -62,12 +68,15 @@ func fold(name string) string {
 	}, strings.ToLower(name))
 }
 
-func byFolded(names []string) map[string]string {
-	index := make(map[string]string, len(names))
-	for _, name := range names {
-		index[fold(name)] = name
+// boto3Name returns boto3's spelling of an "operation" or a "waiter" whose name is in any case style, or "".
+func (s *Service) boto3Name(kind, name string) string {
+	if likely := strings.Join(Words(name), "_"); s.table.Has(kind + " " + likely) {
+		return likely
 	}
-	return index
+	if own, ok := strings.CutPrefix(s.byFolded()[kind+fold(name)], kind+" "); ok {
+		return own
+	}
+	return ""
 }
 
 func cached[V any](cache *sync.Map, key string, compute func() V) V {
@@ -89,6 +98,6 @@ func (s *Service) Waiter(name string) *Operation {
 	if s == nil {
 		return nil
 	}
-	operation, _ := table.Get[string](s.table, "waiter "+s.waiters[fold(name)])
+	operation, _ := table.Get[string](s.table, "waiter "+s.boto3Name("waiter", name))
 	return s.Operation(operation)
 }

@@ -128,7 +128,7 @@ func (s *Service) Boto3Paginator(name string) (*Operation, *Misnomer) {
 
 // Boto3Waiter finds the operation that a waiter of boto3 polls.
 func (s *Service) Boto3Waiter(name string) (*Operation, *Misnomer) {
-	if s == nil || s.waiters[fold(name)] == name {
+	if s == nil || s.boto3Name("waiter", name) == name {
 		return s.Waiter(name), nil
 	}
 	return nil, misnomer("waiter", name, s.Waiters())

@@ -33,6 +33,17 @@ type Action struct {
 
 // FindAction returns the action with a name in any case, or nil if the table has none.
 func FindAction(name string) *Action {
+	action, ok := foundActions.Load(name)
+	if !ok {
+		action, _ = foundActions.LoadOrStore(name, decodeAction(name))
+	}
+	return action.(*Action)
+}
+
+// Each request asks for the same few actions.
+var foundActions sync.Map
+
+func decodeAction(name string) *Action {
 	prefix, key, _ := strings.Cut(strings.ToLower(name), ":")
 	row, ok := table.Get[struct {
 		Name, Level string

@@ -57,16 +57,15 @@ func (a *Action) takes(resource model.ARN, names []string) bool {
 	if slices.ContainsFunc(a.Forms, written.hasForm) {
 		return true
 	}
-	serviceForms := a.serviceForms()
 	isOfService := written.service.overlaps(parse(a.prefix())) ||
-		slices.ContainsFunc(serviceForms, func(form string) bool { return written.service.overlaps(parseARN(form).service) })
+		slices.ContainsFunc(a.serviceForms(), func(form string) bool { return written.service.overlaps(parseARN(form).service) })
 	switch {
 	case !isOfService:
 		return false
 	case len(a.Forms) == 0:
 		return a.takesDespiteReference(written)
 	}
-	return !slices.Contains(formsAreComplete, a.prefix()) && !slices.ContainsFunc(serviceForms, written.hasForm)
+	return !slices.Contains(formsAreComplete, a.prefix()) && !slices.ContainsFunc(a.serviceForms(), written.hasForm)
 }
 
 // takesDespiteReference reports whether an ARN of its own service may grant an action that is

@@ -12,8 +12,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // An Archive holds tables by name. It is safe for concurrent use.
@@ -44,29 +46,55 @@ func (a *Archive) Table(name string) *Table {
 
 // A Table holds values by key.
 type Table struct {
-	keys []string
-	rows map[string]string
+	text  string // each row after a line break
+	reads atomic.Int32
+	index func() map[string]string
 }
+
+// searchesBeforeIndex is about how many searches of a table cost as much as indexing it.
+const searchesBeforeIndex = 32
 
 func inflate(file *zip.File) *Table {
 	reader, err := file.Open()
 	check(file.Name, err)
 	var text strings.Builder
-	text.Grow(int(file.UncompressedSize64))
+	text.Grow(int(file.UncompressedSize64) + 1)
+	text.WriteByte('\n')
 	_, err = io.Copy(&text, reader)
 	check(file.Name, err)
-	t := &Table{rows: make(map[string]string, strings.Count(text.String(), "\n"))}
-	for line := range strings.Lines(text.String()) {
-		key, value, _ := strings.Cut(line, "\t")
-		t.keys, t.rows[key] = append(t.keys, key), value
-	}
+	t := &Table{text: text.String()}
+	t.index = sync.OnceValue(func() map[string]string { return maps.Collect(t.rows) })
 	return t
+}
+
+func (t *Table) rows(yield func(key, value string) bool) {
+	for line := range strings.Lines(t.text) {
+		if key, value, ok := strings.Cut(line, "\t"); ok && !yield(key, value) {
+			return
+		}
+	}
+}
+
+func (t *Table) row(key string) (value string, ok bool) {
+	if t.index != nil && t.reads.Add(1) > searchesBeforeIndex {
+		value, ok = t.index()[key]
+		return value, ok
+	}
+	_, rest, ok := strings.Cut(t.text, "\n"+key+"\t")
+	value, _, _ = strings.Cut(rest, "\n")
+	return value, ok && !strings.ContainsAny(key, "\n\t")
+}
+
+// Has reports whether the table has a key.
+func (t *Table) Has(key string) bool {
+	_, ok := t.row(key)
+	return ok
 }
 
 // Keys returns the keys that start with a prefix, in order and without the prefix.
 func (t *Table) Keys(prefix string) []string {
 	var keys []string
-	for _, key := range t.keys {
+	for key := range t.rows {
 		if rest, ok := strings.CutPrefix(key, prefix); ok {
 			keys = append(keys, rest)
 		}
@@ -76,7 +104,7 @@ func (t *Table) Keys(prefix string) []string {
 
 // Get decodes the value of a key, and reports whether the table has it.
 func Get[V any](t *Table, key string) (value V, ok bool) {
-	row, ok := t.rows[key]
+	row, ok := t.row(key)
 	if ok {
 		check(key, json.Unmarshal([]byte(row), &value))
 	}
