@@ -70,13 +70,18 @@ func (p *nodeProgram) mappedSource(from *ir.Module, imp *ir.Import) *source.File
 }
 
 func (p *nodeProgram) ownFile(from *ir.Module, imp *ir.Import) string {
-	switch isRelative := strings.HasPrefix(imp.Path, "."); {
+	var file string
+	isRelative, path := strings.HasPrefix(imp.Path, "."), filepath.Join(filepath.Dir(from.Name), imp.Path)
+	switch {
 	case isRelative && !strings.HasSuffix(from.Name, "ts"):
-		return p.findFile(filepath.Join(filepath.Dir(from.Name), imp.Path))
+		file = p.findFile(path)
 	case isRelative || p.formats[from] == js.Built:
-		return p.resolver.Resolve(from.Name, imp.Path)
+		file = p.resolver.Resolve(from.Name, imp.Path)
 	}
-	return ""
+	if file == "" && isRelative {
+		return js.SourceOfOutput(p.store, path)
+	}
+	return file
 }
 
 // findFile resolves a path as require does: to a file, to the main file of a directory, or to its index.

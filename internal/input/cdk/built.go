@@ -1,11 +1,8 @@
 package cdk
 
 import (
-	"encoding/json"
-	"maps"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
@@ -71,7 +68,7 @@ func (b *builder) nodeSource(asset, module string) string {
 		return inPlace
 	}
 	root, asset := b.buildRoot(asset), strings.TrimSuffix(asset, ".zip")
-	if entry := b.bundledFrom(root, filepath.Join(asset, module)); entry != "" {
+	if entry := js.BundledFrom(b.Store, root, filepath.Join(asset, module)); entry != "" {
 		return entry
 	}
 	for _, dir := range js.SourcePaths(root, filepath.Join(asset, module)) {
@@ -89,62 +86,8 @@ func (b *builder) nodeSource(asset, module string) string {
 	return ""
 }
 
-// bundledFrom returns the entry point of the script of package.json, or the projen task, that writes a file.
-func (b *builder) bundledFrom(root, output string) string {
-	for _, command := range b.buildCommands(root) {
-		if entry := bundleEntry(strings.Fields(strings.NewReplacer(`"`, "", "'", "", "=", " ").Replace(command)), root, output); b.Store.IsFile(entry) {
-			return entry
-		}
-	}
-	return ""
-}
 
-func (b *builder) buildCommands(root string) []string {
-	manifest, _ := js.ReadManifest(b.Store, root)
-	var scripts []string
-	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
-		scripts = append(scripts, manifest.Scripts[name])
-	}
-	var projen struct {
-		Tasks map[string]struct{ Steps []struct{ Exec string } }
-	}
-	if file, err := b.Store.Read(filepath.Join(root, ".projen", "tasks.json"), maxReadFile); err == nil {
-		_ = json.Unmarshal([]byte(file.Content), &projen) // a broken file names no build
-	}
-	for _, name := range slices.Sorted(maps.Keys(projen.Tasks)) {
-		for _, step := range projen.Tasks[name].Steps {
-			scripts = append(scripts, step.Exec)
-		}
-	}
-	return strings.FieldsFunc(strings.Join(scripts, ";"), func(r rune) bool { return r == ';' || r == '&' })
-}
 
-// bundleEntry reads the words of a command such as "esbuild src/a.ts --outfile dist/a/index.js".
-// Output has no extension.
-func bundleEntry(words []string, root, output string) string {
-	stem := func(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
-	var inputs []string
-	var outFile, outDir string
-	for i := 0; i < len(words); i++ {
-		switch word := words[i]; {
-		case i+1 < len(words) && slices.Contains([]string{"--outfile", "--out-file", "--file"}, word):
-			i++
-			outFile = paths.Abs(root, words[i])
-		case i+1 < len(words) && slices.Contains([]string{"--outdir", "--out-dir", "--outDir", "--out", "-o", "-d"}, word):
-			i++
-			outDir = paths.Abs(root, words[i])
-		case slices.Contains(js.Extensions, filepath.Ext(word)):
-			inputs = append(inputs, paths.Abs(root, word))
-		}
-	}
-	for _, input := range inputs {
-		isOnlyOutput := len(inputs) == 1 && (stem(outFile) == output || filepath.Join(outDir, "index") == output)
-		if isOnlyOutput || filepath.Join(outDir, stem(filepath.Base(input))) == output {
-			return input
-		}
-	}
-	return ""
-}
 
 // sourceInImage returns the handler that lies beside a Dockerfile or in its context. The Dockerfile may copy another.
 func (b *builder) sourceInImage(dirs []string, function *model.Function) (model.Code, bool) {
