@@ -111,7 +111,7 @@ func presence(l *stdlib.Library, st *eval.State, owner eval.Value, name string) 
 		return eval.Yes
 	case isModule && !module.Dynamic && module.Stars == nil && !isSpecialName(name), eval.IsNothing(owner):
 		return eval.No
-	case l.Machine.Library.Member(st, owner, name) == eval.NoSuchMember:
+	case l.Library.Member(st, owner, name) == eval.NoSuchMember:
 		return eval.No
 	case names.Of(l.Version).HasMember(stdlib.PathOf(owner), name) == eval.Yes:
 		return eval.Yes

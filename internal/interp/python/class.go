@@ -103,10 +103,12 @@ func readThroughInstance(at eval.Site, name string, member, self, class eval.Val
 				return st.Gives(semantics{}.Bind(member, self))
 			}
 		case *eval.Descriptor:
-			if member.Kind == eval.StaticMethod {
+			switch member.Kind {
+			case eval.StaticMethod:
 				return st.Gives(member.Func)
-			} else if member.Kind == eval.ClassMethod {
+			case eval.ClassMethod:
 				return st.Gives(semantics{}.Bind(member.Func, class))
+			case eval.Getter:
 			}
 		}
 		if get := specialMethod(st, member, "__get__"); get != nil {

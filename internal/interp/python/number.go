@@ -139,6 +139,8 @@ func repeated(at eval.Site, x, y eval.Value) eval.Value {
 	return at.New(at.State, all)
 }
 
+var setOperators = stdlib.SetOf("| & ^ -")
+
 // operate applies an operator that the IR lacks.
 func operate(l *stdlib.Library, c *eval.Call) eval.Results {
 	operator, _ := eval.TextOf(c.Arg(0))
@@ -155,7 +157,7 @@ func operate(l *stdlib.Library, c *eval.Call) eval.Results {
 		l.Extend(st, joined, x)
 		l.Extend(st, joined, y)
 		return c.Return(joined)
-	case strings.Contains("|&^", operator) && o != nil && o.Kind == eval.List:
+	case setOperators[operator] && o != nil && o.Kind == eval.List:
 		return c.Return(combineSets(site(c), operator, x, y))
 	case operator == "|" && isClass(x) && isClass(y):
 		return c.Return(l.NewList(st, x, y)) // a union of types, for isinstance
@@ -190,7 +192,7 @@ func extendInPlace(l *stdlib.Library, c *eval.Call) eval.Results {
 		call := c.On(st)
 		call.Self, call.Args = x, c.Args[2:]
 		switch {
-		case isSet(st, x) && strings.Contains("|&^-", operator):
+		case isSet(st, x) && setOperators[operator]:
 			return changeSet(operator)(l, call).Giving(x)
 		case operator == "+" && objectOf(st, x, eval.List) != nil:
 			return extendList(l, call).Giving(x)
