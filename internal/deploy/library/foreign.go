@@ -61,7 +61,8 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 	switch {
 	case isGivenRequest:
 		l.handOff(st, call, "the request is given to ")
-	case len(reach.Functions) > len(callbacks), len(callbacks) > 0 && !l.serving, isWrapper:
+	case isWrapper, reach.Functions != nil && !l.serving,
+		slices.ContainsFunc(reach.Functions, func(f eval.Value) bool { return !slices.Contains(callbacks, f) && !l.onlyComputes(c, f) }):
 		l.handOff(st, call, "a function is given to ")
 	}
 	// Foreign code is taken to leave the request as it is.
@@ -111,6 +112,22 @@ func (l *Library) followCallbacks(c *eval.Call, call *Call) eval.Results {
 		}
 	}
 	return results
+}
+
+// onlyComputes tries out a function that foreign code finds among its options, such as one that says
+// which errors to retry. If it leaves no trace, it does not matter when it is called.
+func (l *Library) onlyComputes(c *eval.Call, function eval.Value) bool {
+	if l.isProbing {
+		return false
+	}
+	log := l.Log
+	l.Log, l.isProbing = &Log{}, true
+	defer func() { l.Log, l.isProbing = log, false }()
+	leavesTrace := func(r eval.Result) bool {
+		return r.State.Marks&^EmptyInput != c.State.Marks&^EmptyInput || r.State.HasChangedSince(c.State)
+	}
+	ends := l.FollowCallback(c.On(c.State.Fork()), function, eval.Origins{})
+	return !slices.ContainsFunc(ends, leavesTrace) && !slices.ContainsFunc(l.Log.Calls, func(call *Call) bool { return call.Effect.Changes() })
 }
 
 // errorResult returns the error among what a function has returned, or nil.

@@ -51,6 +51,7 @@ type Library struct {
 	platform    *platform
 	stringified []*Stringified // by eval.Tag, less one
 	serving     bool           // a request has arrived
+	isProbing   bool           // a function is being tried out, on a log of its own
 	parts       parts
 	types       pythonTypes
 	logsDebug   bool // loggers emit messages at the debug level

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 )
 
@@ -25,7 +26,9 @@ func (r *run) judgeExtent(request *Request, ends eval.Results) {
 		}
 	}
 	for _, answer := range request.Answers {
-		if answer.supposed != nil && !slices.ContainsFunc(request.Answers, answer.addsNothingTo) {
+		// The id of a failure is the handler's own choice, and has an effect, only on a direct Update.
+		matters := answer.Status != library.Failed || request == r.life.Update && !r.subject.Provider.Kind.AnswersForHandler()
+		if answer.supposed != nil && matters && !slices.ContainsFunc(request.Answers, answer.addsNothingTo) {
 			r.lib.Omit(answer.supposed.Span, answer.supposed.Reason)
 		}
 	}
@@ -41,6 +44,20 @@ func (r *run) judgeExtent(request *Request, ends eval.Results) {
 		request.Extent = Partial
 	default:
 		request.Extent = Unknown
+	}
+	if request == r.life.Delete {
+		r.life.judgeHiddenID()
+	}
+}
+
+// judgeHiddenID makes Update partial if code out of view chooses its id, and a new id would set off a Delete that removes something.
+func (l *Lifecycle) judgeHiddenID() {
+	removes := slices.ContainsFunc(l.Delete.Calls, func(call *Call) bool { return call.IsOutside() && call.Effect == library.Removes })
+	for _, answer := range l.Update.Successes() {
+		if removes && l.Update.Extent == Complete && answer.ID.Sources.Has(eval.Unread) && !answer.ID.Sources.Has(origin.Volatile) {
+			l.Update.Extent = Partial
+			l.Update.Approximations = []eval.Approximation{{Span: answer.Span, Reason: "the physical id comes from code that is out of view"}}
+		}
 	}
 }
 
@@ -63,7 +80,7 @@ func (r *run) isResultHidden(end eval.Result) bool {
 
 func isUnread(v eval.Value) bool {
 	u, ok := v.(*eval.Unknown)
-	return ok && u.From.Has(eval.Unread)
+	return ok && u.From.Has(eval.Unread) && !u.Traits.Has(eval.IsString)
 }
 
 // omitHiddenOutcome records a path whose answer is up to something that is out of view.

@@ -16,6 +16,9 @@ func (m *Machine) Truth(st *State, v Value) Results {
 		case nil:
 			return st.Gives(False)
 		case *Scalar:
+			if v.Kind == NumberKind {
+				m.tally.compare(v.Number, 0)
+			}
 			return st.Gives(Bool(v.IsTruthy()).With(v.From))
 		case *Unknown:
 			return m.decide(st, v, caseTruthy)

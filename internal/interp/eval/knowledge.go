@@ -30,6 +30,10 @@ type fact struct {
 	value *Scalar
 	equal bool
 	notes Notes
+	// isChoice is set if the fact is about a Selector.
+	isChoice bool
+	// among is set if all that it says is that the path is one of those that the selector merged.
+	among *Selector
 	// supposed is set if the assumption may be one that never holds.
 	supposed *Approximation
 }

@@ -17,10 +17,18 @@ const (
 )
 
 // Merge joins the results that end in the same way with the same marks.
-func (m *Machine) Merge(results Results) Results { return m.merge(results, false) }
+func (m *Machine) Merge(results Results) Results { return m.merge(results, anyPaths) }
 
-// merge thins out error paths first, and with isRepetitive all others too.
-func (m *Machine) merge(results Results, isRepetitive bool) Results {
+// A mergeKind says what the paths of a merge are.
+type mergeKind uint8
+
+const (
+	anyPaths   mergeKind = iota // only error paths are thinned out
+	loopExits                   // all are
+	oneOutcome                  // they took one side of a test, so the merged path remembers that it is one of them
+)
+
+func (m *Machine) merge(results Results, kind mergeKind) Results {
 	if len(results) < 2 {
 		return results
 	}
@@ -36,14 +44,14 @@ func (m *Machine) merge(results Results, isRepetitive bool) Results {
 				rest = append(rest, r)
 			}
 		}
-		if first.State.Faulted() || isRepetitive {
+		if first.State.Faulted() || kind == loopExits {
 			group = m.thin(group)
 		}
 		for len(group) > maxAlternatives {
-			group[maxAlternatives-1] = m.join(group[:maxAlternatives])
+			group[maxAlternatives-1] = m.join(group[:maxAlternatives], kind)
 			group = group[maxAlternatives-1:]
 		}
-		merged, results = append(merged, m.join(group)), rest
+		merged, results = append(merged, m.join(group, kind)), rest
 	}
 	if len(merged) > maxPaths {
 		panic(abort{ErrBudget})
@@ -61,7 +69,7 @@ func mergeable(a, b Result) bool {
 }
 
 // join makes one result of several, under a new selector that has one alternative for each.
-func (m *Machine) join(group Results) Result {
+func (m *Machine) join(group Results, kind mergeKind) Result {
 	joined := group[0]
 	if len(group) == 1 {
 		return joined
@@ -83,6 +91,9 @@ func (m *Machine) join(group Results) Result {
 	st.trace = mergeTraces(selector, traces)
 	st.known = selector.base
 	st.assumeShared(selector.assumed, selector.base)
+	if kind == oneOutcome && selector.narrowsOthers() {
+		st.assume(fact{among: selector})
+	}
 	joined.State = &st
 	return joined
 }
@@ -177,6 +188,9 @@ func (j *joiner) values(values []Value) Value {
 	var distinct []Value
 	for i, v := range values {
 		distinct = j.state(i).addAlternatives(distinct, v)
+	}
+	if len(distinct) > maxDistinct {
+		distinct = j.withoutLookalikes(distinct)
 	}
 	if len(distinct) <= maxDistinct {
 		loose := j.m.NewSelector(len(distinct))

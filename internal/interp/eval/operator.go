@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -54,11 +55,29 @@ func (m *Machine) evalBinary(st *State, sc *scope, e *ir.Binary) Results {
 		case ir.InstanceOf:
 			return m.InstanceOf(st, x, y)
 		case ir.Less, ir.LessOrEqual:
-			return m.order(st, e, st.Resolve(x), st.Resolve(y))
+			return m.eachNumber(st, x, y, func(st *State, x, y Value) Results { return m.order(st, e, x, y) })
 		default:
-			return m.arithmetic(st, e.Op, st.Resolve(x), st.Resolve(y), e.Span)
+			return m.eachNumber(st, x, y, func(st *State, x, y Value) Results { return m.arithmetic(st, e.Op, x, y, e.Span) })
 		}
 	})
+}
+
+// eachNumber splits the path on an operand that is one of several numbers, if the other is a known one.
+// That keeps a count in step with the conditions under which it was raised.
+func (m *Machine) eachNumber(st *State, x, y Value, operate func(st *State, x, y Value) Results) Results {
+	x, y = st.Resolve(x), st.Resolve(y)
+	isNumber := func(v Value) bool { _, ok := NumberOf(v); return ok }
+	isCount := func(v Value) bool {
+		_, ok := v.(*OneOf)
+		return ok && slices.ContainsFunc(st.Alternatives(v), isNumber)
+	}
+	switch {
+	case isNumber(y) && isCount(x):
+		return m.Cases(st, x, func(st *State, x Value) Results { return operate(st, x, y) })
+	case isNumber(x) && isCount(y):
+		return m.Cases(st, y, func(st *State, y Value) Results { return operate(st, x, y) })
+	}
+	return operate(st, x, y)
 }
 
 func (m *Machine) evalShortCircuit(st *State, sc *scope, e *ir.Binary) Results {

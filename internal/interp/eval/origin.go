@@ -1,6 +1,11 @@
 package eval
 
-import "github.com/crlint/crlint/internal/source"
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/crlint/crlint/internal/source"
+)
 
 // An OriginKind is a kind of place that a value can come from. Kinds can be or-ed together.
 type OriginKind uint32
@@ -72,12 +77,23 @@ func (m *Machine) Sources(o Origins) []Source { return m.allSources(m.Without(o,
 
 func (m *Machine) allSources(o Origins) []Source {
 	var sources []Source
-	for i := range len(o.bits) * 8 {
-		if o.bits[i/8]&(1<<(i%8)) != 0 {
-			sources = append(sources, m.sources[i])
-		}
+	for i := range o.indexes() {
+		sources = append(sources, m.sources[i])
 	}
 	return sources
+}
+
+// indexes yields the positions of the sources in Machine.sources.
+func (o Origins) indexes() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range len(o.bits) {
+			for rest := o.bits[i]; rest != 0; rest &= rest - 1 {
+				if !yield(8*i + bits.TrailingZeros8(rest)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Without returns the sources that are of none of the kinds.
@@ -86,7 +102,7 @@ func (m *Machine) Without(o Origins, kinds OriginKind) Origins {
 		return o
 	}
 	bits := []byte(o.bits)
-	for i := range min(len(bits)*8, len(m.sources)) {
+	for i := range o.indexes() {
 		if m.sources[i].Kind&kinds != 0 {
 			bits[i/8] &^= 1 << (i % 8)
 		}

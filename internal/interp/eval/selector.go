@@ -52,7 +52,7 @@ func (st *State) open(s *Selector) uint64 {
 
 // choose narrows a selector, and recalls what all the chosen paths had assumed.
 func (st *State) choose(s *Selector, chosen uint64) {
-	st.assume(fact{about: s.id, cases: s.cases(), excluded: s.cases() &^ chosen})
+	st.assume(fact{about: s.id, cases: s.cases(), excluded: s.cases() &^ chosen, isChoice: true})
 	var paths []*fact
 	for i, assumed := range s.assumed {
 		if chosen&(1<<i) != 0 {
@@ -70,7 +70,7 @@ func (st *State) assumeShared(paths []*fact, base *fact) {
 	for f := paths[0]; f != base; f = f.next {
 		shared := *f
 		if len(paths) > 1 {
-			shared.supposed = nil
+			shared.supposed, shared.among = nil, nil
 		}
 		for _, other := range paths[1:] {
 			shared.excluded &= other.exclusions(f.about)
@@ -80,7 +80,7 @@ func (st *State) assumeShared(paths []*fact, base *fact) {
 				}
 			}
 		}
-		if shared.excluded != 0 || shared.value != nil || shared.supposed != nil {
+		if shared.excluded != 0 || shared.value != nil || shared.supposed != nil || shared.among != nil {
 			st.assume(shared)
 		}
 	}
@@ -89,6 +89,36 @@ func (st *State) assumeShared(paths []*fact, base *fact) {
 			st.assume(fact{supposed: f.supposed})
 		}
 	}
+}
+
+// narrowsOthers reports whether each of the merged paths had picked among the alternatives of an earlier merge.
+func (s *Selector) narrowsOthers() bool {
+	return !slices.ContainsFunc(s.assumed, func(f *fact) bool {
+		for f != s.base && !f.isChoice {
+			f = f.next
+		}
+		return f == s.base
+	})
+}
+
+// staysAmongMerged narrows the latest merges of a test's outcome by what the path has since assumed,
+// and reports whether one of their paths is left. After "count != 0", which held in several ways, a
+// flag that was set with the count is not taken to be unset.
+func (st *State) staysAmongMerged() bool {
+	const maxMerges = 4
+	for f, merges := st.known, 0; f != nil && merges < maxMerges; f = f.next {
+		if s := f.among; s != nil {
+			merges++
+			open := st.open(s)
+			if open == 0 {
+				return false
+			}
+			if open != s.cases()&^st.known.exclusions(s.id) {
+				st.choose(s, open)
+			}
+		}
+	}
+	return true
 }
 
 // Resolve returns the alternative of a OneOf that the path has settled on, or else v.
@@ -139,7 +169,13 @@ func (m *Machine) Split(st *State, v Value) Results {
 			path = st.Fork()
 		}
 		path.choose(choice.Selector, group)
-		results = append(results, m.Split(path, alternative)...)
+		if _, isCount := NumberOf(alternative); isCount && choice.Selector.isLoose && !m.IgnoreApproximations {
+			// A count goes with the conditions under which it was raised, and those are forgotten.
+			path.known.supposed = &Approximation{m.placed(m.Running()), "a count depends on too many conditions to follow"}
+		}
+		if path.staysAmongMerged() {
+			results = append(results, m.Split(path, alternative)...)
+		}
 	}
 	return results
 }

@@ -64,3 +64,10 @@ func sameTasks(a, b *task) bool {
 	}
 	return true
 }
+
+// HasChangedSince reports whether the path has changed a variable or object that an earlier state had.
+func (st *State) HasChangedSince(earlier *State) bool {
+	hasChanged := false
+	earlier.heap.eachChange(&st.heap, func(_ addr, before, _ Value) { hasChanged = hasChanged || before != nil })
+	return hasChanged
+}

@@ -118,7 +118,7 @@ func (m *Machine) branch(st *State, sc *scope, test ir.Expr) (held, failed, ende
 			r.State.Record(Step{Kind: kind, Span: test.Pos()})
 		}
 	}
-	return m.Merge(held), m.Merge(failed), ended
+	return m.merge(held, oneOutcome), m.merge(failed, oneOutcome), ended
 }
 
 // test evaluates a condition. Each normal result is a Scalar.

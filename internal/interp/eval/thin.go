@@ -72,3 +72,42 @@ func isNovel(st *State, v, first, last Value) bool {
 	}
 	return false
 }
+
+// withoutLookalikes keeps one of the values that tell the same, such as what one return statement
+// gives on each turn of a loop.
+func (j *joiner) withoutLookalikes(values []Value) []Value {
+	var kept []Value
+	for _, v := range values {
+		if len(kept) <= maxDistinct && !slices.ContainsFunc(kept, func(other Value) bool { return j.looksAlike(v, other, 0) }) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+func (j *joiner) looksAlike(x, y Value, depth int) bool {
+	const maxDepth = 3
+	if a, ok := x.(*Unknown); ok {
+		b, ok := y.(*Unknown)
+		return ok && a.From == b.From && a.Traits == b.Traits && a.Path == b.Path && a.Member == b.Member && a.Payload == nil && b.Payload == nil
+	}
+	a, b := j.objectOnAnyPath(x), j.objectOnAnyPath(y)
+	if a == nil || b == nil || depth == maxDepth {
+		return same(x, y)
+	}
+	isAlike := func(x, y Value) bool { return j.looksAlike(x, y, depth+1) }
+	return a.Kind == b.Kind && a.Span == b.Span && a.Class == b.Class && a.Path == b.Path && isAlike(a.Extra, b.Extra) &&
+		slices.EqualFunc(a.Items, b.Items, isAlike) &&
+		slices.EqualFunc(a.Fields, b.Fields, func(x, y Field) bool { return x.Name == y.Name && isAlike(x.Value, y.Value) })
+}
+
+func (j *joiner) objectOnAnyPath(v Value) *Object {
+	if ref, ok := v.(Ref); ok {
+		for i := range max(len(j.states), 1) {
+			if o, ok := j.state(i).heap.get(ref.at).(*Object); ok {
+				return o
+			}
+		}
+	}
+	return nil
+}

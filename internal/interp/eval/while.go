@@ -144,7 +144,7 @@ func (m *Machine) runLoopBody(from Results, sc *scope, label *ir.Label, body []i
 func (m *Machine) leaveLoop(finished, left Results, sc *scope, label *ir.Label, otherwise []ir.Stmt, wasLong bool) Results {
 	broken, rest := left.take(broke, label)
 	if wasLong && !m.IgnoreApproximations {
-		broken, rest = m.merge(broken, true), m.merge(rest, true)
+		broken, rest = m.merge(broken, loopExits), m.merge(rest, loopExits)
 	}
 	return m.Merge(slices.Concat(m.exec(finished, sc, otherwise), broken, rest))
 }

@@ -62,19 +62,33 @@ func (w *widening) run() {
 }
 
 func (w *widening) value(before, after Value) Value {
-	earlier := w.before.Alternatives(before)
-	for _, v := range w.after.Alternatives(after) {
-		switch v := v.(type) {
-		case Ref:
-			w.replacedList(v, earlier)
-		case *Scalar:
-			if slices.ContainsFunc(earlier, v.isCoveredBy) {
-				continue
+	return w.alternative(w.before.Alternatives(before), after)
+}
+
+// alternative widens just the new ones among the alternatives of a value, so the others stay in step with their paths.
+func (w *widening) alternative(earlier []Value, after Value) Value {
+	switch v := w.after.Resolve(after).(type) {
+	case *OneOf:
+		choice := *v
+		choice.Alternatives = make([]Value, len(v.Alternatives))
+		for i, alternative := range v.Alternatives {
+			if first := slices.Index(v.Alternatives, alternative); first < i {
+				choice.Alternatives[i] = choice.Alternatives[first]
+			} else {
+				choice.Alternatives[i] = w.alternative(earlier, alternative)
 			}
-			w.changed = true
-			if !w.keepsScalars && (v.Kind == NumberKind || v.Kind == StringKind) {
-				return w.scalar(v, before, after)
-			}
+		}
+		if !slices.Equal(choice.Alternatives, v.Alternatives) {
+			return &choice
+		}
+	case Ref:
+		w.replacedList(v, earlier)
+	case *Scalar:
+		if slices.ContainsFunc(earlier, v.isCoveredBy) {
+			break
+		}
+		if w.changed = true; !w.keepsScalars && (v.Kind == NumberKind || v.Kind == StringKind) {
+			return w.scalar(v, earlier)
 		}
 	}
 	return after
@@ -88,14 +102,18 @@ func (s *Scalar) isCoveredBy(v Value) bool {
 	return ok && s.equals(other)
 }
 
-func (w *widening) scalar(changed *Scalar, before, after Value) Value {
-	u := w.Widened(w.OriginsOf(w.after, after), w.span, cutShort)
+func (w *widening) scalar(changed *Scalar, earlier []Value) Value {
+	u := w.Widened(changed.From, w.span, cutShort)
 	u.Traits = NotNull
 	if changed.Kind == StringKind {
 		u.Traits = IsString
 	}
 	// What has been counting up, or growing longer, does not come back to nothing.
-	if earlier, ok := w.before.Resolve(before).(*Scalar); ok && (changed.Number > max(earlier.Number, 0) || len(changed.Text) > len(earlier.Text)) {
+	isSmaller := func(v Value) bool {
+		s, ok := v.(*Scalar)
+		return ok && (changed.Number > max(s.Number, 0) || len(changed.Text) > len(s.Text))
+	}
+	if !slices.ContainsFunc(earlier, func(v Value) bool { return !isSmaller(v) }) {
 		u.Traits |= Truthy
 	}
 	return u

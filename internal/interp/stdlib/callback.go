@@ -32,13 +32,14 @@ func (l *Library) FollowCallbacks(c *eval.Call) eval.Results {
 			if listensForTrouble(c) {
 				unheard = st.Fork().Gives(nil)
 			}
-			return append(l.followCallback(c.On(st), callback, from), unheard...)
+			return append(l.FollowCallback(c.On(st), callback, from), unheard...)
 		})
 	}
 	return l.Merge(results)
 }
 
-func (l *Library) followCallback(c *eval.Call, callback eval.Value, from eval.Origins) eval.Results {
+// FollowCallback calls one function with unknown arguments of some origins.
+func (l *Library) FollowCallback(c *eval.Call, callback eval.Value, from eval.Origins) eval.Results {
 	call := &eval.Call{Machine: l.Machine, State: c.State, Span: c.Span, More: l.Unread(from)}
 	if closure, ok := callback.(*eval.Closure); ok {
 		for _, param := range closure.Func.Params {
