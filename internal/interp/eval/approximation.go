@@ -71,14 +71,14 @@ func (f *fact) suppositions(base *fact) (oldest *fact, count int) {
 	return oldest, count
 }
 
-// sharedSupposition returns a supposition if each of the paths rests on one. The two sides of one
+// sharedSupposition returns a supposition if each of the paths rests on one. All the sides of one
 // test cancel out, as one of them is real.
 func sharedSupposition(paths []*fact, base *fact) *fact {
 	var first *fact
 	var sides []*fact
 	for _, path := range paths {
 		oldest, count := path.suppositions(base)
-		if count == 0 || count == 1 && slices.ContainsFunc(sides, oldest.isOtherSideOf) {
+		if count == 0 || count == 1 && oldest.completes(sides) {
 			return nil
 		}
 		if count == 1 {
@@ -91,8 +91,15 @@ func sharedSupposition(paths []*fact, base *fact) *fact {
 	return first
 }
 
-func (f *fact) isOtherSideOf(other *fact) bool {
-	return f.about == other.about && f.value == other.value && (f.excluded != other.excluded || f.equal != other.equal)
+// completes reports whether an assumption and some others are, together, every outcome of one test.
+func (f *fact) completes(others []*fact) bool {
+	missing, hasOtherSide := f.excluded, false
+	for _, other := range others {
+		if f.about == other.about && f.value == other.value && (f.excluded != other.excluded || f.equal != other.equal) {
+			missing, hasOtherSide = missing&other.excluded, true
+		}
+	}
+	return hasOtherSide && missing == 0
 }
 
 // Widened returns an unknown that stands for several known values. A path that tests it rests on a supposition.

@@ -5,7 +5,7 @@ import "slices"
 const (
 	// maxWeight bounds how many choices a value remembers. Past it, the value keeps its
 	// alternatives but forgets which path each came from.
-	maxWeight = 6
+	maxWeight = 12
 	// maxDistinct bounds the alternatives of such a value. Past it, the value is unknown.
 	maxDistinct = 12
 	// maxOptionalFields bounds the keys that a dict has on only some paths. Further ones become its Extra.

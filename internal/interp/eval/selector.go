@@ -169,9 +169,9 @@ func (m *Machine) Split(st *State, v Value) Results {
 			path = st.Fork()
 		}
 		path.choose(choice.Selector, group)
-		if _, isCount := NumberOf(alternative); isCount && choice.Selector.isLoose && !m.IgnoreApproximations {
-			// A count goes with the conditions under which it was raised, and those are forgotten.
-			path.known.supposed = &Approximation{m.placed(m.Running()), "a count depends on too many conditions to follow"}
+		if s, ok := alternative.(*Scalar); ok && (s.Kind == NumberKind || s.Kind == BoolKind) && choice.Selector.isLoose && !m.IgnoreApproximations {
+			// A count or flag goes with the conditions under which it was set, and those are forgotten.
+			path.known.supposed = &Approximation{m.placed(m.Running()), "a count or flag depends on too many conditions to follow"}
 		}
 		if path.staysAmongMerged() {
 			results = append(results, m.Split(path, alternative)...)
