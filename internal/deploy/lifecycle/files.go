@@ -38,7 +38,7 @@ func (r *run) lower(key moduleKey) (*ir.Module, error) {
 			text = key.file.Text()
 		}
 		if language == aws.Python {
-			return python.LowerFor(key.version, key.name, text)
+			return python.Lower(key.version, key.name, text)
 		}
 		if filepath.Ext(key.name) == ".json" {
 			return js.LowerJSON(key.file)

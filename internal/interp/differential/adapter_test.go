@@ -73,7 +73,7 @@ func load(path string) (loadedProgram, error) {
 		return loadedProgram{}, err
 	}
 	if filepath.Ext(path) == ".py" {
-		module, err := python.Lower(path, file.Text(), true)
+		module, err := python.Lower(stdlib.Version{Major: 3}, path, file.Text())
 		return loadedProgram{python.Language(), stdlib.Version{Major: 3}, module, librariesOnly{}, "result"}, err
 	}
 	module, err := js.Lower(path, file.Text())

@@ -144,7 +144,8 @@ func searchItems(l *stdlib.Library, c *eval.Call) eval.Results {
 	}).Then(func(st *eval.State, v eval.Value) eval.Results {
 		switch position := v.(*eval.Scalar); {
 		case name == "some", name == "every":
-			return st.Gives(eval.Bool(position.Number >= 0 == (name == "some")).With(position.From))
+			isFound := position.Number >= 0 // for every, what is sought is an item that fails
+			return st.Gives(eval.Bool(isFound == (name == "some")).With(position.From))
 		case strings.HasSuffix(name, "Index"):
 			return st.Gives(position)
 		case position.Number < 0:

@@ -68,10 +68,10 @@ func caught(l *stdlib.Library, c *eval.Call) eval.Results {
 func lacksAttribute(version stdlib.Version, e *eval.Exception, name string) bool {
 	python := names.Of(version)
 	has := func(class string) bool { return python.ExceptionHas(class, name) }
-	switch isForeign := e.Families != nil && len(e.Families) == 0; {
+	switch isForeign := e.HasUnknownClass() && len(e.Families) == 0; {
 	case isForeign, !isBuiltin(e), slices.ContainsFunc(e.Classes, has):
 		return false
-	case e.Families != nil:
+	case e.HasUnknownClass():
 		return names.Of(stdlib.Version{Major: 2}).ExceptionHas("Exception", name)
 	}
 	return !strings.HasPrefix(name, "_")
@@ -91,7 +91,7 @@ func exceptionType(at eval.Site, exception eval.Value) eval.Value {
 	if class := classOf(at.State, exception); class != nil {
 		return class
 	}
-	if e, ok := exception.(*eval.Exception); ok && e.Families == nil && isBuiltin(e) {
+	if e, ok := exception.(*eval.Exception); ok && !e.HasUnknownClass() && isBuiltin(e) {
 		return builtin(at.Machine, e.Classes[0])
 	}
 	return at.Unknown(eval.Unknown{From: at.OriginsOf(at.State, exception), Traits: eval.Truthy, Payload: classOfException{exception}})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crlint/crlint/internal/deploy/fixture"
 	"github.com/crlint/crlint/internal/interp/python"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/interp/syntax"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -20,7 +21,11 @@ func FuzzLower(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string, variant bool) {
 		file := source.NewFile("/index", []byte(code))
-		module, err := python.Lower("index.py", file.Text(), variant)
+		var version stdlib.Version
+		if variant {
+			version.Major = 3
+		}
+		module, err := python.Lower(version, "index.py", file.Text())
 		flaw, isFlaw := errors.AsType[*syntax.Error](err)
 		if (module == nil) != isFlaw || isFlaw && flaw.Span.End > len(file.Content) {
 			t.Fatalf("got module %v and error %v", module != nil, err)

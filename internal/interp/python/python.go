@@ -19,17 +19,9 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
-// Lower lowers one module of Python 3, or else of a Python that may be 2 or 3.
-// An error is a *syntax.Error or syntax.ErrNoParser.
-func Lower(name string, text *source.Text, python3 bool) (*ir.Module, error) {
-	if python3 {
-		return LowerFor(stdlib.Version{Major: 3}, name, text)
-	}
-	return LowerFor(stdlib.Version{}, name, text)
-}
-
-// LowerFor is Lower for one version, whose syntax errors it reports.
-func LowerFor(version stdlib.Version, name string, text *source.Text) (*ir.Module, error) {
+// Lower lowers one module, and reports the syntax errors of a version. What is not known of the
+// version may be anything. An error is a *syntax.Error or syntax.ErrNoParser.
+func Lower(version stdlib.Version, name string, text *source.Text) (*ir.Module, error) {
 	tree, err := syntax.Parse(syntax.Python, text)
 	if err != nil {
 		return nil, err

@@ -70,7 +70,7 @@ func (d *dialect) IsSource(file *source.File) bool {
 }
 
 func (*dialect) Lower(file *source.File) (*ir.Module, error) {
-	return python.Lower(file.Path, file.Text(), true)
+	return python.Lower(stdlib.Version{Major: 3}, file.Path, file.Text())
 }
 
 func (*dialect) CDKPath(specifier string) string {
