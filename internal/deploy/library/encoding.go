@@ -12,6 +12,7 @@ import (
 )
 
 // pythonTypes holds the types of some unknown values, where Python's JSON or HTTP libraries mind.
+// A type is given as a message names it, such as "a datetime".
 type pythonTypes map[*eval.Unknown]string
 
 const (

@@ -97,8 +97,7 @@ func (client nodeClient) requestOf(l *Library, c *eval.Call) httpRequest {
 	method, args := verbOf(c)
 	request := httpRequest{method: method, others: args}
 	var target []eval.Value
-	// A parsed URL has a protocol, which options need not.
-	if len(args) > 0 && (len(args) > 1 || l.View(st, args[0]) == nil && (method != nil || eval.IsText(st.Resolve(args[0]))) || st.Field(args[0], "protocol") != nil) {
+	if len(args) > 1 || len(args) == 1 && l.isURL(st, args[0], method != nil) {
 		target, args = args[:1], args[1:]
 	}
 	if verb, _ := eval.TextOf(method); client.bodyIsSecond && len(args) > 0 && slices.Contains([]string{"put", "post", "patch"}, strings.ToLower(verb)) {
@@ -119,6 +118,14 @@ func (client nodeClient) requestOf(l *Library, c *eval.Call) httpRequest {
 	request.method = stdlib.FirstOf(request.method, options.Get("method"), options.Extra, eval.String("GET"))
 	request.body = stdlib.FirstOf(request.body, options.Extra)
 	return request
+}
+
+// isURL tells whether a call's only argument is a URL, and not options.
+func (l *Library) isURL(st *eval.State, arg eval.Value, hasMethod bool) bool {
+	if l.View(st, arg) != nil {
+		return st.Field(arg, "protocol") != nil // a parsed URL has one, which options need not
+	}
+	return hasMethod || eval.IsText(st.Resolve(arg))
 }
 
 func sendFromClient(l *Library, c *eval.Call) eval.Results {

@@ -145,9 +145,16 @@ func (r *run) manifestMentions(manifests []string, words ...string) bool {
 			}
 		}
 		// What lies above a staged asset is not part of its build.
-		if strings.HasPrefix(filepath.Base(dir), "asset.") {
+		if isStagedAsset(dir) {
 			break
 		}
 	}
 	return false
 }
+
+// isStaged reports whether the code is an asset of a cloud assembly, which is deployed just as it is.
+func (r *run) isStaged() bool {
+	return isStagedAsset(r.life.Function.Code.Dir)
+}
+
+func isStagedAsset(dir string) bool { return strings.HasPrefix(filepath.Base(dir), "asset.") }

@@ -105,11 +105,6 @@ func (p *pythonProgram) readAll(paths ...string) string {
 	return text.String()
 }
 
-// isStaged reports whether the code is an asset of a cloud assembly, which is deployed just as it is.
-func (r *run) isStaged() bool {
-	return strings.HasPrefix(filepath.Base(r.life.Function.Code.Dir), "asset.")
-}
-
 var (
 	pythonManifests = strings.Fields("requirements.txt requirements.in pyproject.toml Pipfile setup.py setup.cfg poetry.lock uv.lock Pipfile.lock")
 	samManifest     = regexp.MustCompile(`(?m)^\s*manifest\s*[=:]\s*["']?([^"'\s]+)`)

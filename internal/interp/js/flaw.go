@@ -50,7 +50,9 @@ func runTogether(tree *syntax.Tree, tokens []*syntax.Node) *syntax.Node {
 			continue
 		}
 		startsStatement := second.Is("const") || second.Is("var") || second.Is("return")
-		if isKey := tokens[i+1].Is(":"); isOperand(second) && isKey || (isOperand(second) || startsStatement) && !strings.Contains(gap, "\n") {
+		isKey := isOperand(second) && tokens[i+1].Is(":")
+		followsOnLine := (isOperand(second) || startsStatement) && !strings.Contains(gap, "\n")
+		if isKey || followsOnLine {
 			return second
 		}
 		if first.Start > tree.Flaw.End {
