@@ -163,7 +163,7 @@ func pathMethod(app *untyped.App, c cdk.Call) eval.Results {
 
 // dedent removes the indentation that all lines with any text share.
 func dedent(text string) string {
-	lines, common := strings.Split(text, "\n"), len(text)
+	lines, common := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), len(text)
 	for _, line := range lines {
 		if code := strings.TrimLeft(line, " \t"); code != "" {
 			common = min(common, len(line)-len(code))

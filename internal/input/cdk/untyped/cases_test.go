@@ -1,6 +1,7 @@
 package untyped_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -97,20 +98,30 @@ func TestCases(t *testing.T) {
 		t.Fatal("no cases:", err)
 	}
 	for _, path := range cases {
-		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				t.Fatal(err)
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		name := strings.TrimSuffix(filepath.Base(path), ".txtar")
+		t.Run(name, func(t *testing.T) { checkCase(t, archive) })
+		t.Run(name+" with CRLF", func(t *testing.T) {
+			for i, file := range archive.Files {
+				archive.Files[i].Data = bytes.ReplaceAll(file.Data, []byte("\n"), []byte("\r\n"))
 			}
-			dir := extract(t, archive)
-			result, err := lint.Run(t.Context(), lint.Options{Dir: dir, Paths: []string{"."}})
-			if err != nil || len(result.Errors) > 0 {
-				t.Fatal(err, result)
-			}
-			for _, problem := range compare(marksOf(dir, archive), result) {
-				t.Error(strings.ReplaceAll(problem, dir+string(filepath.Separator), ""))
-			}
+			checkCase(t, archive)
 		})
+	}
+}
+
+func checkCase(t *testing.T, archive *txtar.Archive) {
+	t.Helper()
+	dir := extract(t, archive)
+	result, err := lint.Run(t.Context(), lint.Options{Dir: dir, Paths: []string{"."}})
+	if err != nil || len(result.Errors) > 0 {
+		t.Fatal(err, result)
+	}
+	for _, problem := range compare(marksOf(dir, archive), result) {
+		t.Error(strings.ReplaceAll(problem, dir+string(filepath.Separator), ""))
 	}
 }
 
