@@ -78,6 +78,11 @@ func open(app *untyped.App, c cdk.Call, name eval.Value) eval.Results {
 func (*dialect) Call(app *untyped.App, c cdk.Call) eval.Results {
 	if file, ok := eval.PayloadOf[openFile](c.Self); ok && c.Callee.Member == "read" {
 		return c.Return(file.content)
+	} else if ok && c.Callee.Member == "readlines" {
+		return lines(app, c, file.content)
+	}
+	if t, ok := eval.PayloadOf[template](c.Self); ok && strings.HasSuffix(c.Callee.Member, "substitute") {
+		return t.substitute(app, c)
 	}
 	if c.Callee.Path == "" && eval.IsText(c.Self) {
 		return pathMethod(app, c)
@@ -104,10 +109,12 @@ func (*dialect) Call(app *untyped.App, c cdk.Call) eval.Results {
 		return app.Exists(c, first)
 	case "open", "io.open", "codecs.open":
 		return open(app, c, c.Arg(0, "file"))
-	case "textwrap.dedent", "inspect.cleandoc":
-		if text, isKnown := eval.TextOf(first); isKnown {
-			return c.Return(eval.String(dedent(text)).With(app.OriginsOf(c.State, first)))
-		}
+	case "textwrap.dedent":
+		return reindent(app, c, dedent)
+	case "inspect.cleandoc":
+		return reindent(app, c, cleandoc)
+	case "string.Template":
+		return c.Return(app.Unknown(eval.Unknown{From: app.OriginsOf(c.State, first), Traits: eval.Truthy, Payload: template{app.Standard.OrNothing(first)}}))
 	case "json.load", "json.loads", "yaml.load", "yaml.safe_load", "yaml.full_load", "tomllib.load", "tomllib.loads":
 		if file, isOpen := eval.PayloadOf[openFile](first); isOpen {
 			first = file.content
@@ -159,18 +166,4 @@ func pathMethod(app *untyped.App, c cdk.Call) eval.Results {
 		return app.Exists(c, c.Self)
 	}
 	return nil
-}
-
-// dedent removes the indentation that all lines with any text share.
-func dedent(text string) string {
-	lines, common := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), len(text)
-	for _, line := range lines {
-		if code := strings.TrimLeft(line, " \t"); code != "" {
-			common = min(common, len(line)-len(code))
-		}
-	}
-	for i, line := range lines {
-		lines[i] = line[min(common, len(line)):]
-	}
-	return strings.Join(lines, "\n")
 }
