@@ -32,6 +32,8 @@ const (
 	CfnCustomResource          = Core + ".CfnCustomResource"
 	GeneratedCfnCustomResource = Core + ".aws_cloudformation.CfnCustomResource"
 	AwsCustomResource          = CustomResources + ".AwsCustomResource"
+	// V1CustomResource is a CustomResource that takes a provider for a token, and capitalises its properties.
+	V1CustomResource = Core + ".aws_cloudformation.CustomResource"
 )
 
 // The classes of providers.

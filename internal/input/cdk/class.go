@@ -8,6 +8,7 @@ import (
 // ResourceClasses can declare a custom resource.
 var ResourceClasses = []string{
 	jsii.CustomResource, jsii.CfnResource, jsii.CfnCustomResource, jsii.GeneratedCfnCustomResource, jsii.AwsCustomResource,
+	jsii.V1CustomResource,
 }
 
 var functionClasses = []string{

@@ -98,6 +98,10 @@ func retains(policy model.Value) bool {
 func (b *builder) declaredProperties(c *construct) model.Value {
 	props := c.props
 	properties := mapOf(field("ServiceToken", b.value(props.field("serviceToken"))))
+	_, isV1 := v1Provider(c)
+	if isV1 {
+		properties = mapOf(field("ServiceToken", model.Value{Kind: model.Unknown, Span: c.span}))
+	}
 	timeout := b.duration(props.field("serviceTimeout"), model.String)
 	switch c.class {
 	case jsii.CfnResource:
@@ -127,7 +131,7 @@ func (b *builder) declaredProperties(c *construct) model.Value {
 		properties.Open = true
 	}
 	for _, field := range own.Fields {
-		if pascal.is(true) {
+		if pascal.is(true) || isV1 {
 			field.Name = exported(field.Name)
 		}
 		properties = setPath(properties, []string{field.Name}, field.Value, field.Key)
@@ -144,6 +148,9 @@ func tokenOf(c *construct) Snapshot {
 	}
 	if c.class == jsii.CfnResource {
 		return c.props.field("properties").entry("ServiceToken")
+	}
+	if provider, isV1 := v1Provider(c); isV1 {
+		return provider
 	}
 	return c.props.field("serviceToken").or(c.props.field("properties").entry("ServiceToken"))
 }
@@ -175,4 +182,16 @@ func (b *builder) suppressionsOn(c *construct) []*model.Suppression {
 	}
 	b.suppressions[c] = found
 	return found
+}
+
+// v1Provider returns the Provider, function or topic that a jsii.V1CustomResource was given.
+func v1Provider(c *construct) (provider Snapshot, isV1 bool) {
+	if props := c.props.object(); c.class != jsii.CustomResource || props == nil || props.Get("provider") == nil {
+		return provider, false
+	}
+	provider = c.props.field("provider")
+	if made := provider.s.handles[provider.one()]; made != nil && made.construct == nil && len(made.args) > 0 {
+		return made.args[0], true // CustomResourceProvider.fromLambda and its like
+	}
+	return provider, true
 }

@@ -117,6 +117,9 @@ func (a *App) static(c cdk.Call, path string) eval.Results {
 
 // construct calls the constructor of a class of the CDK, or with no class that of a third party's construct.
 func (a *App) construct(c cdk.Call, class string) eval.Results {
+	if class == jsii.V1CustomResource {
+		class = jsii.CustomResource // the model tells it by its provider
+	}
 	t, params := jsii.Lookup(class), constructParams
 	if t != nil {
 		params = t.Params
