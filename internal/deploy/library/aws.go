@@ -50,11 +50,7 @@ type method struct {
 
 func methodOf(c *eval.Call) method {
 	path, name := strings.TrimPrefix(c.Callee.Path, awsPrefix), c.Callee.Member
-	return method{c, strings.TrimRight(stdlib.RootOf(path), "()[]"), withoutBrackets(strings.TrimSuffix(path, "."+name)), name}
-}
-
-func withoutBrackets(path string) string {
-	return strings.NewReplacer("()", "", "[]", "").Replace(path)
+	return method{c, strings.TrimRight(stdlib.RootOf(path), "()[]"), stdlib.WithoutBrackets(strings.TrimSuffix(path, "."+name)), name}
 }
 
 // isNested reports whether the receiver is not the client itself.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/crlint/crlint/internal/aws/api"
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -124,7 +123,7 @@ func boto3Method(l *Library, c *eval.Call) eval.Results {
 	switch {
 	case slices.Contains(narrowingMethods, m.name):
 		return derived(nil)
-	case m.name != "" && unicode.IsUpper(rune(m.name[0])):
+	case isClassName(m.name):
 		m.owner = m.service + "." + m.name
 		return derived(nil)
 	}

@@ -42,12 +42,12 @@ func receiverOf(v eval.Value) (receiver, bool) {
 	r := receiver{service: api.Find(steps[0])}
 	r.class = r.service.Resource("")
 	for _, step := range steps[1:] {
-		name := withoutBrackets(step)
+		name := stdlib.WithoutBrackets(step)
 		if r.class == nil || r.collection != nil {
 			return r, false
 		}
 		switch member := r.class.Members[name]; {
-		case unicode.IsUpper(rune((name + " ")[0])):
+		case isClassName(name):
 			r.class = r.service.Resource(name)
 		case member.Kind == api.Collection && name == step:
 			r.class, r.collection = r.service.Resource(member.Gives), &member
@@ -64,6 +64,9 @@ func receiverOf(v eval.Value) (receiver, bool) {
 	_, isClient := eval.PayloadOf[client](v)
 	return r, r.class != nil && !isClient
 }
+
+// isClassName tells a member that makes a resource, such as Bucket, from an action or an attribute.
+func isClassName(member string) bool { return member != "" && unicode.IsUpper(rune(member[0])) }
 
 // filledParameters returns the parameters that boto3 takes from the resource.
 func (l *Library) filledParameters(r receiver, member api.ResourceMember) []eval.Field {
@@ -204,7 +207,7 @@ func (l *Library) resourceAttribute(st *eval.State, owner eval.Value, name strin
 		return data
 	}
 	return &eval.Descriptor{Kind: eval.Getter, Func: &eval.Native{Call: func(c *eval.Call) eval.Results {
-		path := withoutBrackets(strings.TrimPrefix(stdlib.PathOf(owner), awsPrefix))
+		path := stdlib.WithoutBrackets(strings.TrimPrefix(stdlib.PathOf(owner), awsPrefix))
 		load := &eval.Call{Machine: l.Machine, State: c.State, Span: c.Span, Self: owner}
 		return l.impliedCall(load, l.resourceRequest(method{load, stdlib.RootOf(path), path, "load"}, r, r.class.Members["load"])).Giving(data)
 	}}}

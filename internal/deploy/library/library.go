@@ -5,6 +5,13 @@
 // An outside call is followed both ways: it succeeds, or it fails. A request to the response URL
 // is the response. Code that no table covers is foreign, and if it is given the request or a
 // callback, the path is marked [HandedOff].
+//
+// Each language has a platform, whose tables map library paths to behaviours. An AWS client has
+// the same path in every language, such as "aws:s3", and each SDK turns a call of one into an
+// [Operation]. A library's object keeps its private state in fields whose names start with %.
+//
+// The library meets the evaluator in three roles: as a stdlib.Host, which adds tables; as an
+// eval.Observer, which sets the path's marks; and as an eval.Library, which sees every call first.
 package library
 
 import (

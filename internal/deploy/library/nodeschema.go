@@ -32,7 +32,7 @@ func isSchemaLibrary(module string) bool {
 
 // packageOf returns the package that a module such as "zod/v4" or "zod()" is part of.
 func packageOf(module string) string {
-	return js.PackageOf(withoutBrackets(module))
+	return js.PackageOf(stdlib.WithoutBrackets(module))
 }
 
 // useSchema validates with a schema, or builds one.

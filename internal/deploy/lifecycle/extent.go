@@ -8,12 +8,6 @@ import (
 	"github.com/crlint/crlint/internal/interp/eval"
 )
 
-// IsFollowed reports whether every request was followed to its answer, so that what was not seen
-// does not happen. For a single request, ask Request.IsOpenEnded.
-func (l *Lifecycle) IsFollowed() bool {
-	return l != nil && !slices.ContainsFunc(l.Requests(), (*Request).IsOpenEnded)
-}
-
 // IsOutOfView reports whether nothing can be said of the handler. One that is partly analysed is in view.
 func (s *Subject) IsOutOfView() bool { return s.Life == nil || s.Unseen != nil && !s.Unseen.Partial }
 

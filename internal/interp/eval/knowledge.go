@@ -8,7 +8,8 @@ func (m *Machine) newSymbol() symbol {
 	return m.symbols
 }
 
-// The cases of an Unknown.
+// Every value is in one of three cases: null, another that counts as false, or one that counts as
+// true. A path learns about an Unknown by ruling cases out.
 const (
 	caseNull uint64 = 1 << iota
 	caseEmpty

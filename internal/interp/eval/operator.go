@@ -87,7 +87,8 @@ func (m *Machine) evalShortCircuit(st *State, sc *scope, e *ir.Binary) Results {
 			outcomes = m.isNull
 		}
 		return outcomes(st, x).Then(func(st *State, outcome Value) Results {
-			if outcome.(*Scalar).IsTruthy() == (e.Op == ir.Or) {
+			// Or keeps an x that is true, And one that is false, and Coalesce one that is not null.
+			if keepsX := outcome.(*Scalar).IsTruthy() == (e.Op == ir.Or); keepsX {
 				return st.Gives(st.Resolve(x))
 			}
 			return m.eval(st, sc, e.Y)

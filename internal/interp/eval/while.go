@@ -27,13 +27,14 @@ type whileRun struct {
 	*Machine
 	loop *ir.While
 
-	steps          int     // the budget at its start
-	isFaulted      bool    // the path was when it came to the loop
-	finished, left Results // by the test, and in any other way
-	turn           int
-	previous       Results   // the paths at the start of the last turn
-	checksums      [2]uint64 // of the comparisons in the last two turns
-	widenings      int
+	steps     int     // the budget at its start
+	isFaulted bool    // something had gone wrong before the loop
+	finished  Results // the paths that the test has ended
+	left      Results // those that broke, returned or threw
+	turn      int
+	previous  Results   // the paths at the start of the last turn
+	checksums [2]uint64 // of the comparisons in the last two turns
+	widenings int
 }
 
 func (m *Machine) execWhile(st *State, sc *scope, s *ir.While) Results {
@@ -85,6 +86,8 @@ func (w *whileRun) hasExit() bool {
 	return slices.ContainsFunc(w.finished, endsWell) || slices.ContainsFunc(w.left, endsWell)
 }
 
+// goesOnExactly reports whether the next turn is run without widening. A loop counts if its last
+// two turns compared different numbers.
 func (w *whileRun) goesOnExactly() bool {
 	isCounted, isCheap := w.checksums[0] != w.checksums[1], w.steps-w.Steps < loopSteps
 	switch {

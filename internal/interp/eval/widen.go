@@ -31,11 +31,11 @@ type widening struct {
 	*Machine
 	before, after *State
 	span          source.Span
-	// keepsScalars leaves them as they are: after one turn, a counter cannot be told from a flag.
+	// keepsScalars leaves changed scalars known: after one turn, a counter cannot be told from a flag.
 	keepsScalars bool
 
-	changed bool // a known scalar has
-	grew    bool // a list or dict has
+	changed bool // some known scalar differs from the turn before
+	grew    bool // some list or dict is longer
 }
 
 const cutShort = "a loop or recursion is followed for only some of its turns"

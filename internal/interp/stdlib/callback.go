@@ -3,7 +3,6 @@ package stdlib
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -64,11 +63,9 @@ func listensForTrouble(c *eval.Call) bool {
 	return slices.Contains([]string{"error", "timeout", "abort", "aborted"}, event) || c.Callee.Member == "catch"
 }
 
-var withoutBrackets = strings.NewReplacer("()", "", "[]", "")
-
 // NameOf returns what a call of a library calls, for a message.
 func NameOf(c *eval.Call) string {
-	return cmp.Or(withoutBrackets.Replace(c.Callee.Path), c.Callee.Member, "a function")
+	return cmp.Or(WithoutBrackets(c.Callee.Path), c.Callee.Member, "a function")
 }
 
 // Wrapped is the payload of what a library made of one function, and which is taken to call it.

@@ -61,3 +61,8 @@ func RootOf(path string) string {
 
 // LastOf returns the last name of a dotted path.
 func LastOf(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+var brackets = strings.NewReplacer("()", "", "[]", "")
+
+// WithoutBrackets returns a path without the marks of calls and items.
+func WithoutBrackets(path string) string { return brackets.Replace(path) }
