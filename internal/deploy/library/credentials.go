@@ -41,9 +41,9 @@ func (l *Library) credentialsOf(st *eval.State, client eval.Value) Credentials {
 	sources := l.Sources(l.Only(l.OriginsOf(st, client), origin.Credentials))
 	switch {
 	case slices.ContainsFunc(sources, func(s eval.Source) bool { return s.Name == chosenSource }):
-		l.credentialsAstray = false
+		l.hasUnusedCredentials = false
 		return OtherCredentials
-	case len(sources) > 0 || l.credentialsAstray:
+	case len(sources) > 0 || l.hasUnusedCredentials:
 		return UntracedCredentials
 	}
 	return FunctionRole
@@ -52,7 +52,7 @@ func (l *Library) credentialsOf(st *eval.State, client eval.Value) Credentials {
 // obtainCredentials notes that the program gets credentials other than its role's, and returns their origin.
 // It can put them to use in ways that are not followed, such as through the environment or a global setting.
 func (l *Library) obtainCredentials() eval.Origins {
-	l.credentialsAstray = true
+	l.hasUnusedCredentials = true
 	return l.credentialsOrigin(chosenSource)
 }
 

@@ -10,9 +10,9 @@ import (
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
-// method returns the behaviour of a method that does more than its namesake among strings and
+// methodBehaviour returns the behaviour of a method that does more than its namesake among strings and
 // collections would, or nil.
-func (l *Library) method(c *eval.Call) behaviour {
+func (l *Library) methodBehaviour(c *eval.Call) behaviour {
 	name := c.Callee.Member
 	if sendsGoRequest(c) {
 		return sendGoRequest
@@ -67,7 +67,7 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 	}
 	// Foreign code is taken to leave the request as it is.
 	isRequest := func(v eval.Value) bool { return st.Field(v, "RequestType") != nil }
-	l.Expose(st, slices.DeleteFunc(slices.Clone(c.Arguments()), isRequest), reach)
+	l.ForgetContents(st, slices.DeleteFunc(slices.Clone(c.Arguments()), isRequest), reach)
 
 	var failed eval.Results
 	// Such a failure only serves to reach the handler's error path.

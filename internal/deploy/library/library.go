@@ -63,9 +63,9 @@ type Library struct {
 	types       pythonTypes
 	logsDebug   bool // loggers emit messages at the debug level
 
-	defaultCredentials eval.Origins // of every client that is made from now on
-	credentialsAstray  bool         // the program has got other credentials, and no client has been seen to use any since
-	editsInputs        bool         // it has a hook, middleware or setting by which what is sent may differ from what is passed
+	defaultCredentials   eval.Origins // of every client that is made from now on
+	hasUnusedCredentials bool         // the program has got other credentials, and no client has been seen to use any since
+	editsInputs          bool         // it has a hook, middleware or setting by which what is sent may differ from what is passed
 }
 
 type (
@@ -116,7 +116,7 @@ func New(config Config) *Library {
 // host is the library as a stdlib.Host.
 type host struct{ l *Library }
 
-func (h host) bound(b behaviour) stdlib.Behaviour {
+func (h host) asStdlib(b behaviour) stdlib.Behaviour {
 	if b == nil {
 		return nil
 	}
@@ -136,11 +136,11 @@ func (h host) Constant(st *eval.State, owner eval.Value, name string) eval.Value
 
 func (h host) Function(path string) stdlib.Behaviour {
 	if b := h.l.platform.functions[path]; b != nil {
-		return h.bound(b)
+		return h.asStdlib(b)
 	}
-	return h.bound(h.l.platform.family(path))
+	return h.asStdlib(h.l.platform.family(path))
 }
 
-func (h host) Method(c *eval.Call) stdlib.Behaviour { return h.bound(h.l.method(c)) }
+func (h host) Method(c *eval.Call) stdlib.Behaviour { return h.asStdlib(h.l.methodBehaviour(c)) }
 
 func (h host) Foreign(_ *stdlib.Library, c *eval.Call) eval.Results { return foreign(h.l, c) }

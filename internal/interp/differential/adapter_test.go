@@ -22,7 +22,7 @@ func evaluate(path string) ([]ending, error) {
 	if err != nil {
 		return nil, err
 	}
-	lib := stdlib.New(loaded.language, stdlib.Plain{}, eval.Config{Importer: loaded.importer})
+	lib := stdlib.New(loaded.language, stdlib.PlainHost{}, eval.Config{Importer: loaded.importer})
 	lib.Version = loaded.version
 	m := lib.Machine
 

@@ -29,7 +29,7 @@ func (m *Machine) Approximate(st *State, span source.Span, reason string) {
 // Omit records that something which can really happen is not followed.
 func (m *Machine) Omit(span source.Span, reason string) {
 	const maxGaps = 16 // the first are the ones to show
-	gap := Approximation{m.placed(span.Or(m.Running())), reason}
+	gap := Approximation{m.spanOrCallSite(span.Or(m.Running())), reason}
 	if !m.IgnoreApproximations && len(m.gaps) < maxGaps && !slices.Contains(m.gaps, gap) {
 		m.gaps = append(m.gaps, gap)
 	}
@@ -38,7 +38,7 @@ func (m *Machine) Omit(span source.Span, reason string) {
 // Suppose records that a path may not exist. That is forgotten when it merges with one that does.
 func (m *Machine) Suppose(st *State, span source.Span, reason string) {
 	if !m.IgnoreApproximations {
-		st.assume(fact{about: m.newSymbol(), supposed: &Approximation{m.placed(span.Or(m.Running())), reason}})
+		st.assume(fact{about: m.newSymbol(), supposed: &Approximation{m.spanOrCallSite(span.Or(m.Running())), reason}})
 	}
 }
 
@@ -46,7 +46,7 @@ func (m *Machine) Suppose(st *State, span source.Span, reason string) {
 // It starts a new piece of work, in which every function is followed anew.
 func (m *Machine) TakeGaps() []Approximation {
 	gaps := m.gaps
-	m.gaps, m.helpers = nil, nil
+	m.gaps, m.histories = nil, nil
 	return gaps
 }
 
@@ -104,7 +104,7 @@ func (f *fact) completes(others []*fact) bool {
 
 // Widened returns an unknown that stands for several known values. A path that tests it rests on a supposition.
 func (m *Machine) Widened(from Origins, span source.Span, reason string) *Unknown {
-	return m.Data(from.Union(m.Origin(Source{Kind: widened, Name: reason, Span: m.placed(span.Or(m.Running()))})))
+	return m.Data(from.Union(m.Origin(Source{Kind: widened, Name: reason, Span: m.spanOrCallSite(span.Or(m.Running()))})))
 }
 
 // Widening returns why a value of these origins is not known exactly, or nil if that is not the evaluator's doing.

@@ -22,7 +22,7 @@ func (m *Machine) assert(st *State, x Value, e *ir.Assert) Results {
 		case verdict == Yes:
 			return st.Gives(m.NewList(st, x, True))
 		}
-		return st.Gives(m.NewList(st, x, m.Relate(st, x, "is "+e.Type.Name, Number(float64(e.Type.Kind)))))
+		return st.Gives(m.NewList(st, x, m.UnknownTest(st, x, "is "+e.Type.Name, Number(float64(e.Type.Kind)))))
 	})
 }
 

@@ -67,7 +67,7 @@ func (m *Machine) Invoke(st *State, span source.Span, function Value, args ...Va
 func (m *Machine) evalCall(st *State, sc *scope, e *ir.Call, apply func(Value, *Call) Results) Results {
 	withArgs := func(st *State, callee, self Value) Results {
 		return m.evalAll(st, sc, argValues(e.Args), func(st *State, values []Value) Results {
-			c := &Call{Machine: m, State: st, Span: m.placed(e.Span), Self: self, Syntax: e, New: e.New}
+			c := &Call{Machine: m, State: st, Span: m.spanOrCallSite(e.Span), Self: self, Syntax: e, New: e.New}
 			c.setArguments(e.Args, values)
 			return apply(callee, c)
 		})

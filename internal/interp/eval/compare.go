@@ -144,11 +144,11 @@ func (m *Machine) equalsOther(st *State, x, y Value) Results {
 	if _, isException := x.(*Exception); !xIsUnknown && !yIsUnknown && !byContent && !isException {
 		return st.Gives(False)
 	}
-	return st.Gives(m.Relate(st, x, "==", y))
+	return st.Gives(m.UnknownTest(st, x, "==", y))
 }
 
-// Relate returns the unknown outcome of a pure test of two values, which is the same each time.
-func (m *Machine) Relate(st *State, x Value, relation string, y Value) *Unknown {
+// UnknownTest returns the unknown outcome of a pure test of two values, which is the same each time.
+func (m *Machine) UnknownTest(st *State, x Value, relation string, y Value) *Unknown {
 	key := derivation{x, y, relation}
 	// Scalars are made anew for each use, and objects change.
 	for _, side := range []*Value{&key.of, &key.with} {
@@ -162,7 +162,7 @@ func (m *Machine) Relate(st *State, x Value, relation string, y Value) *Unknown 
 	return m.derive(key, Unknown{From: m.withoutContent(m.OriginsOf(st, x, y)), Traits: NotNull, Text: key.operation})
 }
 
-func (m *Machine) order(st *State, e *ir.Binary, x, y Value) Results {
+func (m *Machine) evalOrdering(st *State, e *ir.Binary, x, y Value) Results {
 	if !m.Semantics.OrdersTextWithNumbers() {
 		m.noteComparison(st, x, y, false, e.Span)
 		m.noteComparison(st, y, x, false, e.Span)
@@ -188,9 +188,9 @@ func (m *Machine) order(st *State, e *ir.Binary, x, y Value) Results {
 	case bIsNumber && (strict && b == 1 || !strict && b == 0): // x < 1, x <= 0
 		return negate(m.Truth(st, x))
 	case strict:
-		return st.Gives(m.Relate(st, x, "<", y))
+		return st.Gives(m.UnknownTest(st, x, "<", y))
 	}
-	return negate(m.Truth(st, m.Relate(st, y, "<", x)))
+	return negate(m.Truth(st, m.UnknownTest(st, y, "<", x)))
 }
 
 func negate(outcomes Results) Results {

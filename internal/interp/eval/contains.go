@@ -27,11 +27,11 @@ func (m *Machine) Contains(st *State, container, item Value, span source.Span) R
 				m.NoteUse(st, item, ReadAsText, span)
 				return st.Gives(Bool(strings.Contains(text, name)).With(from.Union(m.OriginsOf(st, container))))
 			case o == nil || !isKnown || o.Kind == Instance && !m.Semantics.FieldsAreKeys():
-				return st.Gives(m.Relate(st, item, "in", container))
+				return st.Gives(m.UnknownTest(st, item, "in", container))
 			}
 			return m.Split(st, o.Get(name)).Then(func(st *State, v Value) Results {
 				if v == nil && o.Extra != nil {
-					return st.Gives(m.Relate(st, item, "in", o.Extra))
+					return st.Gives(m.UnknownTest(st, item, "in", o.Extra))
 				}
 				return st.Gives(Bool(v != nil).With(from))
 			})
@@ -44,7 +44,7 @@ const maxCompared = 8
 
 func (m *Machine) listContains(st *State, list *Object, item Value, span source.Span) Results {
 	if _, isUnknown := item.(*Unknown); isUnknown && len(list.Items) > maxCompared {
-		return st.Gives(m.Relate(st, item, "in", list))
+		return st.Gives(m.UnknownTest(st, item, "in", list))
 	}
 	var found Results
 	searching := st.Gives(nil)
@@ -64,7 +64,7 @@ func (m *Machine) listContains(st *State, list *Object, item Value, span source.
 	}
 	return slices.Concat(found, searching.Then(func(st *State, _ Value) Results {
 		if list.Extra != nil {
-			return st.Gives(m.Relate(st, item, "in", list.Extra))
+			return st.Gives(m.UnknownTest(st, item, "in", list.Extra))
 		}
 		return st.Gives(False.With(m.OriginsOf(st, item)))
 	}))

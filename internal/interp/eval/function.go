@@ -26,9 +26,9 @@ func (m *Machine) CallSites() []source.Span {
 	return sites
 }
 
-// placed returns a span, or else that of the call that is under way. Code without places, such as
+// spanOrCallSite returns a span, or else that of the call that is under way. Code without places, such as
 // the model of a library, is reported where the program called it.
-func (m *Machine) placed(span source.Span) source.Span {
+func (m *Machine) spanOrCallSite(span source.Span) source.Span {
 	if span.IsValid() || len(m.stack) == 0 {
 		return span
 	}

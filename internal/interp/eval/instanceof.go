@@ -37,7 +37,7 @@ func (m *Machine) InstanceOf(st *State, v, class Value) Results {
 			case verdict == Yes:
 				return st.Gives(True)
 			case verdict == Maybe, exception.HasUnknownClass() && ClassName(class) != "":
-				outcome = m.Relate(st, v, "is", String(ClassName(class)))
+				outcome = m.UnknownTest(st, v, "is", String(ClassName(class)))
 			}
 		}
 		return st.Gives(outcome)

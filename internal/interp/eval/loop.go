@@ -82,7 +82,7 @@ func (m *Machine) repeatTurn(st *State, sc *scope, s *ir.Each, member Member, tu
 	for _, r := range running {
 		step := widening{Machine: m, before: before, after: r.State, span: s.Span, keepsScalars: true}
 		step.run()
-		mayFlipBranch := step.changed && seen.foregone > 0
+		mayFlipBranch := step.changed && seen.decidedBranches > 0
 		mayFlipComparison := step.grew && seen.comparisons != 0
 		mayBindVariable := seen.unbound > 0 && turn == 1
 		mayDiffer := mayFlipBranch || mayFlipComparison || mayBindVariable

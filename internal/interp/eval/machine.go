@@ -79,7 +79,7 @@ type Machine struct {
 	gaps      []Approximation
 	thread    *thread // nil in the main one
 	tally     tally
-	helpers   map[*ir.Func]*callHistory
+	histories map[*ir.Func]*callHistory
 	recording *summary // the innermost one that is being made
 }
 

@@ -19,9 +19,6 @@ const (
 // Merge joins the results that end in the same way with the same marks.
 func (m *Machine) Merge(results Results) Results { return m.merge(results, anyPaths) }
 
-// mergeRepetitive is Merge for the many like exits of a long loop, which need not all stay exact.
-func (m *Machine) mergeRepetitive(results Results) Results { return m.merge(results, true) }
-
 // A mergeKind says what the paths of a merge are.
 type mergeKind uint8
 

@@ -55,7 +55,7 @@ func (m *Machine) evalBinary(st *State, sc *scope, e *ir.Binary) Results {
 		case ir.InstanceOf:
 			return m.InstanceOf(st, x, y)
 		case ir.Less, ir.LessOrEqual:
-			return m.eachNumber(st, x, y, func(st *State, x, y Value) Results { return m.order(st, e, x, y) })
+			return m.eachNumber(st, x, y, func(st *State, x, y Value) Results { return m.evalOrdering(st, e, x, y) })
 		default:
 			return m.eachNumber(st, x, y, func(st *State, x, y Value) Results { return m.arithmetic(st, e.Op, x, y, e.Span) })
 		}

@@ -33,7 +33,7 @@ func (m *Machine) execProduced(st *State, sc *scope, s *ir.Each, producer *Nativ
 		}
 		return Result{r.State, r.Value, broke, jumps[end]}
 	})
-	finished, left := m.Invoke(st, m.placed(s.Span), producer, body).take(Normal, nil)
+	finished, left := m.Invoke(st, m.spanOrCallSite(s.Span), producer, body).take(Normal, nil)
 	for i, r := range left {
 		if end, ok := endings[r.label]; ok {
 			left[i].Exit, left[i].label = end.exit, end.label
@@ -62,7 +62,7 @@ func (m *Machine) execWith(st *State, sc *scope, s *ir.With) Results {
 	})
 	st.heap.set(which, Number(0))
 	return m.Merge(m.eval(st, sc, s.Manager).Then(m.Split).Then(func(st *State, manager Value) Results {
-		return m.Invoke(st, m.placed(s.Span), manager, body)
+		return m.Invoke(st, m.spanOrCallSite(s.Span), manager, body)
 	}).Then(func(st *State, _ Value) Results {
 		return m.Split(st, st.heap.get(which))
 	}).Then(func(st *State, index Value) Results {

@@ -164,8 +164,8 @@ func (m *Machine) await(st *State, v Value, timers int) Results {
 	})
 }
 
-// Peek gives or throws the outcome of a promise that has settled. Any other value is its own result.
-func (m *Machine) Peek(st *State, v Value) Results {
+// AwaitIfSettled gives or throws the outcome of a promise that has settled. Any other value is its own result.
+func (m *Machine) AwaitIfSettled(st *State, v Value) Results {
 	return m.Cases(st, v, func(st *State, v Value) Results {
 		if !st.IsPromise(v) || MayBeAbsent(st.Field(v, promiseRejected)) {
 			return st.Gives(v)

@@ -37,8 +37,8 @@ func (s *Selector) Of(alternatives ...Value) Value {
 
 func (s *Selector) cases() uint64 { return 1<<s.count - 1 }
 
-// open returns the alternatives that agree with what the path has assumed.
-func (st *State) open(s *Selector) uint64 {
+// openAlternatives returns the alternatives that agree with what the path has assumed.
+func (st *State) openAlternatives(s *Selector) uint64 {
 	open := s.cases() &^ st.known.exclusions(s.id)
 	for i, assumed := range s.assumed {
 		for f := assumed; f != s.base && open&(1<<i) != 0; f = f.next {
@@ -109,7 +109,7 @@ func (st *State) staysAmongMerged() bool {
 	for f, merges := st.known, 0; f != nil && merges < maxMerges; f = f.next {
 		if s := f.among; s != nil {
 			merges++
-			open := st.open(s)
+			open := st.openAlternatives(s)
 			if open == 0 {
 				return false
 			}
@@ -152,7 +152,7 @@ func (m *Machine) Split(st *State, v Value) Results {
 	}
 	m.Spend(len(choice.Alternatives) + st.known.length()/8)
 	var results Results
-	open := st.open(choice.Selector)
+	open := st.openAlternatives(choice.Selector)
 	for i, alternative := range choice.Alternatives {
 		if open&(1<<i) == 0 {
 			continue
@@ -171,7 +171,7 @@ func (m *Machine) Split(st *State, v Value) Results {
 		path.choose(choice.Selector, group)
 		if s, ok := alternative.(*Scalar); ok && (s.Kind == NumberKind || s.Kind == BoolKind) && choice.Selector.isLoose && !m.IgnoreApproximations {
 			// A count or flag goes with the conditions under which it was set, and those are forgotten.
-			path.known.supposed = &Approximation{m.placed(m.Running()), "a count or flag depends on too many conditions to follow"}
+			path.known.supposed = &Approximation{m.spanOrCallSite(m.Running()), "a count or flag depends on too many conditions to follow"}
 		}
 		if path.staysAmongMerged() {
 			results = append(results, m.Split(path, alternative)...)

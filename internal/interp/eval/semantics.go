@@ -123,7 +123,7 @@ func (at Site) Gives(v Value) Results { return at.State.Gives(v) }
 
 // crash throws what the language raises for a mistake.
 func (at Site) crash(mistake Mistake, kind FaultKind, what string) Results {
-	return at.State.Crash(kind, at.placed(at.Span), what, at.Semantics.Raises(mistake)...)
+	return at.State.Crash(kind, at.spanOrCallSite(at.Span), what, at.Semantics.Raises(mistake)...)
 }
 
 // At returns a place on a path.

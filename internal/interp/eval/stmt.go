@@ -100,7 +100,7 @@ func (m *Machine) execReturn(st *State, sc *scope, s *ir.Return) Results {
 func (m *Machine) branch(st *State, sc *scope, test ir.Expr) (held, failed, ended Results) {
 	results := m.test(st, sc, test)
 	if len(results) == 1 {
-		m.tally.foregone++
+		m.tally.decidedBranches++
 	}
 	for _, r := range results {
 		if r.Exit != Normal {

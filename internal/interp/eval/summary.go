@@ -46,12 +46,12 @@ func (s *summary) noteRead(st *State, at addr) {
 }
 
 func (m *Machine) historyOf(function *ir.Func) *callHistory {
-	h := m.helpers[function]
+	h := m.histories[function]
 	if h == nil {
-		if h = new(callHistory); m.helpers == nil {
-			m.helpers = map[*ir.Func]*callHistory{}
+		if h = new(callHistory); m.histories == nil {
+			m.histories = map[*ir.Func]*callHistory{}
 		}
-		m.helpers[function] = h
+		m.histories[function] = h
 	}
 	return h
 }

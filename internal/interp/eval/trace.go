@@ -71,7 +71,7 @@ func (st *State) Steps() []Step {
 		if assumed.known.length() > st.known.length()+maxAlternatives {
 			assumed.known = st.known
 		}
-		open, best := assumed.open(s.selector), 0
+		open, best := assumed.openAlternatives(s.selector), 0
 		for i, past := range s.pasts {
 			// An error path keeps the earliest past that is possible, and any other path the shortest.
 			isBetter := open&(1<<best) == 0 || past.count() < s.pasts[best].count() && st.fault == nil

@@ -9,7 +9,7 @@ import (
 
 func (m *Machine) execThrow(st *State, sc *scope, s *ir.Throw) Results {
 	return m.eval(st, sc, s.X).Then(func(st *State, exception Value) Results {
-		m.Blame(st, m.placed(s.Span), exception, "an error is raised")
+		m.Blame(st, m.spanOrCallSite(s.Span), exception, "an error is raised")
 		return st.Throws(exception)
 	})
 }

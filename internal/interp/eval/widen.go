@@ -10,9 +10,9 @@ import (
 // A tally counts events as the program runs. How it moves during one turn of a loop shows whether
 // another turn could take a different course.
 type tally struct {
-	comparisons uint64 // a checksum of the known numbers that were compared
-	foregone    int    // branches that known values decided
-	unbound     int    // reads of a variable that had no value yet
+	comparisons     uint64 // a checksum of the known numbers that were compared
+	decidedBranches int    // branches that known values decided
+	unbound         int    // reads of a variable that had no value yet
 }
 
 func (t *tally) compare(a, b float64) {
@@ -21,7 +21,7 @@ func (t *tally) compare(a, b float64) {
 }
 
 func (t *tally) since(start tally) tally {
-	return tally{t.comparisons - start.comparisons, t.foregone - start.foregone, t.unbound - start.unbound}
+	return tally{t.comparisons - start.comparisons, t.decidedBranches - start.decidedBranches, t.unbound - start.unbound}
 }
 
 // A widening makes a path stand for any number of further turns of a loop or a recursion. It

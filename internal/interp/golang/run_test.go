@@ -83,7 +83,7 @@ func show(v eval.Value) string {
 // run evaluates main.
 func run(program *golang.Program) (r *recorder, ends eval.Results, err error) {
 	r = &recorder{calls: map[string]*ir.Call{}}
-	r.Library = stdlib.New(golang.Language(), stdlib.Plain{}, eval.Config{Library: r, Importer: program, Steps: 100_000})
+	r.Library = stdlib.New(golang.Language(), stdlib.PlainHost{}, eval.Config{Library: r, Importer: program, Steps: 100_000})
 	m := r.Machine
 	err = m.Run(context.Background(), func() {
 		ends = m.Load(eval.NewState(), program.Main).Then(func(st *eval.State, main eval.Value) eval.Results {

@@ -143,7 +143,7 @@ func getFromMap(l *stdlib.Library, c *eval.Call) eval.Results {
 func hasInMap(l *stdlib.Library, c *eval.Call) eval.Results {
 	return lookUp(l, c, func(st *eval.State, keyed *eval.Object, position int) eval.Results {
 		if position < 0 && keyed.Extra != nil {
-			return st.Gives(l.Relate(st, c.Arg(0), "in", keyed.Extra))
+			return st.Gives(l.UnknownTest(st, c.Arg(0), "in", keyed.Extra))
 		}
 		return st.Gives(eval.Bool(position >= 0).With(l.OriginsOf(st, c.Arg(0))))
 	})

@@ -137,7 +137,7 @@ func withPresence(l *stdlib.Library, c *eval.Call, next func(st *eval.State, nam
 func hasAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
 	return withPresence(l, c, func(st *eval.State, name string, has eval.Verdict) eval.Results {
 		if has == eval.Maybe {
-			return st.Gives(l.Relate(st, l.OrNothing(c.Arg(0)), "has", eval.String(name)))
+			return st.Gives(l.UnknownTest(st, l.OrNothing(c.Arg(0)), "has", eval.String(name)))
 		}
 		return st.Gives(eval.Bool(has == eval.Yes).With(l.OriginsOf(st, c.Arg(1))))
 	})

@@ -40,8 +40,8 @@ func toException(l *stdlib.Library, c *eval.Call) eval.Results {
 // knownErrorModules are the libraries whose exceptions have no attribute that Python 3 took away.
 var knownErrorModules = stdlib.SetOf("boto3 botocore requests urllib3")
 
-// caught notes that an exception is of another library's class, which may have any attribute.
-func caught(l *stdlib.Library, c *eval.Call) eval.Results {
+// bindCaught notes that an exception is of another library's class, which may have any attribute.
+func bindCaught(l *stdlib.Library, c *eval.Call) eval.Results {
 	classes := []eval.Value{c.Arg(1)}
 	if list := objectOf(c.State, c.Arg(1), eval.List); list != nil {
 		classes = list.Items

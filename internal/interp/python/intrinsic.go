@@ -41,7 +41,7 @@ func intrinsics() stdlib.Table {
 		opFormat:      percentFormat,
 		ir.Slice:      stdlib.SplitFirstArg(slice),
 		opAwait:       await,
-		opCaught:      caught,
+		opCaught:      bindCaught,
 		opClass:       defineClass,
 		opCoroutine:   newLazy(coroutinePath),
 		opDelete:      stdlib.SplitFirstArg(deleteItem),

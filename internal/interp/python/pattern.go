@@ -13,7 +13,7 @@ func isSequence(l *stdlib.Library, c *eval.Call) eval.Results {
 		return c.Return(eval.Bool(len(list.Items) == length || len(list.Items) > length && isTrue(c.Arg(2))))
 	}
 	if _, isUnknown := c.Arg(0).(*eval.Unknown); isUnknown && !eval.IsText(c.Arg(0)) || objectOf(c.State, c.Arg(0), eval.List) != nil {
-		return c.Return(l.Relate(c.State, c.Arg(0), "has the length", c.Arg(1)))
+		return c.Return(l.UnknownTest(c.State, c.Arg(0), "has the length", c.Arg(1)))
 	}
 	return c.Return(eval.False)
 }

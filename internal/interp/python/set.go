@@ -135,5 +135,5 @@ func isEmpty(at eval.Site, set eval.Value) eval.Value {
 	if o := at.State.Object(set); len(o.Items) > 0 || o.Extra == nil {
 		return eval.Bool(len(o.Items) == 0)
 	}
-	return at.Relate(at.State, set, "is", eval.String("empty"))
+	return at.UnknownTest(at.State, set, "is", eval.String("empty"))
 }

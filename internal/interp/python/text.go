@@ -233,5 +233,5 @@ func pad(text, fill, align string, width int) string {
 }
 
 func testUnknownText(l *stdlib.Library, c *eval.Call) eval.Results {
-	return c.Return(l.Relate(c.State, c.Self, c.Callee.Member, nil))
+	return c.Return(l.UnknownTest(c.State, c.Self, c.Callee.Member, nil))
 }

@@ -48,7 +48,7 @@ func (l *Library) FollowCallback(c *eval.Call, callback eval.Value, from eval.Or
 		}
 		call.More = nil
 	}
-	results := l.Apply(callback, call).Then(l.Peek)
+	results := l.Apply(callback, call).Then(l.AwaitIfSettled)
 	for _, r := range results {
 		if r.Exit == eval.Throw {
 			l.Suppose(r.State, c.Span, "a function that fails is given to "+NameOf(c)+", whose code is out of view")

@@ -72,8 +72,8 @@ func (l *Library) ForeignResult(c *eval.Call, from eval.Origins) eval.Value {
 	return l.AsResult(c, result)
 }
 
-// Expose makes unknown what foreign code could have changed.
-func (l *Library) Expose(st *eval.State, args []eval.Value, reach eval.Reach) {
+// ForgetContents makes unknown what foreign code could have changed.
+func (l *Library) ForgetContents(st *eval.State, args []eval.Value, reach eval.Reach) {
 	for _, arg := range args {
 		if _, ok := arg.(eval.Pointer); ok {
 			st.Store(arg, l.Unread(reach.From))
@@ -93,25 +93,25 @@ func (l *Library) Expose(st *eval.State, args []eval.Value, reach eval.Reach) {
 	}
 }
 
-// Plain is the Host that adds nothing to the language.
-type Plain struct{}
+// PlainHost is the Host that adds nothing to the language.
+type PlainHost struct{}
 
 // Global implements Host.
-func (Plain) Global(string) eval.Value { return nil }
+func (PlainHost) Global(string) eval.Value { return nil }
 
 // Constant implements Host.
-func (Plain) Constant(*eval.State, eval.Value, string) eval.Value { return nil }
+func (PlainHost) Constant(*eval.State, eval.Value, string) eval.Value { return nil }
 
 // Function implements Host.
-func (Plain) Function(string) Behaviour { return nil }
+func (PlainHost) Function(string) Behaviour { return nil }
 
 // Method implements Host.
-func (Plain) Method(*eval.Call) Behaviour { return nil }
+func (PlainHost) Method(*eval.Call) Behaviour { return nil }
 
 // Foreign implements Host.
-func (Plain) Foreign(l *Library, c *eval.Call) eval.Results {
+func (PlainHost) Foreign(l *Library, c *eval.Call) eval.Results {
 	reach := l.Reach(c.State, append(c.Arguments(), c.Self)...)
-	l.Expose(c.State, c.Arguments(), reach)
+	l.ForgetContents(c.State, c.Arguments(), reach)
 	if l.IgnoreApproximations {
 		return c.Return(l.ForeignResult(c, reach.From))
 	}

@@ -73,7 +73,7 @@ func TestText(test func(self, arg string) bool) Behaviour {
 		if self, args, ok := l.knownTexts(c); ok && len(args) == 1 {
 			return l.Computed(c, eval.Bool(test(self, args[0])))
 		}
-		return c.Return(l.Relate(c.State, c.Self, c.Callee.Member, c.Arg(0)))
+		return c.Return(l.UnknownTest(c.State, c.Self, c.Callee.Member, c.Arg(0)))
 	}
 }
 

@@ -36,7 +36,7 @@ func newFrontEnd(a *app, root *declaration) *frontEnd {
 		RootName: root.pkg.Name + "." + root.decl.Name.Name, RootSpan: root.file.Span(root.decl.Name),
 		Spell: exported, IDExpression: a.withoutPointerConversion, WrittenText: a.module.Trace.Text,
 		HidesFields: func(t *ir.Type) bool { return classOfType(t.Name) == "" },
-	}, golang.Language(), f, stdlib.Plain{}, a.module)
+	}, golang.Language(), f, stdlib.PlainHost{}, a.module)
 	f.m = f.Standard.Machine
 	return f
 }

@@ -225,12 +225,12 @@ func (a *App) namedArguments(c cdk.Call, fields []eval.Field) eval.Value {
 
 // host lets code out of view change the constructs that it is given.
 type host struct {
-	stdlib.Plain
+	stdlib.PlainHost
 	app *App
 }
 
 func (h host) Foreign(l *stdlib.Library, raw *eval.Call) eval.Results {
 	isStatement := raw.Span == h.app.Running()
 	h.app.Escape(h.app.NewCall(raw), isStatement)
-	return h.Plain.Foreign(l, raw)
+	return h.PlainHost.Foreign(l, raw)
 }
