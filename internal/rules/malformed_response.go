@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/crlint/crlint/internal/aws"
@@ -93,9 +92,8 @@ func isNotAwaited(request *lifecycle.Request) bool {
 }
 
 func (p *pass) reportFlaws(group *flawGroup) {
-	problem, help := describeFlaws(group.flaws, group.Outcome)
 	finding := diag.Finding{
-		Severity: diag.Error, Span: group.Span, Help: help,
+		Severity: diag.Error, Span: group.Span, Help: group.help(),
 		Steps: then(group.Steps, source.Label{Span: group.Span, Message: "the answer is given here"}),
 	}
 	subject, consequence := "the answer of "+who+" to "+list(group.requests), ", so CloudFormation refuses it"
@@ -109,64 +107,39 @@ func (p *pass) reportFlaws(group *flawGroup) {
 	case group.flaws[0].StopsDelivery():
 		consequence = ", so it never arrives"
 	}
-	finding.Message = subject + " " + problem + consequence
+	finding.Message = subject + " " + lifecycle.DescribeFlaws(group.flaws) + consequence
 	if slices.Equal(group.requests, []string{"Update"}) {
 		p.latent(&finding)
 	}
 	p.report(finding)
 }
 
-// describeFlaws words flaws of one kind, in a clause that can follow "the answer".
-func describeFlaws(flaws []library.Flaw, in hazard.Outcome) (problem, help string) {
-	switch flaw := flaws[0]; flaw.Kind {
-	case library.WrongMethod:
-		return "is sent by " + flaw.Found + " to a URL that is signed for PUT", "Set the method to PUT."
-	case library.TextBody:
-		return "is a str, where urllib takes bytes", "Encode the body: `json.dumps(body).encode()`."
-	case library.ObjectBody:
-		return "is an object that was not made into JSON", "Send the JSON text of the object."
-	case library.Unencodable:
-		return "holds " + flaw.Found + ", which cannot be encoded as JSON", "Return only the fields that are needed, as strings."
-	case library.WrongStatus:
-		return "has the Status " + flaw.Found, "Send SUCCESS or FAILED, spelt just so."
-	case library.LongID:
-		return fmt.Sprintf("has an id of over %d bytes", aws.MaxPhysicalIDSize), "Use a short name or a digest as the id."
-	case library.DataNotObject:
-		return "has " + flaw.Found + " for Data, which must be an object", "Pass an object of attributes as Data, and a message as the Reason."
-	case library.ChangedID:
-		return "has another id than the resource (it is " + flaw.Found + ")", "On Delete, return no id, or the one in the event."
-	case library.PrematureData:
-		return "has Data although IsComplete is false", "Return Data only together with IsComplete: true."
-	default:
-		return describeFields(flaws, in)
-	}
+var flawHelp = map[library.FlawKind]string{
+	library.WrongMethod:   "Set the method to PUT.",
+	library.TextBody:      "Encode the body: `json.dumps(body).encode()`.",
+	library.ObjectBody:    "Send the JSON text of the object.",
+	library.Unencodable:   "Return only the fields that are needed, as strings.",
+	library.WrongStatus:   "Send SUCCESS or FAILED, spelt just so.",
+	library.LongID:        "Use a short name or a digest as the id.",
+	library.DataNotObject: "Pass an object of attributes as Data, and a message as the Reason.",
+	library.ChangedID:     "On Delete, return no id, or the one in the event.",
+	library.PrematureData: "Return Data only together with IsComplete: true.",
 }
 
-func describeFields(flaws []library.Flaw, in hazard.Outcome) (problem, help string) {
-	var fields, miscased []string
-	for _, flaw := range flaws {
-		if fields = append(fields, flaw.Field); flaw.Found != "" {
-			miscased = append(miscased, flaw.Found)
-		}
+func (g *flawGroup) help() string {
+	switch flaw := g.flaws[0]; {
+	case flawHelp[flaw.Kind] != "":
+		return flawHelp[flaw.Kind]
+	case flaw.Found != "" && g.Life.Language == aws.Go:
+		return "Tag each field with the name that CloudFormation reads, such as `json:\"" + flaw.Field + "\"`."
+	case flaw.Found != "":
+		return "Spell the keys just so."
+	case g.Via == "cfn.LambdaWrap":
+		return "Return an id together with the error, or upgrade aws-lambda-go, whose later versions fill one in."
+	case len(g.flaws) == 1 && flaw.Field == "PhysicalResourceId":
+		return "Always send an id. The event has none on Create, so fall back on a fixed text there."
 	}
-	help = "Give every response a Status and a PhysicalResourceId, and copy StackId, RequestId and LogicalResourceId from the event."
-	switch {
-	case miscased != nil && in.Life.Language == aws.Go:
-		help = "Tag each field with the name that CloudFormation reads, such as `json:\"" + fields[0] + "\"`."
-	case miscased != nil:
-		help = "Spell the keys just so."
-	case in.Via == "cfn.LambdaWrap":
-		help = "Return an id together with the error, or upgrade aws-lambda-go, whose later versions fill one in."
-	case slices.Equal(fields, []string{"PhysicalResourceId"}):
-		help = "Always send an id. The event has none on Create, so fall back on a fixed text there."
-	}
-	switch {
-	case flaws[0].Kind == library.EmptyField:
-		return "has an empty " + list(fields), help
-	case miscased != nil:
-		return "lacks " + list(fields) + " (it has " + list(miscased) + ")", help
-	}
-	return "lacks " + list(fields), help
+	return "Give every response a Status and a PhysicalResourceId, and copy StackId, RequestId and LogicalResourceId from the event."
 }
 
 func (p *pass) checkContradiction() {

@@ -21,8 +21,9 @@ var secretExposed = &Rule{
   set ‹NoEcho›, and crhelper logs each event unless its ‹log_level› is raised.
 
 A secret is a ‹NoEcho› parameter, a parameter read ‹WithDecryption›, or the value of a secret in Secrets Manager. Of one that
-holds JSON, only the keys named like a password, token or key count. A redacted copy, a secret's name, ARN, length or hash, and a
-message at a debug level that is not switched on are not reported.`),
+holds JSON, only the keys named like a password, token or key count. A redacted copy, a secret's name, ARN, length or hash, a
+parameter named like an id or a host, ‹NoEcho› that a property switches off, and a message at a debug level that is not
+switched on are not reported.`),
 	Why: doc(`
 Far more people can read a log group or a stack's events than the secret itself, and both outlive its rotation.`),
 	Bad:        sample{code: loginHandler, properties: loginProperties, rest: loginParameter}.example().with(`print(event["RequestType"])`, "print(event)"),

@@ -153,7 +153,9 @@ func (l *Library) contentOf(st *eval.State, call Call) eval.Origins {
 	case o != nil && o.API != nil && (o.Form == Direct || o.Form == Paginator):
 		given := arguments{l, st, o.Inputs[0].Parameters}
 		w := whole{Label: source.Label{Span: call.Span, Message: "the result of " + call.Name}, shape: o.API.Output, paged: o.Form == Paginator}
-		w.secrets = o.API.Secrets(given.isTrue)
+		if !plainName.MatchString(l.literalText(st, []eval.Value{given.get("Name")})) {
+			w.secrets = o.API.Secrets(given.isTrue)
+		}
 		if names, isAll := given.names(); isAll && !o.API.IsNarrowedBy(names) {
 			w.unbounded = o.API.LongListings()
 		}

@@ -27,6 +27,9 @@ func (l *Library) Secret(what source.Label) eval.Origins {
 // secretKey matches the keys of a JSON secret that are secret themselves, unlike its host or user name.
 var secretKey = regexp.MustCompile(`(?i)(pass(word|wd|phrase)?|pwd|secret|token|(api|private|access|secret|license)[-_]?key)$`)
 
+// plainName matches the names of parameters that are encrypted only because those beside them are.
+var plainName = regexp.MustCompile(`(?i)(\bid|_id|username|arn|host|endpoint|\bport) $`)
+
 func (p part) holdsSecret() bool {
 	keys, members := p.keys(), p.members()
 	return !p.edited && slices.ContainsFunc(p.secrets, func(secret string) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -47,7 +48,8 @@ func (r *run) body(st *eval.State, id, data, noEcho, document eval.Value) Body {
 	if secrets := r.lib.SecretsIn(st, id); secrets != nil {
 		body.SecretInID = secrets[0]
 	}
-	if secrets := r.lib.SecretsIn(st, data); secrets != nil && truthOf(st, noEcho) == Never {
+	isChosen := r.lib.OriginsOf(st, noEcho).Has(origin.Property) // the template has asked for it to be shown
+	if secrets := r.lib.SecretsIn(st, data); secrets != nil && truthOf(st, noEcho) == Never && !isChosen {
 		body.SecretInData = secrets[0]
 	}
 	return body

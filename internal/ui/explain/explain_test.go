@@ -117,3 +117,12 @@ func TestAssemblies(t *testing.T) {
 		t.Errorf("a construct path picks more than its resource:\n%s", text)
 	}
 }
+
+func TestWhatBecomesOfAnAnswerIsSaid(t *testing.T) {
+	for code, want := range map[string]string{
+		"cfnresponse.send(event, context, 'Done', {})":                                      `CloudFormation refuses an answer that has the Status "Done"`,
+		"import uuid\ncfnresponse.send(event, context, 'SUCCESS', {'Nonce': uuid.uuid4()})": "no response because the answer holds a UUID",
+	} {
+		holds(t, explained(t, "-", template(code, ""), ""), want)
+	}
+}

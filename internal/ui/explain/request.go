@@ -80,12 +80,18 @@ func (d describer) handlerRequest(r *Request) {
 	}
 	r.Known, r.Partial, r.Calls = true, request.IsOpenEnded() && len(request.HandOffs) == 0, d.calls(request.Calls, damage)
 	for _, answer := range request.Answers {
+		if !answer.IsDelivered() {
+			r.Unanswered = append(r.Unanswered, report.Label{Message: "because the answer " + lifecycle.DescribeFlaws(answer.Flaws), Location: d.at(answer.Span)})
+			continue
+		}
 		described := d.answer(answer)
 		if request == life.Create && answer.Status == library.Failed && d.Provider.Kind.AnswersForHandler() {
 			described.ID = "a marker, whose Delete does not reach the handler"
 		}
 		r.addAnswer(described)
 	}
+	r.Unanswered = slices.Compact(r.Unanswered)
+	d.addRefusals(r, request)
 	slices.SortStableFunc(r.Answers, func(a, b Answer) int { return a.rank() - b.rank() })
 
 	isFramework := d.Provider.Kind.AnswersForHandler()
