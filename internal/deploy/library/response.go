@@ -37,6 +37,9 @@ func (l *Library) respond(c *eval.Call, r reply) eval.Results {
 				Via: r.via, Span: c.Span, Sites: sites, Status: StatusOf(status), ID: sent.id, HasDefaultID: hasDefaultID,
 				Data: r.data, NoEcho: r.noEcho, Body: r.body, Flaws: slices.Concat(r.flaws, l.flawsOf(st, sent)), State: st.Fork(),
 			}
+			if eval.IsLoose(r.id) { // the case without an id may be none that a run takes
+				response.Flaws = slices.DeleteFunc(response.Flaws, func(flaw Flaw) bool { return flaw.Field == idField })
+			}
 			st.Memo = len(l.Log.Responses)
 			l.Log.Responses = append(l.Log.Responses, response)
 			st.Marks |= Responded | Delivered | markOf[response.Status]

@@ -3,6 +3,7 @@ package library
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -119,6 +120,12 @@ func IsEvent(st *eval.State, v eval.Value) bool {
 
 // noteFilter notes a test of an entry of a listing, by which a loop can pass over most of them.
 func (l *Library) noteFilter(tested eval.Origins) {
+	isInnerLoop := slices.ContainsFunc(l.partsIn(tested), func(p part) bool {
+		return slices.Contains(p.unbounded, strings.TrimSuffix(strings.TrimSuffix(p.path, "length"), "."))
+	})
+	if isInnerLoop {
+		return
+	}
 	for _, listing := range l.listingsOf(tested) {
 		// What a library says of a file is mostly its content type, which is tested only for a default.
 		listing.filtered = listing.filtered || listing.unbounded[0] != "" || !tested.Has(eval.Unread)

@@ -53,7 +53,11 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 	var dropped eval.OriginKind
 	switch st, path := c.State, c.Callee.Path; {
 	case fileListers[path]:
-		added = l.follow(whole{Label: source.Label{Span: c.Span, Message: "an entry for each file that " + path + " finds"}, unbounded: []string{""}})
+		files := whole{Label: source.Label{Span: c.Span, Message: "an entry for each file that " + path + " finds"}, unbounded: []string{""}}
+		if path == "os.walk" { // it gives folders, whose third item lists their files
+			files.unbounded = append(files.unbounded, eval.EachMember+".2")
+		}
+		added = l.follow(files)
 	case l.parts.all == nil:
 	case editors[name]:
 		l.noteEdited(l.OriginsOf(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))))
