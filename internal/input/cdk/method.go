@@ -179,7 +179,7 @@ func (s *Synthesis) serviceMethod(c Call, of *construct) eval.Value {
 		}
 	case "value", "valueAsString", "valueAsNumber", "valueAsList":
 		if of.class == jsii.Core+".CfnParameter" {
-			return s.token(tokenSource{kind: model.Parameter, name: of.name}, c.Span)
+			return s.token(tokenSource{kind: model.Parameter, name: of.name, noEcho: of.props.field("noEcho").one() == eval.True}, c.Span)
 		}
 	case "importValue":
 		return of.props.field("value").one()

@@ -105,6 +105,7 @@ type tokenSource struct {
 	name      string
 	attribute string
 	construct *construct
+	noEcho    bool
 }
 
 // New returns a synthesis that has run nothing. The front end is the machine's library, and calls

@@ -161,7 +161,7 @@ func (b *builder) refs(d Snapshot) []model.Ref {
 	for _, src := range b.m.Sources(from) {
 		ref := model.Ref{Kind: refKindOf(src.Kind), Name: src.Name, Span: src.Span.Or(d.span)}
 		if o, ok := b.tokenSourceOf(src); ok {
-			ref.Kind, ref.Name, ref.Attribute = o.kind, o.name, o.attribute
+			ref.Kind, ref.Name, ref.Attribute, ref.NoEcho = o.kind, o.name, o.attribute, o.noEcho
 			if o.kind != model.Attribute && o.construct != nil {
 				ref.Function = b.lambdaOf(o.construct)
 			}
