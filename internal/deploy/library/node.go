@@ -12,6 +12,7 @@ import (
 func newNode() *platform {
 	functions := table{"context.getRemainingTimeInMillis": standard(stdlib.NewValueFrom(eval.Deadline))}.
 		With("", "%respond", answerForModel).
+		With("@opensearch-project/opensearch/", "aws.AwsSigv4Signer aws-v3.AwsSigv4Signer", ignore).
 		With("", "%listOf", asList).
 		With("", "%retryArgument", rethrow).
 		With("", "@aws-lambda-powertools/idempotency.makeIdempotent", identity).

@@ -70,6 +70,9 @@ func emit(l *stdlib.Library, c *eval.Call) eval.Results {
 
 // awaitEvent is events.once, which gives a promise of the arguments of the next event.
 func awaitEvent(l *stdlib.Library, c *eval.Call) eval.Results {
+	if c.State.Object(c.Self) != nil { // the module is also the class, so this is the method of a subclass
+		return listen(l, c)
+	}
 	promise := l.NewPromise(c.State)
 	resolve := &eval.Native{Call: func(c *eval.Call) eval.Results {
 		return l.Settle(c.State, promise, false, listOfArguments(l, c), c.Span)

@@ -15,6 +15,7 @@ const (
 	listOf        ir.Intrinsic = "%items"     // (x): what a spread or an array pattern takes apart
 	valuesOf      ir.Intrinsic = "%values"    // (x): what a spread in an object copies
 	keyName       ir.Intrinsic = "%key"       // (key): a position as the text that a for-in loop visits
+	promiseOf     ir.Intrinsic = "%promise"   // (x): a promise for an object that has a then of its own, and else x
 	generatorOf   ir.Intrinsic = "%generator" // (body)
 	isExactlyNull ir.Intrinsic = "%null"      // (x): whether it is known to be null and not undefined
 	isUnread      ir.Intrinsic = "%unread"    // (module): whether it is out of view, as in a cycle of imports
@@ -35,6 +36,7 @@ func intrinsics() stdlib.Table {
 		string(keyName): func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(keyAsText(l, c.State, eval.Member{Key: c.Args[0]}))
 		},
+		string(promiseOf):    adoptThenable,
 		string(generatorOf):  newGenerator,
 		string(argumentsOf):  givenArguments,
 		string(assignLength): stdlib.AsMethod(setLength),

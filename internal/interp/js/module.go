@@ -1,6 +1,7 @@
 package js
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -140,6 +141,9 @@ func (l *lowerer) exportStmt(n *syntax.Node) []ir.Stmt {
 	return nil
 }
 
+// resumesAtLabel matches the body of the state machine that TypeScript makes for ES5, as in __generator(this, body).
+var resumesAtLabel = regexp.MustCompile(`^\{\s*switch\s*\(\w+\.label\)`)
+
 // moduleCall lowers require and import(), and the helpers that compilers emit around them.
 // It returns nil for any other call.
 func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr {
@@ -184,6 +188,9 @@ func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr
 		module := l.scope.Temp()
 		fallback := at.Store(&ir.Attr{At: at, X: at.Use(module), Name: "default"}, at.Intrinsic(ir.Default, at.Use(module)))
 		return &ir.Block{At: at, Body: []ir.Stmt{at.Set(module, l.expr(args[0])), fallback}, Result: at.Use(module)}
+	}
+	if len(args) == 2 && args[0].Is("this") && isFunction(args[1]) && resumesAtLabel.MatchString(l.Text(args[1].Get("body"))) {
+		return &ir.Opaque{At: at, Unfollowed: "an async function or a generator that was compiled for ES5 is not followed"}
 	}
 	// An async function for an older target: helper(this, arguments, ..., function* () {}). Minifying renames the helper.
 	if generator := args[len(args)-1]; len(args) >= 3 && generator.Is("generator_function") {

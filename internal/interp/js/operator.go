@@ -11,7 +11,7 @@ func (l *lowerer) operation(n *syntax.Node) ir.Expr {
 	at, operator := l.at(n), l.Text(n.Get("operator"))
 	switch n.Kind {
 	case "await_expression":
-		return &ir.Unary{At: at, Op: ir.Await, X: l.expr(n.First())}
+		return &ir.Unary{At: at, Op: ir.Await, X: at.Intrinsic(promiseOf, l.expr(n.First()))}
 	case "ternary_expression":
 		return &ir.Cond{At: at, Test: l.expr(n.Get("condition")), Then: l.expr(n.Get("consequence")), Else: l.expr(n.Get("alternative"))}
 	case "sequence_expression":

@@ -55,6 +55,20 @@ func newPromise(l *stdlib.Library, c *eval.Call) eval.Results {
 	}).Giving(promise)
 }
 
+func adoptThenable(l *stdlib.Library, c *eval.Call) eval.Results {
+	o := c.State.Object(c.Args[0])
+	if o == nil || o.Kind == eval.Promise {
+		return c.Return(c.Args[0])
+	}
+	inherited, _ := l.Inherited(c.State, o.Class, "then")
+	then := stdlib.FirstOf(o.Get("then"), inherited)
+	if !eval.IsFunction(then) {
+		return c.Return(c.Args[0])
+	}
+	c.Args = []eval.Value{&eval.Bound{Func: then, Self: c.Args[0]}}
+	return newPromise(l, c)
+}
+
 func settled(rejected bool) stdlib.Behaviour {
 	return func(l *stdlib.Library, c *eval.Call) eval.Results {
 		promise := l.NewPromise(c.State)
