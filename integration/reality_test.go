@@ -32,6 +32,9 @@ func TestEvaluatorAgreesWithReality(t *testing.T) {
 				r := &realRun{t: t, fixture: c, dir: t.TempDir(), physicalID: "the-old-id"}
 				defer total.add(r)
 				r.check()
+				if c.IsOfPair() {
+					checkLabel(t, c, r.trials)
+				}
 			})
 		}
 	})
@@ -56,7 +59,7 @@ func (total *tally) add(r *realRun) {
 		return
 	}
 	total.fixtures++
-	total.requests += r.requests
+	total.requests += len(r.trials)
 	total.exact += r.exact
 }
 
@@ -72,8 +75,9 @@ type realRun struct {
 	isWarm     bool
 	physicalID string // for Update and Delete
 
-	requests, exact int
-	whyNot          string // it was not run
+	trials []trial
+	exact  int
+	whyNot string // it was not run
 }
 
 func (r *realRun) leaveOut(reason string) {
@@ -154,7 +158,7 @@ func (r *realRun) checkRequest(requestType string, failing *lambdatest.Call) (la
 		outcome = r.deployment.Send(r.t, request)
 	}
 	r.isWarm = outcome.Invocation.End == lambdatest.Returned || outcome.Invocation.End == lambdatest.Threw
-	r.requests++
+	r.trials = append(r.trials, trial{request, outcome})
 	if predicted.isExact() {
 		r.exact++
 	}

@@ -22,7 +22,7 @@ var locals = []string{"event", "props", "kind", "helper", "reply", "sqs", "api",
 func rewrite(t *rapid.T, c fixture.Case) fixture.Case {
 	for _, name := range locals {
 		// A name that is also a member, a key or a word in a string is left alone.
-		if regexp.MustCompile(`[."'/-]` + name + `\b|\b` + name + `["']|[(,] ?` + name + `=|[{,] ` + name + `(?: }|:|,.*})`).MatchString(c.Code) {
+		if regexp.MustCompile(`[."'/-]` + name + `\b|\b` + name + `["']|[(,] ?` + name + `=|[{,] ` + name + `(?: }|:|,.*})|\n\s+` + name + `[:,]`).MatchString(c.Code) {
 			continue
 		}
 		renamed := name + rapid.StringMatching(`_[a-zé]{1,6}`).Draw(t, name)

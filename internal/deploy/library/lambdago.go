@@ -111,6 +111,9 @@ func start(position int) behaviour {
 // throws the error.
 func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results {
 	st := c.State
+	if o := st.Object(handler); o != nil && o.Kind == eval.Instance {
+		return l.invokeRaw(c, handler, event)
+	}
 	var params []*ir.Type
 	function := handler
 	if bound, ok := handler.(*eval.Bound); ok {
@@ -119,7 +122,9 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 	switch closure, ok := function.(*eval.Closure); {
 	case ok:
 		for _, param := range closure.Func.Params {
-			params = append(params, param.Type)
+			if param.Kind != ir.NamedOnly {
+				params = append(params, param.Type)
+			}
 		}
 	case stdlib.PathOf(handler) == wrappedSNS:
 		params = []*ir.Type{external("context.Context"), external(snsEvent)}
@@ -133,7 +138,21 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 			c.Args = append(c.Args, golang.Unmarshal(l.Library, st, event, t, c.Span))
 		}
 	}
-	return l.Apply(handler, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+	return l.callGo(c, handler, func(st *eval.State, result eval.Value) eval.Value { return golang.Marshal(l.Library, st, result) })
+}
+
+// invokeRaw calls a lambda.Handler, whose Invoke method takes and gives JSON text.
+func (l *Library) invokeRaw(c *eval.Call, handler, event eval.Value) eval.Results {
+	return l.Attr(c.State, handler, "Invoke", c.Span).Then(func(st *eval.State, invoke eval.Value) eval.Results {
+		call := c.On(st)
+		call.Args = []eval.Value{l.setting(), l.Encoded(st, event)}
+		return l.callGo(call, invoke, l.Decoded)
+	})
+}
+
+// callGo gives the document of a function's result, or throws its error.
+func (l *Library) callGo(c *eval.Call, function eval.Value, documentOf func(*eval.State, eval.Value) eval.Value) eval.Results {
+	return l.Apply(function, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
 		l.omitGoroutines(st)
 		result, err := v, v
 		if list := st.Object(v); list != nil && list.Kind == eval.List && len(list.Items) == 2 {
@@ -146,7 +165,7 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 				}
 				return st.Throws(err)
 			}
-			return st.Gives(golang.Marshal(l.Library, st, result))
+			return st.Gives(documentOf(st, result))
 		})
 	})
 }

@@ -21,7 +21,7 @@ func (m *Machine) runDeferred(r Result) Results {
 	call.State = r.State
 	r.State.deferred, r.State.panicked = pending.next, nil
 	if r.Exit == Throw {
-		r.State.panicked = r.Value
+		r.State.panicked = &panicking{depth: pending.depth + 1}
 	}
 	return m.Apply(pending.callee, &call).Each(func(after Result) Results {
 		if after.Exit == Normal {
@@ -35,8 +35,13 @@ func (m *Machine) runDeferred(r Result) Results {
 	})
 }
 
+// panicking is a panic whose deferred calls are running.
+type panicking struct {
+	depth int // of the deferred function, the only one whose recover stops the panic
+}
+
 func (m *Machine) recoverPanic(st *State, e *ir.Recover) Results {
-	if st.panicked == nil {
+	if st.panicked == nil || st.panicked.depth != len(m.stack) {
 		return st.Gives(Null)
 	}
 	st.panicked = nil

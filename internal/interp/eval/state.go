@@ -15,7 +15,7 @@ type State struct {
 	trace    *step
 	fault    *Fault // the latest, handled or not
 	handling bool   // a catch clause is running
-	panicked Value  // what Go's recover would return
+	panicked *panicking
 	deferred *task
 	timers   *task
 	parked   *task // threads that wait

@@ -37,6 +37,7 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 		}
 		call.Args = append(call.Args, lowered)
 	}
+	call.Args = append(call.Args, l.zeroMakerArgs(e.Fun)...)
 	if callee, ok := e.Fun.(*ast.SelectorExpr); ok && len(e.Args) == 2 && types.ExprString(callee) == "errors.As" {
 		// Values carry no static types, and what is sought is only told by one.
 		call.Args = append(call.Args, ir.Arg{Value: at.Text(l.typeOf(e.Args[1]).String())})

@@ -77,10 +77,18 @@ func (l *lowerer) structLiteral(e *ast.CompositeLit, t types.Type, fields *types
 	return record
 }
 
+// checkSkipped finds the types in a value of a map, which the checker skips if the key is out of view.
+func (l *lowerer) checkSkipped(value ast.Expr) {
+	if _, wasChecked := l.info.Types[value]; !wasChecked {
+		_ = types.CheckExpr(l.module.loader.fset, l.pkg.Types, value.Pos(), value, l.info) // on an error they stay unknown
+	}
+}
+
 func (l *lowerer) mapLiteral(e *ast.CompositeLit, t, key, value types.Type) ir.Expr {
 	record := &ir.Record{At: l.at(e), Type: l.mapType(t)}
 	for _, element := range e.Elts {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			l.checkSkipped(pair.Value)
 			record.Entries = append(record.Entries, ir.Entry{Key: l.element(pair.Key, key), Value: l.element(pair.Value, value)})
 		}
 	}
@@ -105,7 +113,10 @@ func (l *lowerer) listLiteral(e *ast.CompositeLit, item types.Type) ir.Expr {
 }
 
 func (l *lowerer) zero(at ir.At, t types.Type, depth int) ir.Expr {
-	if _, isParameter := types.Unalias(t).(*types.TypeParam); isParameter || depth > maxStructDepth {
+	if parameter, ok := types.Unalias(t).(*types.TypeParam); ok {
+		return l.zeroOfParameter(at, parameter)
+	}
+	if depth > maxStructDepth {
 		return &ir.Undefined{At: at}
 	}
 	if l.isStruct(t) {

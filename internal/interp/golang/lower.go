@@ -213,6 +213,7 @@ func (l *lowerer) funcBody(at ir.At, name string, receiver *ast.FieldList, signa
 		}
 		f.Params = append(f.Params, param)
 	})
+	f.Params = append(f.Params, l.zeroMakerParams(signature)...)
 	eachField(signature.Results, func(name *ast.Ident, typ ast.Expr) {
 		l.function.results = append(l.function.results, l.typeOf(typ))
 		if name != nil {

@@ -1,0 +1,105 @@
+//go:build integration
+
+package integration
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/crlint/crlint/integration/lambdatest"
+	"github.com/crlint/crlint/internal/deploy/fixture"
+)
+
+// A trial is a request that was really sent, and what came of it.
+type trial struct {
+	request lambdatest.Request
+	outcome lambdatest.Outcome
+}
+
+// A symptom is something that no right handler of a pair does.
+type symptom string
+
+const (
+	noAnswer         symptom = "it does not answer"
+	noAnswerOnError  symptom = "it does not answer when a call fails"
+	badAnswer        symptom = "its answer is malformed"
+	twoAnswers       symptom = "it answers twice"
+	needlessFailure  symptom = "it fails though no call did"
+	hiddenFailure    symptom = "it succeeds though a call of Create failed"
+	changedID        symptom = "Update changes the id"
+	missingAttribute symptom = "an attribute that the stack reads is missing"
+)
+
+// symptomsOf lists the ways in which the fault of each rule can show.
+var symptomsOf = map[string][]symptom{
+	"cfn-response-in-framework": {twoAnswers},
+	"handler-cannot-load":       {noAnswer},
+	"ignored-framework-result":  {hiddenFailure},
+	"invalid-sdk-call":          {needlessFailure},
+	"malformed-response":        {badAnswer, twoAnswers, noAnswer, noAnswerOnError, needlessFailure},
+	"missing-attribute":         {missingAttribute},
+	"missing-response":          {noAnswer},
+	"physical-id-churn":         {changedID},
+	"request-always-fails":      {needlessFailure},
+	"response-not-awaited":      {noAnswer, noAnswerOnError},
+	"stringified-property":      {needlessFailure, noAnswer, missingAttribute},
+	"unhandled-error":           {noAnswer, noAnswerOnError},
+}
+
+// checkLabel holds a handler of a pair to its label, with no help from the evaluator: a right one
+// has no symptom, and a wrong one has a symptom of its rule.
+func checkLabel(t *testing.T, c fixture.Case, trials []trial) {
+	t.Helper()
+	var seen []symptom
+	for _, trial := range trials {
+		seen = append(seen, trial.symptoms(c)...)
+	}
+	labels := c.Directives("expect")
+	if labels == nil && seen != nil {
+		t.Errorf("it is labelled right, but: %q", seen)
+	}
+	for _, label := range labels {
+		_, rule, _ := strings.Cut(label.Text, " ")
+		if !slices.ContainsFunc(symptomsOf[rule], func(s symptom) bool { return slices.Contains(seen, s) }) {
+			t.Errorf("it is labelled %s, but shows only %q", rule, seen)
+		}
+	}
+}
+
+func (t trial) symptoms(c fixture.Case) []symptom {
+	responses, callFailed := t.outcome.Responses, t.request.Fails != nil
+	switch {
+	case len(responses) == 0 && callFailed:
+		return []symptom{noAnswerOnError}
+	case len(responses) == 0:
+		return []symptom{noAnswer}
+	}
+	answer := responses[0].Answer()
+	succeeded := answer.Status == "SUCCESS"
+	var seen []symptom
+	for symptom, shows := range map[symptom]bool{
+		badAnswer:        flawedFields(responses[0].Body) != nil,
+		twoAnswers:       len(responses) > 1,
+		needlessFailure:  answer.Status == "FAILED" && !callFailed,
+		hiddenFailure:    succeeded && callFailed && t.request.Type == "Create",
+		changedID:        t.request.Type == "Update" && answer.PhysicalResourceID != t.request.PhysicalID,
+		missingAttribute: succeeded && t.request.Type != "Delete" && lacksAttribute(c, answer),
+	} {
+		if shows {
+			seen = append(seen, symptom)
+		}
+	}
+	return seen
+}
+
+func lacksAttribute(c fixture.Case, answer lambdatest.Answer) bool {
+	for _, reads := range c.Directives("reads") {
+		for attribute := range strings.FieldsSeq(reads.Text) {
+			if answer.Data[attribute] == nil {
+				return true
+			}
+		}
+	}
+	return false
+}
