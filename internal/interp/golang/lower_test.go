@@ -143,14 +143,15 @@ var programs = []struct{ name, source, want string }{
 			print(isBool, text, isMap)
 		}`, "text false false true"},
 	{"decoding into a type out of view", `
-		import ( "encoding/json"; "github.com/aws/aws-lambda-go/cfn" )
+		import ( "encoding/json"; "example.com/ext"; "github.com/aws/aws-lambda-go/cfn" )
 		func parse[T any](raw []byte) (out T) { json.Unmarshal(raw, &out); return }
 		type props struct{ BucketID, Renamed string }
 		func main() {
 			raw, _ := json.Marshal(map[string]any{"BucketId": "b", "PhysicalResourceId": "p"})
 			var event cfn.Event; json.Unmarshal(raw, &event)
 			print(event.PhysicalResourceID, event.StackID, parse[props](raw).BucketID, parse[props](raw).Renamed)
-		}`, "p ? b ?"},
+			print(parse[ext.Props](raw).BucketID, parse[ext.Props](raw).Renamed)
+		}`, "p ? b zero b ?"},
 	{"unknown conditions", `
 		import "example.com/ext"
 		func main() { s := "a"; if ext.Flag { s = "b" }; print(s) }`, "a|b"},
