@@ -49,8 +49,8 @@ func sendResponse(l *Library, c *eval.Call) eval.Results {
 	case l.Function.Language != aws.Python:
 	case arg(3) == nil:
 		return st.Crash(eval.Crashed, c.Span, name+" is called without its argument responseData", "TypeError")
-	case python.HoldsException(l.Machine, st, arg(3), arg(4), arg(6)):
-		return python.NotSerializable(c)
+	case python.Unencodable(l.Machine, st, arg(2), arg(3), arg(4), arg(6)) != "":
+		return python.NotSerializable(c, arg(2), arg(3), arg(4), arg(6))
 	case l.Function.Inline || !l.Function.Layered:
 		for _, named := range c.Named {
 			if !slices.Contains(sendParameters, named.Name) {

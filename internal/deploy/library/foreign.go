@@ -7,6 +7,7 @@ import (
 
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -56,6 +57,7 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 		Name: stdlib.NameOf(c), Channel: Foreign, Effect: foreignEffect(c.Callee.Member),
 		Span: c.Span, From: reach.From, ByID: reach.From.Has(origin.PhysicalID) && !reach.From.Has(origin.ResponseURL),
 	})
+	l.Lend(call.Name, c.Span, reach.Functions...)
 	callbacks := stdlib.Callbacks(c)
 	_, isWrapper := c.Callee.Payload.(stdlib.Wrapped)
 	switch {
@@ -120,14 +122,46 @@ func (l *Library) onlyComputes(c *eval.Call, function eval.Value) bool {
 	if l.isProbing {
 		return false
 	}
-	log := l.Log
-	l.Log, l.isProbing = &Log{}, true
-	defer func() { l.Log, l.isProbing = log, false }()
 	leavesTrace := func(r eval.Result) bool {
 		return r.State.Marks&^EmptyInput != c.State.Marks&^EmptyInput || r.State.HasChangedSince(c.State)
 	}
-	ends := l.FollowCallback(c.On(c.State.Fork()), function, eval.Origins{})
-	return !slices.ContainsFunc(ends, leavesTrace) && !slices.ContainsFunc(l.Log.Calls, func(call *Call) bool { return call.Effect.Changes() })
+	ends, log := l.tryOut(c, function, eval.Origins{})
+	return !slices.ContainsFunc(ends, leavesTrace) && !slices.ContainsFunc(log.Calls, func(call *Call) bool { return call.Effect.Changes() })
+}
+
+// tryOut calls a function with unknown arguments of some origins, on a path and a log of its own.
+func (l *Library) tryOut(c *eval.Call, function eval.Value, from eval.Origins) (eval.Results, *Log) {
+	log, visited := l.Log, l.Visited
+	l.Log, l.Visited, l.isProbing = &Log{}, map[ir.Stmt]struct{}{}, true
+	defer func() { l.Log, l.Visited, l.isProbing = log, visited, false }()
+	return l.FollowCallback(c.On(c.State.Fork()), function, from), l.Log
+}
+
+// doubtSilence hands off the paths that end without a response, if a library holds a function that
+// would send one. Whether the library calls that function is out of view.
+func (l *Library) doubtSilence(ends eval.Results, event eval.Value) {
+	isSilent := func(end eval.Result) bool { return !end.State.Is(Responded | HandedOff) }
+	first := slices.IndexFunc(ends, isSilent)
+	if first < 0 {
+		return
+	}
+	st := ends[first].State
+	for _, loan := range l.UncalledLoans() {
+		var log *Log
+		l.Aside(func() {
+			_, log = l.tryOut(&eval.Call{Machine: l.Machine, State: st, Span: loan.Span, Callee: l.Data(eval.Origins{})}, loan.Function, l.OriginsOf(st, event))
+		})
+		if log.Responses == nil {
+			continue
+		}
+		l.Omit(loan.Span, "a function that responds is given to "+loan.To+", whose code is out of view")
+		for _, end := range ends {
+			if isSilent(end) {
+				end.State.Marks |= HandedOff
+			}
+		}
+		return
+	}
 }
 
 // errorResult returns the error among what a function has returned, or nil.

@@ -9,6 +9,10 @@ import (
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
+// contextMembers are those of the runtime's LambdaContext.
+var contextMembers = stdlib.SetOf(`aws_request_id client_context function_name function_version get_remaining_time_in_millis identity
+	invoked_function_arn log log_group_name log_stream_name memory_limit_in_mb tenant_id w3c`)
+
 func newPython() *platform {
 	// What the tables leave out of these modules and objects only computes.
 	computing := stdlib.SetOf("s3transfer urllib3 requests httpx aiohttp pycurl connection context")
@@ -41,6 +45,9 @@ func newPython() *platform {
 		constant: func(l *Library, st *eval.State, owner eval.Value, name string) eval.Value {
 			if stdlib.PathOf(owner) == "cfnresponse" {
 				return l.responseModuleMember(name)
+			}
+			if o := st.Object(owner); o != nil && o.Path == contextObject && !contextMembers[name] && name[0] != '_' {
+				return eval.NoSuchMember
 			}
 			if constant := crhelperMember(stdlib.PathOf(owner), name); constant != nil {
 				return constant

@@ -90,6 +90,9 @@ func (l *Library) respondWith(c *eval.Call, via string, body eval.Value, flaws .
 			return l.respondWith(c.On(st), via, document, flaws...)
 		}
 		o, unread := st.Object(body), l.Unread(eval.Origins{})
+		if _, isUnknown := body.(*eval.Unknown); via == OwnPUT && (isUnknown || o != nil && o.Kind == eval.Instance) && !st.IsApproximate() {
+			l.Omit(c.Span, "the body of the response is put together in a way that is not followed")
+		}
 		if o == nil || o.Kind != eval.Dict {
 			o, body = &eval.Object{Extra: unread}, nil
 		}

@@ -44,7 +44,9 @@ func (l *Library) newContext(st *eval.State, stream, request string) eval.Value 
 // ends with. Span is the handler's place.
 func (l *Library) Serve(st *eval.State, handler, event eval.Value, span source.Span) eval.Results {
 	l.serving, l.ErrorsAreFaults = true, true
-	return l.platform.invoke(l, &eval.Call{Machine: l.Machine, State: st, Span: span}, handler, event)
+	ends := l.platform.invoke(l, &eval.Call{Machine: l.Machine, State: st, Span: span}, handler, event)
+	l.doubtSilence(ends, event)
+	return ends
 }
 
 // Given returns the one unknown string that stands for something which the platform supplies, such as the request's id.

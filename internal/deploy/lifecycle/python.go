@@ -16,6 +16,8 @@ type pythonProgram struct {
 	*python.Resolver
 	entryDir string
 	entryTop string // the top-level module that holds the handler
+	// isEntryTopLevel is set if that module is a single file.
+	isEntryTopLevel bool
 	// installed has, for each directory, the top-level modules that pip put there.
 	installed map[string]map[string]bool
 }
@@ -36,7 +38,7 @@ func (p *pythonProgram) start(st *eval.State) (eval.Results, error) {
 	if module == nil {
 		return nil, err
 	}
-	p.entryDir = filepath.Dir(module.Name)
+	p.entryDir, p.isEntryTopLevel = filepath.Dir(module.Name), filepath.Base(module.Name) == file+".py"
 	if module.Globals[name] == nil && module.Globals["__getattr__"] == nil && !module.Dynamic && len(module.Stars) == 0 {
 		p.cannotLoad(p.handlerSpan(), filepath.Base(module.Name)+" defines no function "+name, "Make the Handler setting name a function of that file.")
 		return nil, nil
@@ -89,6 +91,13 @@ func (p *pythonProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 	name := strings.TrimLeft(imp.Path, ".")
 	top, _, _ := strings.Cut(name, ".")
 	inline := p.life.Function.Code.Inline != nil
+	if name != imp.Path && p.isTopLevel(from) {
+		return p.missing(LoadProblem{
+			Span: imp.Span, Module: imp.Path, Certain: true,
+			Message: "it has a relative import of " + imp.Path + " in a module that is in no package",
+			Remedy:  "Import it without the dot, or put both modules in a package and name that in the Handler setting.",
+		})
+	}
 	if !inline {
 		if imported, ok := p.Resolve(from, imp, p.searchPath(top)); ok {
 			return imported
@@ -119,6 +128,11 @@ func (p *pythonProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 		return eval.Imported{Library: name, Missing: true}
 	}
 	return eval.Imported{Library: name}
+}
+
+// isTopLevel reports whether a module lies beside a handler that Lambda imports by a plain name.
+func (p *pythonProgram) isTopLevel(module *ir.Module) bool {
+	return p.isEntryTopLevel && filepath.Dir(module.Name) == p.entryDir
 }
 
 // mayImport reports whether the runtime or the package has a top-level module, or may have it.

@@ -50,6 +50,14 @@ func (m *Machine) TakeGaps() []Approximation {
 	return gaps
 }
 
+// Aside runs code only to see what it would do. What is approximated there leaves no gap.
+func (m *Machine) Aside(run func()) {
+	gaps, histories := slices.Clip(m.gaps), m.histories
+	m.histories = nil
+	run()
+	m.gaps, m.histories = gaps, histories
+}
+
 // IsApproximate reports whether the path may not be a real one, so that it proves nothing.
 func (st *State) IsApproximate() bool { return st.approximate || st.Supposition() != nil }
 

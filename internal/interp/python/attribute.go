@@ -31,7 +31,18 @@ func attributeFunctions() stdlib.Table {
 		"object": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance}))
 		},
-	}.With("", "setattr object.__setattr__", setAttribute)
+		"setattr": stdlib.SplitFirstArg(setAttribute),
+		"object.__setattr__": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return l.SetMember(c.State, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), l.OrNothing(c.Arg(2))).Giving(eval.Null)
+		},
+	}.With("", "object.__new__ type.__new__ type.__call__", func(l *stdlib.Library, c *eval.Call) eval.Results {
+		if !isOwnClass(c.Arg(0)) {
+			return stdlib.Foreign(l, c)
+		}
+		call := *c
+		call.Args = c.Args[min(1, len(c.Args)):]
+		return callOfObject(&call, c.Arg(0), c.Callee.Member)
+	})
 }
 
 func newProperty(get, set eval.Value) eval.Value {
@@ -80,6 +91,10 @@ type attributes struct{ owner eval.Ref }
 
 func (a attributes) Contents() eval.Value { return a.owner }
 
+func newNamespace(l *stdlib.Library, c *eval.Call) eval.Results {
+	return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Fields: c.State.Object(c.Arg(0)).Fields, Extra: l.Unread(eval.Origins{})}))
+}
+
 func vars(l *stdlib.Library, c *eval.Call) eval.Results {
 	if _, isClass := c.Arg(0).(*eval.Class); isClass || objectOf(c.State, c.Arg(0), eval.Instance) != nil {
 		return l.Attr(c.State, c.Arg(0), "__dict__", c.Span)
@@ -92,7 +107,7 @@ func presence(l *stdlib.Library, st *eval.State, owner eval.Value, name string) 
 	class, isClass := owner.(*eval.Class)
 	if o := st.Object(owner); !isClass {
 		class = classOf(st, owner)
-		if o != nil && o.Kind == eval.Instance && st.Field(owner, name) != nil {
+		if holder := objectOf(st, attributeHolder(l.Machine, owner), eval.Instance); holder != nil && st.Resolve(holder.Get(name)) != nil {
 			return eval.Yes
 		} else if class != nil && (o.Extra != nil || specialMethod(st, owner, "__getattr__") != nil) {
 			if member, _ := findMember(st, ancestorsOf(st, class), name); member == nil {
@@ -161,7 +176,10 @@ func GetAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
 
 func setAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
 	patch(l, c)
-	return l.SetMember(c.State, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), l.OrNothing(c.Arg(2))).Giving(eval.Null)
+	if c.Syntax == nil || !c.Syntax.Span.IsValid() { // a model sets what the library would
+		return l.SetMember(c.State, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), l.OrNothing(c.Arg(2))).Giving(eval.Null)
+	}
+	return storeAttribute(l, c).Giving(eval.Null)
 }
 
 // patch notes that the program gives a library a member. One whose name is unknown is noted as "".
@@ -199,6 +217,9 @@ func isInstance(l *stdlib.Library, c *eval.Call) eval.Results {
 		if _, isUnknown := v.(*eval.Unknown); isOwn && !isUnknown && classOf(st, v) == nil && !isException(v) {
 			return st.Gives(eval.False)
 		}
+		if name := stdlib.PathOf(c.Arg(1)); isException(v) && names.AnyPython.HasBuiltin(name) && !names.IsException(name) {
+			return st.Gives(eval.Bool(name == "object"))
+		}
 		return l.InstanceOf(st, v, c.Arg(1))
 	})
 }
@@ -209,6 +230,9 @@ func isSubclass(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	if class, isOwn := c.Arg(0).(*eval.Class); isOwn {
 		return l.InstanceOf(c.State, l.New(c.State, eval.Object{Kind: eval.Instance, Class: class}), c.Arg(1))
+	}
+	if isOwnClass(c.Arg(1)) && names.AnyPython.HasBuiltin(stdlib.PathOf(c.Arg(0))) {
+		return c.Return(eval.False)
 	}
 	if classes := names.ExceptionClasses(stdlib.PathOf(c.Arg(0))); classes != nil {
 		return l.Catches(c.State, c.Arg(1), &eval.Exception{Classes: classes})

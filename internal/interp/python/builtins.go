@@ -24,6 +24,11 @@ func length(l *stdlib.Library, c *eval.Call) eval.Results {
 	if method := specialMethod(c.State, c.Arg(0), "__len__"); method != nil {
 		return l.Invoke(c.State, c.Span, method)
 	}
+	if refused := refuseScalar(site(c), c.Arg(0), "a length"); refused != nil {
+		return refused
+	} else if hasPath(c.State, c.Arg(0), generatorPath) {
+		return crash(site(c), "TypeError", "a generator has no length")
+	}
 	if text, isText := eval.TextOf(c.Arg(0)); isText && len([]rune(text)) != len(text) {
 		return c.Return(integer(len([]rune(text))))
 	}
@@ -37,7 +42,9 @@ func newRange(l *stdlib.Library, c *eval.Call) eval.Results {
 	bounds := []int{0, 0, 1}
 	for i := range min(len(c.Args), len(bounds)) {
 		n, isKnown := integerOf(c.Arg(i))
-		if !isKnown || i == 2 && n == 0 {
+		if eval.IsText(c.Arg(i)) {
+			return crash(site(c), "TypeError", "range is given a string")
+		} else if !isKnown || i == 2 && n == 0 {
 			return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy}))
 		}
 		bounds[i] = n

@@ -13,6 +13,7 @@ import (
 const (
 	ancestorsField   = "%ancestors"   // in the order in which they are searched
 	annotationsField = "%annotations" // see lowerer.annotation
+	subclassesField  = "%subclasses"
 )
 
 const superPath = "%super"
@@ -21,13 +22,24 @@ const superPath = "%super"
 func defineClass(l *stdlib.Library, c *eval.Call) eval.Results {
 	class, st := c.Args[0].(*eval.Class), c.State
 	st.SetField(class.Members, ancestorsField, l.NewList(st, linearize(st, c.Args[1:])...))
+	for _, base := range c.Args[1:] {
+		if own, isOwn := base.(*eval.Class); isOwn {
+			subclasses := l.NewList(st)
+			l.Extend(st, subclasses, st.Field(own.Members, subclassesField))
+			l.Append(st, subclasses, class)
+			st.SetField(own.Members, subclassesField, subclasses)
+		}
+	}
 	if isEnum(class) {
 		defineEnum(site(c), class)
 	}
-	if hook, _ := findMember(st, ancestorsOf(st, class)[1:], "__init_subclass__"); hook != nil {
-		return l.Apply(hook, &eval.Call{Machine: l.Machine, State: st, Span: c.Span, Args: []eval.Value{class}, Named: c.Named}).Giving(class)
-	}
-	return c.Return(class)
+	noteHooks(l, c, class)
+	return nameDescriptors(site(c), class).Then(func(st *eval.State, _ eval.Value) eval.Results {
+		if hook, _ := findMember(st, ancestorsOf(st, class)[1:], "__init_subclass__"); hook != nil {
+			return l.Apply(hook, &eval.Call{Machine: l.Machine, State: st, Span: c.Span, Args: []eval.Value{class}, Named: c.Named})
+		}
+		return st.Gives(nil)
+	}).Then(func(st *eval.State, _ eval.Value) eval.Results { return runMetaclass(c.On(st), class) }).Giving(class)
 }
 
 // linearize lists the bases with their ancestors, each after all that derive from it.
@@ -130,6 +142,8 @@ func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results 
 		return superMember(at, o, name)
 	case name == "__dict__":
 		return at.Gives(attributesOf(at, owner))
+	case o.Path != "" && st.Field(owner, name) == nil && at.Library.Member(st, owner, name) == eval.NoSuchMember:
+		return at.LibraryMember(owner, name)
 	case class == nil || st.Field(owner, name) != nil:
 		return at.Property(owner, name)
 	case name == "__class__":
@@ -145,6 +159,9 @@ func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results 
 	if method := tupleMember(at, owner, name); method != nil {
 		return at.Gives(method)
 	}
+	if lacksOwnAttribute(st, owner, name) {
+		return crash(at, "AttributeError", class.Def.Name+" has no attribute "+name)
+	}
 	return at.Property(owner, name)
 }
 
@@ -156,6 +173,18 @@ func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.
 		return at.Gives(attributesOf(at, class.Members))
 	case isProperty(member):
 		return at.Gives(member)
+	case member != nil:
+	case name == "__subclasses__":
+		return at.Gives(&eval.Native{Call: func(c *eval.Call) eval.Results {
+			return c.Return(c.Snapshot(c.State, c.OrElse(c.State, c.State.Field(class.Members, subclassesField), c.NewList(c.State))))
+		}})
+	case metaclassOf(at.State, class) != nil:
+		metaclass := metaclassOf(at.State, class)
+		if inherited, _ := findMember(at.State, ancestorsOf(at.State, metaclass), name); inherited != nil {
+			return readThroughInstance(at, name, inherited, class, metaclass)
+		}
+	case isEnum(class) && name[0] != '_' && isClosed(at.State, class):
+		return crash(at, "AttributeError", class.Def.Name+" has no member "+name)
 	}
 	return at.StaticMember(class, name)
 }
@@ -179,7 +208,7 @@ func superMember(at eval.Site, super *eval.Object, name string) eval.Results {
 	switch member, open := findMember(st, ancestors[slices.Index(ancestors, within)+1:], name); {
 	case member != nil:
 		return readThroughInstance(at, name, member, self, class)
-	case open != nil:
+	case open != nil && name != "__new__" && !isOwnClass(self):
 		return at.Gives(at.Unknown(eval.Unknown{Path: open.Path + "." + name, Owner: self, Member: name}))
 	}
 	return at.Gives(&eval.Native{Call: func(c *eval.Call) eval.Results { return callPlainBase(c, self, name) }})
@@ -187,6 +216,9 @@ func superMember(at eval.Site, super *eval.Object, name string) eval.Results {
 
 // callPlainBase calls a method of object or of an exception class.
 func callPlainBase(c *eval.Call, self eval.Value, name string) eval.Results {
+	if results := callOfObject(c, self, name); results != nil {
+		return results
+	}
 	switch name {
 	case "__init__":
 		setExceptionArguments(c, self)
@@ -200,10 +232,24 @@ func callPlainBase(c *eval.Call, self eval.Value, name string) eval.Results {
 }
 
 func (semantics) Instantiate(class *eval.Class, c *eval.Call) eval.Results {
+	if metaclass := metaclassOf(c.State, class); metaclass != nil {
+		if hook, _ := findMember(c.State, ancestorsOf(c.State, metaclass), "__call__"); hook != nil {
+			return c.Apply(semantics{}.Bind(hook, class), c)
+		}
+	}
+	return instantiate(class, c)
+}
+
+func instantiate(class *eval.Class, c *eval.Call) eval.Results {
 	constructor, open := findMember(c.State, ancestorsOf(c.State, class), "__init__")
-	switch {
+	allocate, _ := findMember(c.State, ancestorsOf(c.State, class), "__new__")
+	switch abstract := whyAbstract(c.State, class); {
+	case abstract != "":
+		return crash(site(c), "TypeError", abstract)
 	case isEnum(class):
 		return enumMemberByValue(class, c)
+	case allocate != nil:
+		return constructWithNew(class, allocate, c)
 	case class.HasBase("TypedDict"):
 		dict := c.NewDict(c.State)
 		c.Extend(c.State, dict, c.Arg(0))
@@ -213,6 +259,8 @@ func (semantics) Instantiate(class *eval.Class, c *eval.Call) eval.Results {
 		return newDictInstance(class, c)
 	case class.HasBase("NamedTuple"):
 		return c.Construct(class, c, "__init__", fillFields)
+	case constructor == nil && len(c.Args)+len(c.Named) > 0 && !class.HasBase("Exception") && isClosed(c.State, class):
+		return crash(site(c), "TypeError", class.Def.Name+" takes no arguments")
 	case constructor == nil && open == nil:
 		return c.Construct(class, c, "__init__", func(self eval.Ref, c *eval.Call) eval.Results { return callPlainBase(c, self, "__init__") })
 	}

@@ -20,7 +20,9 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 		if base.Name == "" {
 			evaluated := l.scope.Temp()
 			statements, class.Bases = append(statements, at.Set(evaluated, base.Value)), append(class.Bases, at.Use(evaluated))
-		} else if base.Name != "metaclass" {
+		} else if base.Name == "metaclass" {
+			class.Members = append(class.Members, ir.Entry{Key: at.Text(metaclassField), Value: base.Value})
+		} else {
 			keywords = append(keywords, base)
 		}
 	}
@@ -31,6 +33,7 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 	l.scope = l.outside.Block()
 
 	annotations := &ir.Record{At: at}
+	var abstract []ir.Expr
 	for _, member := range body.Named() {
 		if member.Is("expression_statement") {
 			member = member.First()
@@ -40,7 +43,13 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 			class.Fields = append(class.Fields, name)
 			annotations.Entries = append(annotations.Entries, ir.Entry{Key: at.Text(name), Value: l.annotation(kind)})
 		}
+		if member.Is("decorated_definition") && slices.ContainsFunc(member.Named(), l.isAbstractMark) {
+			abstract = append(abstract, at.Text(l.Text(member.Get("definition").Get("name"))))
+		}
 		statements = append(statements, l.classStmt(member)...)
+	}
+	if abstract != nil {
+		class.Members = append(class.Members, ir.Entry{Key: at.Text(abstractField), Value: at.List(abstract...)})
 	}
 	var defaults []ir.Stmt
 	for _, member := range slices.SortedFunc(maps.Values(l.scope.Vars), func(a, b *ir.Var) int { return a.Slot - b.Slot }) {
@@ -53,6 +62,10 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 	finish := at.Intrinsic(opClass, append([]ir.Expr{&ir.Assign{At: at, Target: at.Use(self), Value: class}}, class.Bases...)...)
 	finish.Args = append(finish.Args, keywords...)
 	return &ir.Block{At: at, Body: append(defaults, statements...), Result: finish}
+}
+
+func (l *lowerer) isAbstractMark(n *syntax.Node) bool {
+	return n.Is("decorator") && stdlib.LastOf(l.Text(n.First())) == "abstractmethod"
 }
 
 // classStmt declares a member only once it is assigned, since "x = x" reads the x outside.

@@ -21,6 +21,8 @@ func (semantics) TruthOf(at eval.Site, object eval.Ref) eval.Results {
 
 var comparisonMethods = map[ir.Op]string{ir.Equal: "__eq__", ir.Less: "__lt__", ir.LessOrEqual: "__le__"}
 
+var reflectedComparisons = map[ir.Op]string{ir.Equal: "__eq__", ir.Less: "__gt__", ir.LessOrEqual: "__ge__"}
+
 func (semantics) Compare(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
 	if op == ir.In {
 		return contains(at, y, x)
@@ -28,6 +30,9 @@ func (semantics) Compare(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
 	// Nearly every comparison with None is written with "is", which no method decides.
 	if method := specialMethod(at.State, x, comparisonMethods[op]); method != nil && !eval.IsNothing(y) {
 		return at.Invoke(at.State, at.Span, method, y)
+	}
+	if method := specialMethod(at.State, y, reflectedComparisons[op]); method != nil && !eval.IsNothing(x) {
+		return at.Invoke(at.State, at.Span, method, x)
 	}
 	a, b := at.State.Object(x), at.State.Object(y)
 	isPlain := a == nil && b == nil && !isFloat(x) && !isFloat(y)
@@ -53,6 +58,9 @@ func contains(at eval.Site, container, item eval.Value) eval.Results {
 	st := at.State
 	if method := specialMethod(st, container, "__contains__"); method != nil {
 		return at.Invoke(st, at.Span, method, item)
+	}
+	if refused := refuseScalar(at, container, "an item"); refused != nil {
+		return refused
 	}
 	if dict := objectOf(st, container, eval.Dict); dict != nil {
 		if len(dict.Fields) == 0 && dict.Extra == nil {

@@ -19,11 +19,28 @@ func (l *lowerer) definition(n *syntax.Node) []ir.Stmt {
 		value = l.class(n)
 	} else {
 		value = l.lambdaOrDef(n)
+		if len(decorators) > 0 && strings.HasSuffix(l.Text(decorators[len(decorators)-1]), ".register") {
+			value = l.withParameterClass(n, value)
+		}
 	}
 	for _, decorator := range slices.Backward(decorators) {
 		value = l.at(decorator).Call(l.expr(decorator.First()), value)
 	}
 	return l.assign(n.Get("name"), value)
+}
+
+// parameterField is where a function keeps its first annotation, by which singledispatch registers it.
+const parameterField = "%parameter"
+
+func (l *lowerer) withParameterClass(n *syntax.Node, function ir.Expr) ir.Expr {
+	for _, parameter := range n.Get("parameters").Named() {
+		if kind := parameter.Get("type"); kind != nil {
+			at, kept := l.at(parameter), l.scope.Temp()
+			annotate := at.Store(&ir.Attr{At: at, X: at.Use(kept), Name: parameterField}, l.annotation(kind))
+			return &ir.Block{At: at, Body: []ir.Stmt{at.Set(kept, function), annotate}, Result: at.Use(kept)}
+		}
+	}
+	return function
 }
 
 // lambdaOrDef evaluates defaults once, at the definition: a wrapper takes them, and returns the function.

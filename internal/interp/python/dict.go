@@ -13,7 +13,7 @@ func dictMethods() stdlib.Table {
 		return l.NewList(st, key(l, st, member), member.Value)
 	}
 	return stdlib.Table{
-		"get": byKey(stdlib.GetOrDefault), "pop": byKey(stdlib.RemoveKey), "setdefault": byKey(setDefault), "has_key": byKey(stdlib.Contains),
+		"get": byKey(stdlib.GetOrDefault), "pop": byKey(requireKey(stdlib.RemoveKey)), "setdefault": byKey(setDefault), "has_key": byKey(stdlib.Contains),
 		"update": givesNone(updateDict), "copy": stdlib.ShallowCopy, "clear": givesNone(clearCollection), "popitem": popItem,
 	}.
 		With("", "keys iterkeys", stdlib.ListEach(key)).
@@ -105,6 +105,11 @@ func dictOfPairs(at eval.Site, pairs eval.Value) eval.Value {
 func setDefault(l *stdlib.Library, c *eval.Call) eval.Results {
 	return l.Get(c, c.Self, l.OrNothing(c.Arg(0)), func(st *eval.State) eval.Value {
 		l.SetMember(st, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)))
+		if o := st.Object(c.Self); o != nil {
+			if of, isAttributes := eval.PayloadOf[attributes](o.Class); isAttributes {
+				l.SetMember(st, of.owner, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)))
+			}
+		}
 		return l.OrNothing(c.Arg(1))
 	})
 }
@@ -130,6 +135,14 @@ func dictItem(at eval.Site, dict eval.Ref, key eval.Value) eval.Results {
 	o, stored := at.State.Object(dict), storedKey(at, key)
 	factory, hasDefault := eval.PayloadOf[defaultFactory](o.Class)
 	name, isKnown := eval.TextOf(stored)
+	if missing := specialMethod(at.State, dict, "__missing__"); missing != nil {
+		return at.Contains(at.State, dict, stored, at.Span).Then(at.Truth).Then(func(st *eval.State, has eval.Value) eval.Results {
+			if isTrue(has) {
+				return at.On(st).Element(dict, stored)
+			}
+			return at.Invoke(st, at.Span, missing, key)
+		})
+	}
 	if !hasDefault {
 		return at.Element(dict, stored)
 	}
@@ -153,7 +166,9 @@ func setItem(l *stdlib.Library, c *eval.Call) eval.Results {
 		return l.Invoke(c.State, c.Span, set, c.Args[1:]...)
 	}
 	o := c.State.Object(owner)
-	if o == nil {
+	if refused := refuseScalar(site(c), owner, "an item"); refused != nil {
+		return refused
+	} else if o == nil {
 		return l.SetMember(c.State, owner, c.Args[1], value)
 	}
 	return l.Cases(c.State, c.Arg(1), func(st *eval.State, key eval.Value) eval.Results {
@@ -176,5 +191,5 @@ func deleteItem(l *stdlib.Library, c *eval.Call) eval.Results {
 	if objectOf(c.State, c.Arg(0), eval.List) != nil {
 		return stdlib.AsMethod(popListItem)(l, c)
 	}
-	return stdlib.AsMethod(byKey(stdlib.RemoveKey))(l, c)
+	return stdlib.AsMethod(byKey(requireKey(stdlib.RemoveKey)))(l, c)
 }

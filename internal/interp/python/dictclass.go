@@ -7,7 +7,17 @@ import (
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
-// An instance of a class that derives from dict is a dict with that class. Its attributes are among its keys.
+// An instance of a class that derives from dict is a dict with that class. Its attributes are kept in another object.
+
+// attributeHolder returns the object whose fields are the attributes of a value.
+func attributeHolder(m *eval.Machine, v eval.Value) eval.Value {
+	if ref, isObject := v.(eval.Ref); isObject {
+		if holder, isApart := memoryOf(m).attributes[ref]; isApart {
+			return holder
+		}
+	}
+	return v
+}
 
 func derivesFromDict(st *eval.State, class *eval.Class) bool {
 	_, open := findMember(st, ancestorsOf(st, class), "")
@@ -16,6 +26,7 @@ func derivesFromDict(st *eval.State, class *eval.Class) bool {
 
 func newDictInstance(class *eval.Class, c *eval.Call) eval.Results {
 	self := c.Machine.New(c.State, eval.Object{Kind: eval.Dict, Class: class})
+	memoryOf(c.Machine).attributes[self] = c.Machine.New(c.State, eval.Object{Kind: eval.Instance})
 	constructor := specialMethod(c.State, self, "__init__")
 	if constructor == nil {
 		constructor = c.Unknown(eval.Unknown{Path: "dict.__init__", Owner: self, Member: "__init__"})
@@ -29,14 +40,13 @@ func dictMember(at eval.Site, self eval.Ref, name string) eval.Results {
 	if class == nil {
 		return at.LibraryMember(self, name)
 	}
+	if own := st.Field(attributeHolder(at.Machine, self), name); own != nil && dictMethods()[name] == nil {
+		return at.Read(own, self)
+	}
 	if member, _ := findMember(st, ancestorsOf(st, class), name); member != nil {
 		return readThroughInstance(at, name, member, self, class)
 	}
-	switch fallback := specialMethod(st, self, "__getattr__"); {
-	case dictMethods()[name] != nil:
-	case st.Field(self, name) != nil:
-		return at.Read(st.Field(self, name), self)
-	case fallback != nil:
+	if fallback := specialMethod(st, self, "__getattr__"); fallback != nil && dictMethods()[name] == nil {
 		return at.Invoke(st, at.Span, fallback, eval.String(name))
 	}
 	return at.LibraryMember(self, name)

@@ -120,13 +120,3 @@ func callTraceback(l *stdlib.Library, c *eval.Call) eval.Results {
 		return crash(site(c), class, c.Callee.Path+" raises "+class+" when it is called this way")
 	}
 }
-
-// HoldsException reports whether json.dumps would meet an exception object. Only an error path has one.
-func HoldsException(m *eval.Machine, st *eval.State, values ...eval.Value) bool {
-	return st.Faulted() && m.Reach(st, values...).Exceptions
-}
-
-// NotSerializable throws what json.dumps does for an exception object.
-func NotSerializable(c *eval.Call) eval.Results {
-	return c.State.Crash(eval.Crashed, c.Span, "an exception object cannot be turned into JSON", "TypeError")
-}

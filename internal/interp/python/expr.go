@@ -33,6 +33,9 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 		}
 		return x
 	case "string", "concatenated_string":
+		if prefix, _, _ := strings.Cut(strings.ReplaceAll(l.Text(n), "'", `"`), `"`); strings.ContainsAny(prefix, "bB") {
+			return at.Intrinsic(opBytes, l.text(n))
+		}
 		return l.text(n)
 	case "integer", "float":
 		if value, ok := syntax.Number(l.Text(n)); ok {
@@ -63,8 +66,10 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 		return &ir.List{At: at, Items: l.arguments(n)}
 	case "dictionary":
 		return l.dictionary(n)
-	case "list_comprehension", "set_comprehension", "generator_expression", "dictionary_comprehension":
+	case "list_comprehension", "set_comprehension", "dictionary_comprehension":
 		return l.comprehension(n)
+	case "generator_expression":
+		return l.generatorExpression(n)
 	case "lambda":
 		return l.lambdaOrDef(n)
 	case "named_expression":
@@ -137,6 +142,9 @@ func (l *lowerer) subscriptKey(n *syntax.Node) ir.Expr {
 
 func (l *lowerer) subscript(n *syntax.Node) ir.Expr {
 	at, x, key := l.at(n), l.expr(n.Get("value")), n.Get("subscript")
+	if l.Text(n) == "sys.modules[__name__]" {
+		return at.Intrinsic(opNamespace, l.globals(at))
+	}
 	if !key.Is("slice") {
 		return &ir.Index{At: at, X: x, Key: l.subscriptKey(n)}
 	}
@@ -162,17 +170,32 @@ func (l *lowerer) call(n *syntax.Node) ir.Expr {
 		case builtin.Name == "vars" && arguments.First() == nil:
 			l.module.Dynamic = true
 		case builtin.Name == "globals":
-			globals := &ir.Record{At: at, Entries: []ir.Entry{{Value: &ir.Opaque{At: at}}}}
-			for _, name := range slices.Sorted(maps.Keys(l.top.Vars)) {
-				globals.Entries = append(globals.Entries, ir.Entry{Key: at.Text(name), Value: at.Use(l.top.Vars[name])})
-			}
-			return globals
+			return l.globals(at)
+		}
+	}
+	given := arguments.Named()
+	if arguments.Is("generator_expression") {
+		given = []*syntax.Node{arguments}
+	}
+	if len(given) > 0 && given[0].Is("generator_expression") {
+		if consumed := l.callWithGenerator(n, function, given); consumed != nil {
+			return consumed
 		}
 	}
 	if arguments.Is("generator_expression") {
 		return at.Call(function, l.expr(arguments))
 	}
 	return &ir.Call{At: at, Func: function, Args: l.arguments(arguments)}
+}
+
+// globals gives a dict of the module's variables as they are now.
+func (l *lowerer) globals(at ir.At) ir.Expr {
+	l.module.Dynamic = true
+	globals := &ir.Record{At: at, Entries: []ir.Entry{{Value: &ir.Opaque{At: at}}}}
+	for _, name := range slices.Sorted(maps.Keys(l.top.Vars)) {
+		globals.Entries = append(globals.Entries, ir.Entry{Key: at.Text(name), Value: at.Use(l.top.Vars[name])})
+	}
+	return globals
 }
 
 func (l *lowerer) arguments(list *syntax.Node) []ir.Arg {

@@ -35,6 +35,9 @@ func textOf(at eval.Site, v eval.Value) eval.Results {
 func formatField(_ *stdlib.Library, c *eval.Call) eval.Results {
 	conversion, _ := eval.TextOf(c.Arg(1))
 	format, _ := eval.TextOf(c.Arg(2))
+	if eval.IsText(c.Arg(0)) && strings.TrimRight(format, "dfx,") != format {
+		return crash(site(c), "ValueError", "a string is formatted as a number")
+	}
 	return textOf(site(c), c.Arg(0)).Then(func(st *eval.State, v eval.Value) eval.Results {
 		return st.Gives(formatted(site(c.On(st)), v, conversion, format))
 	})
@@ -75,9 +78,16 @@ func formatted(at eval.Site, v eval.Value, conversion, format string) eval.Value
 var namedVerb = regexp.MustCompile(`%\((\w+)\)`)
 
 func percentFormat(l *stdlib.Library, c *eval.Call) eval.Results {
-	format, args := c.Arg(0), c.Args[1:]
+	format, args := c.Arg(0), c.Args[1:2]
 	if tuple := exactList(c.State, c.Arg(1)); tuple != nil {
 		args = tuple.Items
+	}
+	// Any other value may be a tuple, a list or a mapping, which are taken differently.
+	isCounted := c.Arg(2) != nil && exactList(c.State, c.Arg(1)) != nil || c.State.Object(c.Arg(1)) == nil && kindOf(c.State, c.Arg(1)) != ""
+	if text, isKnown := eval.TextOf(format); isKnown && isCounted {
+		if why := whyNotFormatted(c.State, text, args); why != "" {
+			return crash(site(c), "TypeError", why)
+		}
 	}
 	if s, isKnown := format.(*eval.Scalar); isKnown && objectOf(c.State, c.Arg(1), eval.Dict) != nil && namedVerb.MatchString(s.Text) {
 		args = nil
@@ -116,7 +126,9 @@ func braceFormat(l *stdlib.Library, c *eval.Call) eval.Results {
 		default:
 			v = c.Keyword(field[1])
 		}
-		if v == nil {
+		if v == nil && c.Callee.Member == "format" {
+			return crash(site(c), map[bool]string{true: "IndexError", false: "KeyError"}[field[1] == "" || err == nil], "format is given no value for "+field[0])
+		} else if v == nil {
 			return c.Return(unknown)
 		} else if field[2] != "" {
 			v = l.Data(l.OriginsOf(c.State, v))
@@ -127,10 +139,17 @@ func braceFormat(l *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 func dumpJSON(l *stdlib.Library, c *eval.Call) eval.Results {
-	if c.Keyword("default", "cls") == nil && HoldsException(l.Machine, c.State, c.Arg(0, "obj")) {
-		return NotSerializable(c)
+	if c.Keyword("default", "cls") == nil && Unencodable(l.Machine, c.State, c.Arg(0, "obj")) != "" {
+		return NotSerializable(c, c.Arg(0, "obj"))
 	}
-	document := l.Snapshot(c.State, l.OrNothing(c.Arg(0, "obj")))
+	if convert := c.Keyword("default"); !eval.IsNothing(convert) && objectOf(c.State, c.Arg(0), eval.Instance) != nil && !isNamedTuple(c.State, c.Arg(0)) {
+		return l.Invoke(c.State, c.Span, convert, c.Arg(0)).Then(func(st *eval.State, v eval.Value) eval.Results { return encodeJSON(l, c.On(st), v) })
+	}
+	return encodeJSON(l, c, c.Arg(0, "obj"))
+}
+
+func encodeJSON(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Results {
+	document := l.Snapshot(c.State, l.OrNothing(v))
 	for _, inner := range l.Reach(c.State, document).Objects {
 		if spelled := withTextKeys(l.Machine, c.State, inner); spelled != inner {
 			c.State.Store(inner, spelled)

@@ -9,6 +9,13 @@ import (
 
 // An iterator is a list, from whose front next takes an item.
 
+const iteratorClass = "iterator"
+
+func isIterator(st *eval.State, v eval.Value) bool {
+	o := objectOf(st, v, eval.List)
+	return o != nil && stdlib.PathOf(o.Class) == iteratorClass
+}
+
 // hasOwnIteration reports whether a value is an object that a loop can only visit by running some code.
 func hasOwnIteration(st *eval.State, v eval.Value) bool {
 	class, isClass := v.(*eval.Class)
@@ -49,6 +56,9 @@ func itemsOf(at eval.Site, v eval.Value) eval.Results {
 	const longestSpelled = 256
 	return at.Cases(at.State, v, func(st *eval.State, v eval.Value) eval.Results {
 		at := at.On(st)
+		if refused := refuseScalar(at, v, "an item"); refused != nil {
+			return refused
+		}
 		text, isText := eval.TextOf(v)
 		class, isClass := v.(*eval.Class)
 		switch method := specialMethod(st, v, "__iter__", "__aiter__"); {
@@ -100,10 +110,35 @@ func newIterator(l *stdlib.Library, c *eval.Call) eval.Results {
 	switch {
 	case len(c.Args) != 1:
 		return stdlib.Foreign(l, c)
-	case isLazy(c.State, c.Arg(0)):
+	case isLazy(c.State, c.Arg(0)), isIterator(c.State, c.Arg(0)):
 		return c.Return(c.Arg(0))
 	}
-	return newList(l, c)
+	return newList(l, c).Then(func(st *eval.State, items eval.Value) eval.Results {
+		if list, isObject := items.(eval.Ref); isObject {
+			st.Update(list, func(o *eval.Object) { o.Class = builtin(l.Machine, iteratorClass) })
+		}
+		return st.Gives(items)
+	})
+}
+
+// sliceIterator is itertools.islice, which takes the items out of an iterator.
+func sliceIterator(l *stdlib.Library, c *eval.Call) eval.Results {
+	if len(c.Args) < 2 {
+		return stdlib.Pure(l, c)
+	}
+	return withItems(c, 0, func(c *eval.Call) eval.Results {
+		items, call := c.Arg(0), *c
+		if len(c.Args) == 2 {
+			call.Args = []eval.Value{items, eval.Null, c.Arg(1)}
+		}
+		return slice(l, &call).Then(func(st *eval.State, part eval.Value) eval.Results {
+			if stop, isKnown := integerOf(call.Arg(2)); isKnown && stop >= 0 && isIterator(st, items) {
+				rest := st.Object(items).Items
+				setItems(st, items, rest[min(stop, len(rest)):])
+			}
+			return st.Gives(part)
+		})
+	})
 }
 
 func next(l *stdlib.Library, c *eval.Call) eval.Results {

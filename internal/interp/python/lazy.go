@@ -51,8 +51,18 @@ func isLazy(st *eval.State, v eval.Value) bool {
 }
 
 // force runs a coroutine and gives its result, or a generator and gives the list of what it yields.
-// Any other value is its own result.
+// Any other value is its own result. A generator has nothing left afterwards.
 func force(at eval.Site, v eval.Value) eval.Results {
+	return outcomeOf(at, v).Then(func(st *eval.State, outcome eval.Value) eval.Results {
+		if hasPath(st, v, generatorPath) {
+			st.SetField(st.Resolve(v).(eval.Ref), outcomeField, at.NewList(st))
+		}
+		return st.Gives(outcome)
+	})
+}
+
+// outcomeOf is force that leaves a generator its items.
+func outcomeOf(at eval.Site, v eval.Value) eval.Results {
 	if !isLazy(at.State, v) {
 		return at.Gives(v)
 	}
@@ -85,6 +95,34 @@ func runToEnd(at eval.Site, lazy eval.Ref, body eval.Value) eval.Results {
 	}}).Giving(yielded)
 }
 
+// forceForNext runs all of a generator of which only the next items are wanted. That is exact unless the
+// generator fails, or does something that the host marks, after its first yield.
+func forceForNext(at eval.Site, generator eval.Value) eval.Results {
+	producer := producerOf(at.State, generator)
+	if producer == nil {
+		return outcomeOf(at, generator)
+	}
+	const reason = "a generator of which only some items are taken is run to its end at once"
+	yielded, marksAtFirst := at.New(at.State, eval.Object{Kind: eval.List, Class: builtin(at.Machine, iteratorClass)}), map[eval.Marks]bool{}
+	results := at.Invoke(at.State, at.Span, producer, &eval.Native{Call: func(c *eval.Call) eval.Results {
+		if len(c.State.Object(yielded).Items) == 0 {
+			marksAtFirst[c.State.Marks] = true
+		}
+		c.Append(c.State, yielded, c.Arg(0))
+		return c.Return(eval.Null)
+	}})
+	for _, r := range results {
+		if len(r.State.Object(yielded).Items) > 0 && (r.Exit != eval.Normal || !marksAtFirst[r.State.Marks]) {
+			at.Approximate(r.State, at.Span, reason)
+		}
+		r.State.SetField(generator.(eval.Ref), outcomeField, yielded)
+	}
+	if !slices.ContainsFunc(results, func(r eval.Result) bool { return r.Exit == eval.Normal }) && len(marksAtFirst) > 0 {
+		at.Omit(at.Span, reason)
+	}
+	return results.Giving(yielded)
+}
+
 // producerOf returns the function that runs a generator with a consumer, or nil if it has started.
 func producerOf(st *eval.State, v eval.Value) *eval.Native {
 	body, isFresh := st.Field(v, bodyField).(*eval.Closure)
@@ -95,7 +133,10 @@ func producerOf(st *eval.State, v eval.Value) *eval.Native {
 		// What a loop leaves of it when it ends early is not known.
 		c.State.SetField(v.(eval.Ref), bodyField, nil)
 		c.State.SetField(v.(eval.Ref), outcomeField, c.Data(eval.Origins{}))
-		return c.Invoke(c.State, c.Span, body, c.Arg(0))
+		return c.Invoke(c.State, c.Span, body, c.Arg(0)).Then(func(st *eval.State, result eval.Value) eval.Results {
+			st.SetField(v.(eval.Ref), outcomeField, c.NewList(st))
+			return st.Gives(result)
+		})
 	}}
 }
 
@@ -107,7 +148,7 @@ func await(_ *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 // keepsLazy are the library functions that store or inspect their arguments, and do not run them.
-var keepsLazy = stdlib.SetOf("append add insert setdefault iter isinstance type print hasattr getattr setattr callable iscoroutine isawaitable")
+var keepsLazy = stdlib.SetOf("append add insert setdefault iter len map filter sum isinstance type print hasattr getattr setattr callable iscoroutine isawaitable")
 
 // forceArguments has a library that is given a generator or a coroutine run it. It returns nil if there is none.
 func forceArguments(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -119,10 +160,14 @@ func forceArguments(l *stdlib.Library, c *eval.Call) eval.Results {
 		return resume(l, c)
 	}
 	position := slices.IndexFunc(c.Args, func(v eval.Value) bool { return isLazy(c.State, v) })
-	if position < 0 || keepsLazy[stdlib.LastOf(path)] || keepsLazy[c.Callee.Member] {
+	if position < 0 || strings.HasPrefix(path, "logging.") || path == "json.dumps" || keepsLazy[stdlib.LastOf(path)] || keepsLazy[c.Callee.Member] {
 		return nil
 	}
-	return force(site(c), c.Args[position]).Then(func(st *eval.State, v eval.Value) eval.Results {
+	run := force
+	if path == "next" || path == "itertools.islice" {
+		run = forceForNext
+	}
+	return run(site(c), c.Args[position]).Then(func(st *eval.State, v eval.Value) eval.Results {
 		call := c.On(st)
 		call.Args = slices.Clone(c.Args)
 		call.Args[position] = v

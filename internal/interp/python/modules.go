@@ -12,6 +12,8 @@ func moduleFunctions() stdlib.Table {
 		"copy.copy":         stdlib.AsMethod(stdlib.ShallowCopy),
 		"copy.deepcopy":     stdlib.DeepCopy,
 		"functools.partial": partial,
+		"itertools.islice":  sliceIterator,
+		"logging.getLogger": getLogger,
 		"os._exit":          stdlib.Exit,
 		"typing.cast":       func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(l.OrNothing(c.Arg(1))) },
 		"os.getenv": func(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -22,8 +24,8 @@ func moduleFunctions() stdlib.Table {
 	}.
 		With("collections.", "OrderedDict defaultdict", newSpecialDict).
 		With("", "heapq.heappush heapq.heappop bisect.insort random.shuffle", stdlib.AsMethod(stdlib.ForgetOrder)).
-		// A timer or an alarm is a last resort. It does not fire once the program has done its work.
-		With("", "threading.Timer signal.signal asyncio.sleep socket.setdefaulttimeout", stdlib.Ignore).
+		// An alarm is a last resort. It does not fire once the program has done its work.
+		With("", "signal.signal asyncio.sleep socket.setdefaulttimeout", stdlib.Ignore).
 		With("", "threading.Lock threading.RLock threading.Semaphore threading.Event asyncio.Lock asyncio.Semaphore asyncio.timeout", stdlib.Pure).
 		With("", "types.MappingProxyType typing.assert_type", stdlib.Identity).
 		With("itertools.", "count cycle", func(l *stdlib.Library, c *eval.Call) eval.Results {

@@ -84,6 +84,8 @@ func (semantics) Operate(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
 		return crash(at, "TypeError", "an exception cannot be added to a string")
 	case op == ir.Add && eval.IsText(x) && isScalar && s.Kind != eval.StringKind:
 		return crash(at, "TypeError", at.Semantics.Show(s)+" cannot be added to a string")
+	case op == ir.Add && (eval.IsText(x) && st.Object(y) != nil && st.Object(y).IsCollection() || eval.IsText(y) && (list != nil || isException(x) || kindOf(st, x) == "None")):
+		return crash(at, "TypeError", kindOf(st, y)+" cannot be added to "+kindOf(st, x))
 	case op == ir.Modulo && eval.IsText(x):
 		return at.Invoke(st, at.Span, at.LibraryValue(string(opFormat)), x, y)
 	case op == ir.Multiply && (list != nil || eval.IsText(x)):
@@ -139,12 +141,21 @@ func repeated(at eval.Site, x, y eval.Value) eval.Value {
 	return at.New(at.State, all)
 }
 
+// operatorNames are those of the special methods, without their underscores.
+var operatorNames = map[string]string{
+	"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "**": "pow", "@": "matmul",
+	"|": "or", "&": "and", "^": "xor", "<<": "lshift", ">>": "rshift",
+}
+
 var setOperators = stdlib.SetOf("| & ^ -")
 
 // operate applies an operator that the IR lacks.
 func operate(l *stdlib.Library, c *eval.Call) eval.Results {
 	operator, _ := eval.TextOf(c.Arg(0))
 	st, x, y := c.State, c.Arg(1), c.Arg(2)
+	if method := specialMethod(st, x, "__"+operatorNames[operator]+"__"); method != nil {
+		return l.Invoke(st, c.Span, method, y)
+	}
 	a, aIsKnown := integerOf(x)
 	b, bIsKnown := integerOf(y)
 	switch o := l.View(st, x); {
@@ -191,7 +202,9 @@ func extendInPlace(l *stdlib.Library, c *eval.Call) eval.Results {
 	return l.Cases(c.State, c.Arg(1), func(st *eval.State, x eval.Value) eval.Results {
 		call := c.On(st)
 		call.Self, call.Args = x, c.Args[2:]
-		switch {
+		switch method := specialMethod(st, x, "__i"+operatorNames[operator]+"__"); {
+		case method != nil:
+			return l.Invoke(st, c.Span, method, c.Args[2])
 		case isSet(st, x) && setOperators[operator]:
 			return changeSet(operator)(l, call).Giving(x)
 		case operator == "+" && objectOf(st, x, eval.List) != nil:

@@ -44,6 +44,7 @@ func primitiveFunctions() stdlib.Table {
 		With(primitives, ".call_back", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.Invoke(c.State, c.Span, c.Arg(0), c.Args[1:]...)
 		}).
+		With(primitives, ".parameter_class", parameterClass).
 		With(primitives, ".unknown", stdlib.Pure).
 		With(primitives, ".loosened", func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(loosened(l, c)) }).
 		With(primitives, ".approximate", func(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -87,6 +88,24 @@ func annotationsOf(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 	}
 	return c.Return(all)
+}
+
+func parameterClass(l *stdlib.Library, c *eval.Call) eval.Results {
+	if !eval.IsFunction(c.Arg(0)) {
+		return c.Return(eval.Null)
+	}
+	return l.Attr(c.State, c.Arg(0), parameterField, c.Span).Then(func(st *eval.State, describe eval.Value) eval.Results {
+		if !eval.IsFunction(describe) {
+			return st.Gives(eval.Null)
+		}
+		return l.Invoke(st, c.Span, describe)
+	}).Then(func(st *eval.State, description eval.Value) eval.Results {
+		if parts := exactList(st, description); parts != nil && isClass(parts.Items[0]) {
+			return st.Gives(parts.Items[0])
+		}
+		l.Approximate(st, c.Span, "the class that a function is registered for is not followed")
+		return st.Gives(l.Unread(eval.Origins{}))
+	})
 }
 
 // loosened returns a copy of some data as a validator may leave it: with more keys, and with the

@@ -40,7 +40,14 @@ func dataclass(l *stdlib.Library, c *eval.Call) eval.Results {
 	if !isClass && len(c.Args) > 0 {
 		return stdlib.Identity(l, c)
 	} else if !isClass {
-		return c.Return(&eval.Native{Call: func(c *eval.Call) eval.Results { return dataclass(l, c) }})
+		options := c.Named
+		return c.Return(&eval.Native{Call: func(c *eval.Call) eval.Results {
+			c.Named = options
+			return dataclass(l, c)
+		}})
+	}
+	if frozen, _ := c.Keyword("frozen").(*eval.Scalar); frozen != nil && frozen.IsTruthy() {
+		c.State.SetField(class.Members, frozenField, eval.True)
 	}
 	c.State.SetField(class.Members, recordField, eval.True)
 	if c.State.Field(class.Members, "__init__") == nil {
@@ -90,7 +97,7 @@ func fillFields(self eval.Ref, c *eval.Call) eval.Results {
 	class, position := classOf(c.State, self), 0
 	fields, declared := fieldNames(c.State, class), ancestorsOf(c.State, class)
 	for _, named := range c.Named {
-		if !slices.Contains(fields, named.Name) && !slices.Contains(fields, "_"+named.Name) {
+		if !slices.Contains(fields, named.Name) && !slices.Contains(fields, "_"+named.Name) && !eval.MayBeAbsent(c.State.Resolve(named.Value)) {
 			return crash(site(c), "TypeError", class.Def.Name+" has no field "+named.Name)
 		}
 	}

@@ -2,6 +2,7 @@ package python
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -65,6 +66,11 @@ func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
 		return at.Gives(class) // a generic class with its type arguments
 	case isScalar && text.Kind == eval.StringKind && isPosition:
 		return sequenceItem(at, characters(text), position)
+	case eval.IsText(key) && (eval.IsText(x) || o != nil && o.Kind == eval.List || isNamedTuple(st, x)):
+		return crash(at, "TypeError", kindOf(st, x)+" is indexed with a string")
+	case isException(x) && eval.IsText(key), hasPath(st, x, generatorPath), hasPath(st, x, coroutinePath),
+		classOf(st, x) != nil && o.Kind == eval.Instance && !isNamedTuple(st, x) && isClosed(st, classOf(st, x)) && !classOf(st, x).HasBase("Exception"):
+		return crash(at, "TypeError", kindOf(st, x)+" cannot be indexed")
 	case o == nil:
 	case o.Kind == eval.Dict:
 		return dictItem(at, x.(eval.Ref), key)
@@ -91,26 +97,32 @@ func (semantics) CheckArguments(function *ir.Func, c *eval.Call) string {
 	if c.More != nil || c.Syntax == nil {
 		return ""
 	}
-	positional, takesAnyName := 0, false
+	// A positional-only parameter may share its name with an entry of **kwargs.
+	positional, takesAnyName := 0, slices.ContainsFunc(function.Params, func(param ir.Param) bool { return param.Kind == ir.RestNamed })
 	for i, param := range function.Params {
 		switch param.Kind {
 		case ir.RestPositional:
 			positional = len(c.Args)
 		case ir.RestNamed:
-			takesAnyName = true
 		case ir.Positional:
 			positional++
+			if i < len(c.Args) && !eval.MayBeAbsent(c.Keyword(param.Var.Name)) && !takesAnyName {
+				return fmt.Sprintf("%s is given its argument %s twice", function.Name, param.Var.Name)
+			}
 			if param.Default == nil && c.Arg(i, param.Var.Name) == nil {
 				return fmt.Sprintf("%s is called without its argument %s", function.Name, param.Var.Name)
 			}
 		case ir.NamedOnly:
+			if param.Default == nil && c.Keyword(param.Var.Name) == nil {
+				return fmt.Sprintf("%s is called without its argument %s", function.Name, param.Var.Name)
+			}
 		}
 	}
 	if len(c.Args) > positional {
 		return fmt.Sprintf("%s is called with too many arguments", function.Name)
 	}
 	for _, named := range c.Named {
-		if !takesAnyName && !function.TakesName(named.Name) {
+		if !takesAnyName && !function.TakesName(named.Name) && !eval.MayBeAbsent(c.State.Resolve(named.Value)) {
 			return fmt.Sprintf("%s has no parameter %s", function.Name, named.Name)
 		}
 	}

@@ -44,11 +44,19 @@ func newLanguage() *stdlib.Language {
 		StringMethods: stringMethods(),
 		ListMethods:   listMethods(),
 		DictMethods:   dictMethods(),
-		Intercept:     forceArguments,
+		Intercept:     intercept,
 		Member:        member,
 		IsPure:        isPure,
 		Family:        family,
 	}
+}
+
+func intercept(l *stdlib.Library, c *eval.Call) eval.Results {
+	noteInheritedCall(l, c)
+	if refused := refuseArguments(l, c); refused != nil {
+		return refused
+	}
+	return forceArguments(l, c)
 }
 
 func builtinFunctions() stdlib.Table {
@@ -61,6 +69,9 @@ func builtinFunctions() stdlib.Table {
 
 func isPure(path string) bool {
 	root := stdlib.RootOf(path)
+	if strings.HasPrefix(path, "sys.modules[") || strings.HasPrefix(path, "sys.modules.get(") {
+		return false
+	}
 	return computingPackages[root] || !activeNames[root] && (IsStandardModule(root) || names.AnyPython.HasBuiltin(root))
 }
 
@@ -81,7 +92,10 @@ func family(path string) stdlib.Behaviour {
 func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) eval.Value {
 	switch owner := owner.(type) {
 	case *eval.Scalar:
-		return scalarEnumMember(l, st, owner, name)
+		if v := scalarEnumMember(l, st, owner, name); v != nil || owner.Kind != eval.StringKind {
+			return v
+		}
+		return noSuchMember(l, "str", name)
 	case *eval.Closure:
 		if name == "__name__" || name == "__qualname__" {
 			return eval.String(owner.Func.Name)
@@ -95,13 +109,23 @@ func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) ev
 			return eval.NoSuchMember
 		}
 	case eval.Ref:
-		if o := st.Object(owner); o.Kind == eval.Dict && o.Class == nil && o.Path == "" && names.Of(l.Version).HasMember("dict", name) == eval.No {
-			return eval.NoSuchMember
+		if o := st.Object(owner); o.Kind == eval.Dict && o.Class == nil && o.Path == "" {
+			return noSuchMember(l, "dict", name)
+		} else if o.Kind == eval.List && o.Path == "" {
+			return noSuchMember(l, "list", name)
 		}
 	case *eval.Unknown:
 		if owner.Path != "" {
 			return libraryMember(l, st, owner.Path, name)
 		}
+	}
+	return nil
+}
+
+// noSuchMember returns eval.NoSuchMember if a built-in class is certain to lack a member, and else nil.
+func noSuchMember(l *stdlib.Library, class, name string) eval.Value {
+	if names.Of(l.Version).HasMember(class, name) == eval.No {
+		return eval.NoSuchMember
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -103,8 +104,12 @@ func (l *lowerer) assign(target *syntax.Node, value ir.Expr) []ir.Stmt {
 	case target.Is("attribute") && names.AnyPython.HasModule(stdlib.RootOf(l.Text(target))):
 		noted := at.Intrinsic(opPatch, l.expr(target.Get("object")), at.Text(l.Text(target.Get("attribute"))))
 		return []ir.Stmt{at.Store(l.expr(target), value), &ir.Do{X: noted}}
-	case target.Is("attribute"):
+	case target.Is("attribute") && l.isModel:
 		return one(at.Store(l.expr(target), value))
+	case target.Is("attribute"):
+		stored := l.scope.Temp()
+		store := at.Intrinsic(opStore, l.expr(target.Get("object")), at.Text(l.Text(target.Get("attribute"))), at.Use(stored))
+		return []ir.Stmt{at.Set(stored, value), &ir.Do{X: store}}
 	case target.Is("subscript"):
 		stored := l.scope.Temp()
 		store := at.Intrinsic(opSetItem, l.expr(target.Get("value")), l.subscriptKey(target), at.Use(stored))
@@ -118,8 +123,8 @@ func (l *lowerer) assign(target *syntax.Node, value ir.Expr) []ir.Stmt {
 	if target.Is("tuple_pattern") && len(parts) == 1 && !target.Has(",") {
 		return l.assign(parts[0], value)
 	}
-	body := one(at.Set(whole, at.Intrinsic(opList, value)))
 	star := slices.IndexFunc(parts, func(part *syntax.Node) bool { return part.Is("list_splat_pattern") || part.Is("list_splat") })
+	body := one(at.Set(whole, at.Intrinsic(opUnpack, value, &ir.Number{At: at, Value: float64(len(parts))}, &ir.Bool{At: at, Value: star >= 0})))
 	for i, part := range parts {
 		if i == star {
 			part = part.First()
@@ -149,13 +154,30 @@ func (l *lowerer) loopStmt(n *syntax.Node) []ir.Stmt {
 	if n.Is("for_statement") {
 		loop := l.each(n, l.expr(n.Get("right")), body)
 		loop.Label, loop.Else = label, otherwise
-		return one(loop)
+		return l.withSizeCheck(n, loop)
 	}
 	loop := &ir.While{At: l.at(n), Label: label, Body: body, Else: otherwise}
 	if !n.Get("condition").Is("true") {
 		loop.Test = l.expr(n.Get("condition"))
 	}
 	return one(loop)
+}
+
+var dictView = regexp.MustCompile(`^([\w.]+?)(\.(keys|values|items)\(\))?$`)
+
+// withSizeCheck makes a loop fail as Python's does, if its body names the dict that it runs over and changes its size.
+func (l *lowerer) withSizeCheck(n *syntax.Node, loop *ir.Each) []ir.Stmt {
+	dict, body := n.Get("right"), l.Text(n.Get("body"))
+	parts := dictView.FindStringSubmatch(l.Text(dict))
+	if !l.python3 || parts == nil || !strings.Contains(body, parts[1]+"[") && !strings.Contains(body, parts[1]+".pop(") {
+		return one(loop)
+	}
+	if dict.Is("call") {
+		dict = dict.Get("function").Get("object")
+	}
+	at, visited, size := l.at(dict), l.scope.Temp(), l.scope.Temp()
+	loop.Body = append(loop.Body, &ir.Do{X: at.Intrinsic(opKeepSize, at.Use(visited), at.Use(size))})
+	return []ir.Stmt{at.Set(visited, l.expr(dict)), at.Set(size, at.Intrinsic(opKeepSize, at.Use(visited))), loop}
 }
 
 // each lowers "for left in right" around a body.

@@ -27,7 +27,12 @@ func stringMethods() stdlib.Table {
 		"format":       braceFormat,
 		"format_map":   braceFormat,
 		"join": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return withItems(c, 0, func(c *eval.Call) eval.Results { return l.Join(c, c.Arg(0), c.Self) })
+			return withItems(c, 0, func(c *eval.Call) eval.Results {
+				if why := whyNotJoined(c.State, c.Arg(0)); why != "" && eval.IsText(c.Self) {
+					return crash(site(c), "TypeError", why)
+				}
+				return l.Join(c, c.Arg(0), c.Self)
+			})
 		},
 	}.
 		With("", "lower casefold", stdlib.Transform(strings.ToLower)).

@@ -51,9 +51,12 @@ func givesNone(method stdlib.Behaviour) stdlib.Behaviour {
 
 // A memory is what is kept beside one machine. It is the same on every path.
 type memory struct {
-	keys    map[string]eval.Value   // the keys of dicts that are not strings, by the name that they are stored under
-	enums   map[string]scalarMember // the members of enums that are strings or numbers, by value
-	patched map[string]bool         // the members of standard modules that the program sets
+	keys     map[string]eval.Value   // the keys of dicts that are not strings, by the name that they are stored under
+	enums    map[string]scalarMember // the members of enums that are strings or numbers, by value
+	patched  map[string]bool         // the members of standard modules that the program sets
+	hasBytes bool                    // the program has turned some text into bytes
+	// attributes has, for each instance of a class that derives from dict, the object that holds its attributes.
+	attributes map[eval.Ref]eval.Ref
 }
 
 func (*memory) Contents() eval.Value { return nil }
@@ -61,7 +64,9 @@ func (*memory) Contents() eval.Value { return nil }
 func memoryOf(m *eval.Machine) *memory {
 	holder := m.Derive(nil, "%memory", eval.Unknown{})
 	if holder.Payload == nil {
-		holder.Payload = &memory{keys: map[string]eval.Value{}, enums: map[string]scalarMember{}, patched: map[string]bool{}}
+		holder.Payload = &memory{
+			keys: map[string]eval.Value{}, enums: map[string]scalarMember{}, patched: map[string]bool{}, attributes: map[eval.Ref]eval.Ref{},
+		}
 	}
 	return holder.Payload.(*memory)
 }

@@ -87,6 +87,7 @@ func (l *Library) CallWrapped(c *eval.Call) eval.Results {
 // walk such as map(items, f). One that also takes a text, such as log("calling", f), only looks at
 // the function, unless that is written out in the call.
 func (l *Library) pureWithCallbacks(c *eval.Call, callbacks []eval.Value, from eval.Origins) eval.Results {
+	l.Lend(NameOf(c), c.Span, callbacks...)
 	if len(c.Arguments()) == 1 {
 		return c.Return(l.AsResult(c, l.Unknown(eval.Unknown{From: from, Payload: Wrapped{callbacks[0]}})))
 	}

@@ -12,7 +12,7 @@ func (l *Library) Inputs(c *eval.Call) eval.Origins {
 
 // Pure computes something from its inputs.
 func Pure(l *Library, c *eval.Call) eval.Results {
-	from := l.Inputs(c)
+	from := l.Inputs(c).Union(l.keptCode(c))
 	for _, arg := range c.Args {
 		l.NoteUse(c.State, arg, eval.ReadAsText, c.Span)
 		if _, ok := arg.(eval.Pointer); ok {

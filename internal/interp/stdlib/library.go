@@ -83,6 +83,7 @@ type Library struct {
 
 	language *Language
 	host     Host
+	loans    []Loan
 }
 
 // New returns a library with a new machine. The config needs no Semantics, and no Library unless
@@ -184,6 +185,7 @@ func (l *Library) callMethod(c *eval.Call) eval.Results {
 	if behaviour := l.StandardMethod(c); behaviour != nil {
 		return behaviour(l, c)
 	}
+	l.callOfLostCode(c)
 	if IsForeign(c) || c.Callee.Member == "" || l.HandsOver(l.Reach(c.State, c.Arguments()...)) {
 		return CallByName(l, c)
 	}

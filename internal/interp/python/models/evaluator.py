@@ -43,3 +43,6 @@ blank: Callable[[Any], Any]
 
 call_back: Function
 """Calls a function with as many of the arguments as it takes."""
+
+parameter_class: Callable[[Any], Any]
+"""The class that a decorated function's first annotation names, or None for anything but a function."""

@@ -1,32 +1,34 @@
 # builtins: map=map_items filter=filter_items sum=sum_items
 # dict: fromkeys
 # functools: wraps update_wrapper reduce lru_cache cache=lru_cache cached_property partialmethod
-# itertools: chain starmap filterfalse islice
+# functools: singledispatch=Dispatcher singledispatchmethod=MethodDispatcher
+# itertools: chain starmap filterfalse groupby takewhile dropwhile product repeat
 # operator: itemgetter attrgetter methodcaller
 # types: SimpleNamespace
 # argparse: Namespace=SimpleNamespace
 """The standard functions that call or wrap the program's own."""
+from itertools import count
 from typing import Any
 
-from evaluator import Function, is_known
+from evaluator import Function, is_known, parameter_class
 
 
-def map_items(function: Function, *columns: Any) -> list[Any]:
+def map_items(function: Function, *columns: Any) -> Any:
     if len(columns) == 1:
-        return [function(item) for item in columns[0]]
+        return (function(item) for item in columns[0])
     return starmap(function, zip(*columns, strict=False))
 
 
-def starmap(function: Function, rows: Any) -> list[Any]:
-    return [function(*row) for row in rows]
+def starmap(function: Function, rows: Any) -> Any:
+    return (function(*row) for row in rows)
 
 
-def filter_items(keeps: Function | None, items: Any) -> list[Any]:
-    return [item for item in items if (keeps(item) if keeps else item)]
+def filter_items(keeps: Function | None, items: Any) -> Any:
+    return (item for item in items if (keeps(item) if keeps else item))
 
 
-def filterfalse(drops: Function | None, items: Any) -> list[Any]:
-    return [item for item in items if not (drops(item) if drops else item)]
+def filterfalse(drops: Function | None, items: Any) -> Any:
+    return (item for item in items if not (drops(item) if drops else item))
 
 
 def sum_items(items: Any, start: Any = 0) -> Any:
@@ -50,19 +52,52 @@ def fromkeys(keys: Any, value: Any = None) -> dict[Any, Any]:
     return made
 
 
-def from_iterable(parts: Any) -> list[Any]:
-    return [item for part in parts for item in part]
+def from_iterable(parts: Any) -> Any:
+    return (item for part in parts for item in part)
 
 
-def chain(*parts: Any) -> list[Any]:
+def chain(*parts: Any) -> Any:
     return from_iterable(parts)
 
 
 chain.from_iterable = from_iterable  # type: ignore[attr-defined]
 
 
-def islice(items: Any, first: Any, *rest: Any) -> list[Any]:
-    return list(items)[first : rest[0]] if rest else list(items)[:first]
+def groupby(items: Any, key: Any = None) -> Any:
+    groups: list[Any] = []
+    for item in items:
+        name = key(item) if key else item
+        if groups and groups[-1][0] == name:
+            groups[-1][1].append(item)
+        else:
+            groups.append((name, [item]))
+    return groups
+
+
+def takewhile(holds: Function, items: Any) -> Any:
+    for item in items:
+        if not holds(item):
+            return
+        yield item
+
+
+def dropwhile(holds: Function, items: Any) -> Any:
+    is_dropping = True
+    for item in items:
+        is_dropping = is_dropping and holds(item)
+        if not is_dropping:
+            yield item
+
+
+def product(*columns: Any, repeat: int = 1) -> Any:
+    rows: list[Any] = [[]]
+    for column in [list(column) for column in columns] * repeat:
+        rows = [[*row, item] for row in rows for item in column]
+    return rows
+
+
+def repeat(item: Any, times: Any = None) -> Any:
+    return (item for _ in (count() if times is None else range(times)))
 
 
 def itemgetter(*keys: Any) -> Function:
@@ -118,6 +153,35 @@ def cached_property(function: Function) -> property:
         return value
 
     return property(read)
+
+
+class Dispatcher:
+    def __init__(self, fallback: Function) -> None:
+        self.fallback, self.__name__ = fallback, fallback.__name__
+        self.cases: list[tuple[Any, Function]] = []
+
+    def register(self, kind: Any, function: Any = None) -> Any:
+        if function is None and parameter_class(kind) is not None:
+            kind, function = parameter_class(kind), kind
+        if function is None:
+            return lambda function: self.register(kind, function)
+        self.cases.append((kind, function))
+        return function
+
+    def choose(self, value: Any) -> Function:
+        best, chosen = None, self.fallback
+        for kind, function in self.cases:
+            if isinstance(value, kind) and (best is None or issubclass(kind, best)):
+                best, chosen = kind, function
+        return chosen
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.choose(args[0])(*args, **kwargs)
+
+
+class MethodDispatcher(Dispatcher):
+    def __get__(self, owner: Any, cls: Any) -> Function:
+        return lambda *args, **kwargs: self.choose(args[0])(owner, *args, **kwargs)
 
 
 class SimpleNamespace:

@@ -1,4 +1,4 @@
-# threading: Thread
+# threading: Thread Timer
 # multiprocessing: Process=Thread
 # concurrent.futures: ThreadPoolExecutor=Executor ProcessPoolExecutor=Executor as_completed wait
 # asyncio: run gather create_task ensure_future=create_task wait_for wait=wait_for_all as_completed to_thread shield=create_task TaskGroup
@@ -51,6 +51,28 @@ class Thread:
 
     def join(self, timeout: Any = None) -> None:
         pass
+
+
+class Timer(Thread):
+    """A last resort, which fires only if the program waits for it."""
+
+    def __init__(self, interval: Any, function: Function, args: Any = None, kwargs: Any = None) -> None:
+        super().__init__(target=function, args=args or (), kwargs=kwargs)
+        self._is_pending = False
+
+    def start(self) -> None:
+        self._is_pending = True
+
+    def cancel(self) -> None:
+        self._is_pending = False
+
+    def is_alive(self) -> bool:
+        return self._is_pending
+
+    def join(self, timeout: Any = None) -> None:
+        if self._is_pending:
+            self.cancel()
+            Future(self.run)
 
 
 class Executor:

@@ -14,6 +14,9 @@ library = sysconfig.get_paths()["stdlib"]
 modules = list(sys.builtin_module_names) + [found[1] for found in pkgutil.iter_modules([library, library + "/lib-dynload"])]
 builtins = importlib.import_module("builtins" if sys.version_info.major > 2 else "__builtin__")
 rows = {"modules": modules, "builtins": dir(builtins), "members of dict": dir(dict)}
+# The evaluator has one kind of value for each of these groups.
+rows["members of str"] = sorted(set(dir(str) + dir(bytes) + dir(bytearray)))
+rows["members of list"] = sorted(set(dir(list) + dir(tuple) + dir(set) + dir(range(0)) + dir({}.keys()) + dir(iter([]))))
 
 errors = {name: v for name, v in vars(builtins).items() if isinstance(v, type) and issubclass(v, BaseException)}
 for name, error in errors.items():

@@ -1,0 +1,94 @@
+package python
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/python/names"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+var (
+	// makesBytes are the functions and methods by which text becomes bytes, which the evaluator takes for the same text.
+	makesBytes = stdlib.SetOf("encode bytes bytearray " + string(opBytes))
+	needsBytes = stdlib.SetOf(`hashlib.md5 hashlib.sha1 hashlib.sha224 hashlib.sha256 hashlib.sha384 hashlib.sha512 hashlib.blake2b hashlib.blake2s
+		hmac.new base64.b64encode base64.urlsafe_b64encode base64.b32encode zlib.compress zlib.crc32 gzip.compress io.BytesIO binascii.hexlify`)
+	needsNumbers = stdlib.SetOf("time.sleep datetime.timedelta round abs divmod math.ceil math.floor secrets.token_hex secrets.token_urlsafe random.randint")
+
+	isLoggedByDefault = stdlib.SetOf("warning error exception critical")
+	loggingOptions    = stdlib.SetOf("msg exc_info extra stack_info stacklevel")
+)
+
+// refuseArguments throws where a standard function is certain to refuse what it is given. It returns nil otherwise.
+func refuseArguments(l *stdlib.Library, c *eval.Call) eval.Results {
+	path, first := c.Callee.Path, c.Arg(0)
+	switch {
+	case makesBytes[path], makesBytes[c.Callee.Member]:
+		memoryOf(l.Machine).hasBytes = true
+	case needsBytes[path] && isStr(l, first):
+		return crash(site(c), "TypeError", path+" is given a string, and needs bytes")
+	case path == "" && c.Callee.Member == "decode" && isStr(l, c.Self):
+		return crash(site(c), "AttributeError", "a string has no method decode")
+	case needsNumbers[path] && slices.ContainsFunc(c.Arguments(), func(v eval.Value) bool { return eval.IsText(c.State.Resolve(v)) }):
+		return crash(site(c), "TypeError", path+" is given a string, and needs a number")
+	case isLoggedByDefault[c.Callee.Member] && isLogger(c.Self):
+		for _, named := range c.Named {
+			if !loggingOptions[named.Name] {
+				return crash(site(c), "TypeError", "a logger's "+c.Callee.Member+" has no parameter "+named.Name)
+			}
+		}
+	case path == "json.loads":
+		return refuseJSON(c, first)
+	}
+	return nil
+}
+
+// logger is the payload of a logger of the standard library.
+type logger struct{}
+
+func (logger) Contents() eval.Value { return nil }
+
+func getLogger(l *stdlib.Library, c *eval.Call) eval.Results {
+	return c.Return(l.Unknown(eval.Unknown{Traits: eval.Truthy, Payload: logger{}}))
+}
+
+func isLogger(v eval.Value) bool {
+	_, is := eval.PayloadOf[logger](v)
+	return is
+}
+
+// isStr reports whether a value is text that the program has put together before it has made any bytes.
+func isStr(l *stdlib.Library, v eval.Value) bool {
+	_, isKnown := eval.TextOf(v)
+	_, isJSON := eval.PayloadOf[stdlib.JSONText](v)
+	u, _ := v.(*eval.Unknown)
+	return (isKnown || isJSON || u != nil && u.Text != "" && eval.IsText(u)) && l.Version.Major == 3 && !memoryOf(l.Machine).hasBytes
+}
+
+func refuseJSON(c *eval.Call, document eval.Value) eval.Results {
+	if o := c.State.Object(document); o != nil && o.IsCollection() {
+		return crash(site(c), "TypeError", "json.loads is given "+kindOf(c.State, document))
+	}
+	text, isKnown := eval.TextOf(document)
+	isLenient := c.Named != nil || strings.Contains(text, "NaN") || strings.Contains(text, "Infinity")
+	if isKnown && !isLenient && !json.Valid([]byte(text)) {
+		classes := append([]string{"JSONDecodeError"}, names.ExceptionClasses("ValueError")...)
+		return c.State.Crash(eval.Crashed, c.Span, "json.loads is given text that is not JSON", classes...)
+	}
+	return refuseScalar(site(c), document, "a document")
+}
+
+// keepSize throws if a dict has another size than when a loop over it began. Without that size, it gives the present one.
+func keepSize(l *stdlib.Library, c *eval.Call) eval.Results {
+	size := eval.Value(eval.Null)
+	if o := c.State.Object(c.Arg(0)); o != nil && o.Kind == eval.Dict {
+		size = l.Length(c.State, o)
+	}
+	now, isKnown := eval.NumberOf(size)
+	if before, wasKnown := eval.NumberOf(c.Arg(1)); isKnown && wasKnown && now != before {
+		return crash(site(c), "RuntimeError", "a dict changes its size during a loop over it")
+	}
+	return c.Return(size)
+}

@@ -1,0 +1,207 @@
+package python
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/python/names"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// The checks here find what Python is certain to refuse. Each returns why, or "" if it may not.
+
+// isClosed reports whether all the attributes of a class's instances are in view. A model leaves some out.
+func isClosed(st *eval.State, class *eval.Class) bool {
+	return !slices.ContainsFunc(ancestorsOf(st, class), func(ancestor eval.Value) bool {
+		if own, isOwn := ancestor.(*eval.Class); isOwn {
+			return !own.Def.Span.IsValid() || st.Object(own.Members).Extra != nil || st.Field(own.Members, metaclassField) != nil
+		}
+		name := eval.ClassName(ancestor)
+		return !plainBases[name] && name != "Exception" && name != "Enum"
+	})
+}
+
+// lacksOwnAttribute reports whether an instance on which an attribute was not found is certain not to have it.
+func lacksOwnAttribute(st *eval.State, self eval.Ref, name string) bool {
+	class := classOf(st, self)
+	isBuiltIn := isSpecialName(name) || names.AnyPython.ExceptionHas("SystemExit", name) && class.HasBase("Exception") && name != "message" && name != "code" ||
+		isNamedTuple(st, self) && (name == "index" || name == "count" || name[0] == '_') || isEnum(class) && name[0] == '_'
+	// A private name is stored with its class's name in front, which the evaluator leaves out.
+	isMangled := strings.Contains(name, "__")
+	return st.Object(self).Extra == nil && !isBuiltIn && !isMangled && isClosed(st, class)
+}
+
+const frozenField = "%frozen" // marks a dataclass whose fields cannot be assigned to
+
+func whyReadOnly(st *eval.State, owner, key eval.Value) string {
+	class := classOf(st, owner)
+	name, isKnown := eval.TextOf(key)
+	switch {
+	case !isKnown:
+		return ""
+	case class == nil:
+		if o := st.Object(owner); eval.IsNothing(owner) || o != nil && o.IsCollection() && o.Class == nil && o.Path == "" {
+			return "the attribute " + name + " is set on " + kindOf(st, owner)
+		}
+		return ""
+	}
+	ancestors := ancestorsOf(st, class)
+	frozen, _ := findMember(st, ancestors, frozenField)
+	member, _ := findMember(st, ancestors, name)
+	getter, isDescriptor := member.(*eval.Descriptor)
+	if isDescriptor && getter.Kind == eval.Getter {
+		if function, isClosure := getter.Func.(*eval.Closure); isClosure && function.Func.Span.IsValid() {
+			return "the property " + name + " of " + class.Def.Name + " has no setter"
+		}
+	}
+	if (frozen != nil || isNamedTuple(st, owner)) && slices.Contains(fieldNames(st, class), name) {
+		return "the field " + name + " of " + class.Def.Name + " cannot be assigned to"
+	}
+	return ""
+}
+
+const abstractField = "%abstract" // of a class: the names of the methods that it declares abstract
+
+func whyAbstract(st *eval.State, class *eval.Class) string {
+	ancestors := ancestorsOf(st, class)
+	if metaclass, _ := findMember(st, ancestors, metaclassField); !class.HasBase("ABC") && eval.ClassName(metaclass) != "ABCMeta" {
+		return ""
+	}
+	for i, ancestor := range ancestors {
+		own, isOwn := ancestor.(*eval.Class)
+		if !isOwn || st.Field(own.Members, abstractField) == nil {
+			continue
+		}
+		for _, method := range st.Object(st.Field(own.Members, abstractField)).Items {
+			name, _ := eval.TextOf(method)
+			if override, open := findMember(st, ancestors[:i], name); override == nil && open == nil {
+				return class.Def.Name + " does not define the abstract method " + name
+			}
+		}
+	}
+	return ""
+}
+
+// kindOf names the type of a value for a message, or returns "" if that is not known.
+func kindOf(st *eval.State, v eval.Value) string {
+	v = st.Resolve(v)
+	s, isScalar := v.(*eval.Scalar)
+	switch o := st.Object(v); {
+	case isScalar && s.IsNull():
+		return "None"
+	case eval.IsText(v):
+		return "a string"
+	case isScalar:
+		return "a number"
+	case isException(v):
+		return "an exception"
+	case o == nil:
+		return ""
+	case classOf(st, v) != nil:
+		return "an instance of " + classOf(st, v).Def.Name
+	case o.Path == generatorPath:
+		return "a generator"
+	case o.Path == coroutinePath:
+		return "a coroutine"
+	case isSet(st, v):
+		return "a set"
+	case o.Kind == eval.List:
+		return "a list"
+	case o.Kind == eval.Dict:
+		return "a dict"
+	}
+	return ""
+}
+
+// refuseScalar throws if None or a number is used as a collection. It returns nil for any other value.
+func refuseScalar(at eval.Site, v eval.Value, use string) eval.Results {
+	s, isScalar := v.(*eval.Scalar)
+	switch {
+	case !isScalar || s.Kind == eval.StringKind || s.Kind == eval.UndefinedKind:
+		return nil
+	case s.IsNull():
+		// This fails as reading from None does, which names the input that is missing.
+		return at.Attr(at.State, s, use, at.Span.Or(at.Running()))
+	}
+	return crash(at, "TypeError", use+" is read from a number")
+}
+
+// Unencodable names something in some values that the json module refuses, or returns "".
+func Unencodable(m *eval.Machine, st *eval.State, values ...eval.Value) string {
+	reach := m.Reach(st, values...)
+	if reach.Exceptions && st.Faulted() { // only an error path has one
+		return "an exception object"
+	}
+	for _, v := range reach.Objects {
+		class := classOf(st, v)
+		isPlainInstance := class != nil && objectOf(st, v, eval.Instance) != nil && !isNamedTuple(st, v) && isClosed(st, class)
+		if isPlainInstance || isSet(st, v) || isLazy(st, v) {
+			return kindOf(st, v)
+		} else if class != nil {
+			return "" // its attributes need not be among what is encoded
+		}
+	}
+	return ""
+}
+
+// NotSerializable throws what json.dumps does for values that are Unencodable.
+func NotSerializable(c *eval.Call, values ...eval.Value) eval.Results {
+	return c.State.Crash(eval.Crashed, c.Span, Unencodable(c.Machine, c.State, values...)+" cannot be turned into JSON", "TypeError")
+}
+
+var percentVerb = regexp.MustCompile(`%[-+# 0-9.]*(.?)`)
+
+// whyNotFormatted checks the values of the % operator against its text.
+func whyNotFormatted(st *eval.State, text string, values []eval.Value) string {
+	used := 0
+	for _, verb := range percentVerb.FindAllStringSubmatch(text, -1) {
+		switch letter := verb[1]; {
+		case letter == "%":
+			continue
+		case letter == "(", letter == "*":
+			return ""
+		case used < len(values) && strings.ContainsAny(letter, "difx") && (eval.IsText(st.Resolve(values[used])) || kindOf(st, values[used]) == "None"):
+			return "%" + letter + " is given " + kindOf(st, values[used])
+		}
+		used++
+	}
+	if used != len(values) {
+		return fmt.Sprintf("the text has %d places for %d values", used, len(values))
+	}
+	return ""
+}
+
+func whyNotJoined(st *eval.State, items eval.Value) string {
+	if list := objectOf(st, items, eval.List); list != nil {
+		for _, item := range list.Items {
+			if kind := kindOf(st, item); kind != "" && kind != "a string" && (classOf(st, item) == nil || isClosed(st, classOf(st, item))) {
+				return "join is given " + kind
+			}
+		}
+	}
+	return ""
+}
+
+// unpack gives the items of a value that is assigned to a number of targets, or to more if one has a star.
+func unpack(_ *stdlib.Library, c *eval.Call) eval.Results {
+	targets, _ := integerOf(c.Arg(1))
+	return itemsOf(site(c), c.Arg(0)).Then(func(st *eval.State, items eval.Value) eval.Results {
+		if list := objectOf(st, items, eval.List); list != nil && len(list.Items) > targets && !isTrue(c.Arg(2)) && !isSet(st, items) {
+			return crash(site(c.On(st)), "ValueError", "there are too many values to unpack")
+		}
+		return st.Gives(items)
+	})
+}
+
+// requireKey is a removal from a dict, which fails as a read does if the key is missing and there is no default.
+func requireKey(remove stdlib.Behaviour) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		if _, isKnown := eval.TextOf(c.Arg(0)); !isKnown || len(c.Arguments()) != 1 || objectOf(c.State, c.Self, eval.Dict) == nil {
+			return remove(l, c)
+		}
+		return site(c).Element(c.Self, c.Arg(0)).Then(func(st *eval.State, _ eval.Value) eval.Results { return remove(l, c.On(st)) })
+	}
+}

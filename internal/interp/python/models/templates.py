@@ -1,0 +1,32 @@
+# string: Template
+"""string.Template."""
+
+from typing import Any
+
+from evaluator import is_known, unknown
+
+IN_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+
+class Template:
+    def __init__(self, template: str) -> None:
+        self.template = template
+
+    def substitute(self, mapping: Any = None, /, **values: Any) -> Any:
+        return self._fill({**(mapping or {}), **values}, False)
+
+    def safe_substitute(self, mapping: Any = None, /, **values: Any) -> Any:
+        return self._fill({**(mapping or {}), **values}, True)
+
+    def _fill(self, values: Any, is_safe: bool) -> Any:
+        if not is_known(self.template) or "$$" in self.template:
+            return unknown(self.template, values)
+        text, *parts = self.template.split("$")
+        for part in parts:
+            if part.startswith("{"):
+                name, _, rest = part[1:].partition("}")
+            else:
+                rest = part.lstrip(IN_NAME)
+                name = part[: len(part) - len(rest)]
+            text += "$" + part if is_safe and name not in values else f"{values[name]}{rest}"
+        return text
