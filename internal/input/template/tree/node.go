@@ -165,3 +165,9 @@ func (a *arena) new(node Node) *Node {
 	*a = append(*a, node)
 	return &(*a)[len(*a)-1]
 }
+
+// function makes the map that stands for a tag and its argument.
+func (a *arena) function(name string, argument *Node, span source.Span) *Node {
+	key := a.new(Node{Kind: String, Text: name, Span: source.Span{File: span.File, Start: span.Start, End: span.Start}})
+	return a.new(Node{Kind: Map, Style: Tagged, Fields: []Field{{key, argument}}, Span: span})
+}

@@ -38,6 +38,13 @@ type anchor struct {
 }
 
 func parseYAML(file *source.File, content string) ([]*Node, *Error) {
+	if root := readQuickly(file, content); root != nil {
+		return []*Node{root}, nil
+	}
+	return parseWithLibrary(file, content)
+}
+
+func parseWithLibrary(file *source.File, content string) ([]*Node, *Error) {
 	limits := loaderlimits.New(loaderlimits.DepthValue(source.MaxNesting))
 	loader, err := yaml.NewLoader(strings.NewReader(content), yaml.WithPlugin(limits))
 	c := &converter{locator: locator{content: content, line: 1, column: 1}, file: file, anchors: map[*yaml.Node]anchor{}}
@@ -56,7 +63,7 @@ func parseYAML(file *source.File, content string) ([]*Node, *Error) {
 	}
 	if failure, ok := errors.AsType[*yaml.LoadError](err); ok && strings.Contains(failure.Message, "comment without preceding whitespace") {
 		if masked := maskTightComments(content); masked != content {
-			return parseYAML(file, masked)
+			return parseWithLibrary(file, masked)
 		}
 	}
 	return nil, explainYAML(file, err)
@@ -182,15 +189,15 @@ func (c *converter) tagged(in *yaml.Node) *Node {
 	if in.Style&yaml.TaggedStyle == 0 || strings.HasPrefix(name, "!") {
 		return node
 	}
-	if name != "Ref" && name != "Condition" && !strings.HasPrefix(name, "Rain::") && !strings.HasPrefix(name, "Fn::") {
-		name = "Fn::" + name
-	}
-	return c.function(name, node, start)
+	return c.nodes.function(functionOf(name), node, c.span(start, c.end))
 }
 
-func (c *converter) function(name string, argument *Node, start int) *Node {
-	key := c.nodes.new(Node{Kind: String, Text: name, Span: c.span(start, start)})
-	return c.nodes.new(Node{Kind: Map, Style: Tagged, Fields: []Field{{key, argument}}, Span: c.span(start, c.end)})
+// functionOf returns the function that a tag stands for.
+func functionOf(tag string) string {
+	if tag == "Ref" || tag == "Condition" || strings.HasPrefix(tag, "Rain::") || strings.HasPrefix(tag, "Fn::") {
+		return tag
+	}
+	return "Fn::" + tag
 }
 
 func (c *converter) scalar(in *yaml.Node, start int) *Node {
@@ -264,7 +271,7 @@ func (c *converter) collection(in *yaml.Node, start int) *Node {
 		return c.nodes.new(Node{Kind: String, Text: written, Span: node.Span}) // a dynamic reference without quotes
 	}
 	if templated {
-		return c.function(Templated, node, start)
+		return c.nodes.function(Templated, node, c.span(start, c.end))
 	}
 	return node
 }
