@@ -5,7 +5,6 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/crlint/crlint/internal/input/cdk/untyped"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
@@ -93,4 +93,4 @@ func mayBeCopyOf(tested, declared *model.Resource) bool {
 	return id == "Resource" || id == "Default" || strings.Contains(tested.ID, id)
 }
 
-var notAlphanumeric = regexp.MustCompile(`\$\{\w*\}.*|[^A-Za-z0-9]`)
+var notAlphanumeric = lazy.NewRegexp(`\$\{\w*\}.*|[^A-Za-z0-9]`)

@@ -42,7 +42,7 @@ later cannot be removed.`),
 func checkMissingPermission(p *pass) {
 	p.checkTrust(p.Provider.Role)
 	p.checkTrust(p.Provider.IsCompleteRole)
-	refused := slices.DeleteFunc(hazard.Accesses(p.Subject), func(a hazard.Access) bool { return !a.IsRefused() })
+	refused := slices.DeleteFunc(hazard.AccessesInView(p.Subject), func(a hazard.Access) bool { return !a.IsRefused() })
 	sameGap := func(a, b hazard.Access) bool {
 		return a.Role == b.Role && a.Action.Name == b.Action.Name && a.Verdict == b.Verdict
 	}

@@ -2,12 +2,12 @@ package rules
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // notationOf returns the notation in which the user would edit a resource. For one that is read
@@ -25,7 +25,7 @@ func notationOf(resource *model.Resource) model.Notation {
 	return model.NodeSource
 }
 
-var capital = regexp.MustCompile(`[A-Z]`)
+var capital = lazy.NewRegexp(`[A-Z]`)
 
 // spell returns the name that a member of the CDK, given as in TypeScript, has in the user's app.
 func spell(resource *model.Resource, member string) string {

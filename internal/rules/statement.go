@@ -2,15 +2,15 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
-var gapPattern = regexp.MustCompile(`\$\{(?:AWS::)?([^#}]*)[^}]*}`)
+var gapPattern = lazy.NewRegexp(`\$\{(?:AWS::)?([^#}]*)[^}]*}`)
 
 // statementIn writes a statement that allows one action, as the user would.
 func statementIn(notation model.Notation, action, resource string) string {

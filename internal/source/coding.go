@@ -2,14 +2,15 @@ package source
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // codingComment is how a Python file declares its encoding, on one of its first two lines.
-var codingComment = regexp.MustCompile(`^(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([\w.-]+)`)
+var codingComment = lazy.NewRegexp(`^(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([\w.-]+)`)
 
 // pythonCodecs are Python's names for encodings that the web knows by others.
 var pythonCodecs = map[string]string{

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"sort"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -98,21 +99,21 @@ type Position struct{ Line, Column int }
 
 func (f *File) lines() []int {
 	f.indexOnce.Do(func() {
-		f.lineStarts = []int{0}
-		runes := 0
-		for i := range len(f.Content) {
-			c := f.Content[i]
-			if i%runeStride == 0 {
-				f.runesBefore = append(f.runesBefore, runes)
-			}
-			if utf8.RuneStart(c) {
-				runes++
-			}
-			if c == '\n' || c == '\r' && (i+1 == len(f.Content) || f.Content[i+1] != '\n') {
-				f.lineStarts = append(f.lineStarts, i+1)
+		content, runes := f.Content, 0
+		starts := make([]int, 1, strings.Count(content, "\n")+1)
+		for from := 0; from <= len(content); from += runeStride {
+			f.runesBefore = append(f.runesBefore, runes)
+			for i := from; i < min(from+runeStride, len(content)); i++ {
+				c := content[i]
+				if utf8.RuneStart(c) {
+					runes++
+				}
+				if c == '\n' || c == '\r' && (i+1 == len(content) || content[i+1] != '\n') {
+					starts = append(starts, i+1)
+				}
 			}
 		}
-		f.runesBefore = append(f.runesBefore, runes)
+		f.lineStarts = starts
 	})
 	return f.lineStarts
 }

@@ -1,8 +1,9 @@
 package api
 
 import (
-	"regexp"
 	"slices"
+
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // secretResults gives the paths, without indexes, at which an operation returns a secret, and the
@@ -38,7 +39,7 @@ func (o *Operation) LongListings() []string {
 }
 
 // narrowing matches the parameters that filter or limit a listing, or say whose it is.
-var narrowing = regexp.MustCompile(`(?i:filter|^max|limit|query|condition|^path$)|(?i:ids?|names?|arns?|identifiers?)$`)
+var narrowing = lazy.NewRegexp(`(?i:filter|^max|limit|query|condition|^path$)|(?i:ids?|names?|arns?|identifiers?)$`)
 
 // IsNarrowedBy reports whether one of the parameters keeps the operation's listings short.
 func (o *Operation) IsNarrowedBy(parameters []string) bool {

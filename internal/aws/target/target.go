@@ -64,14 +64,25 @@ var kinds string
 
 var roles = map[string]Role{"once:": MakesOnce, "put:": Puts, "need:": Needs, "safe:": Removes}
 
-// entries holds the table by service.
-var entries = sync.OnceValue(func() map[string][]entry {
-	all := map[string][]entry{}
+// entries holds the table by service. A service's lines are read when it is first called.
+var entries = sync.OnceValue(func() map[string]func() []entry {
+	lines := map[string][]string{}
 	for line := range strings.Lines(kinds) {
-		words := strings.Fields(line)
-		if len(words) == 0 || words[0][0] == '#' {
-			continue
+		if service, _, ok := strings.Cut(line, " "); ok && line[0] != '#' {
+			lines[service] = append(lines[service], line)
 		}
+	}
+	all := make(map[string]func() []entry, len(lines))
+	for service, own := range lines {
+		all[service] = sync.OnceValue(func() []entry { return parseEntries(own) })
+	}
+	return all
+})
+
+func parseEntries(lines []string) []entry {
+	var all []entry
+	for _, line := range lines {
+		words := strings.Fields(line)
 		kind, group := &Kind{Service: words[0], Noun: words[1]}, ""
 		for _, word := range words[2:] {
 			switch {
@@ -83,19 +94,19 @@ var entries = sync.OnceValue(func() map[string][]entry {
 				e := entry{Use: Use{kind, roles[group]}}
 				e.operation, e.word, _ = strings.Cut(word, "=")
 				e.operation, e.unless, _ = strings.Cut(e.operation, "/")
-				all[kind.Service] = append(all[kind.Service], e)
+				all = append(all, e)
 			}
 		}
 	}
 	return all
-})
+}
 
 // UseOf returns what a call does with its target. The operation may be nil.
 func UseOf(operation *api.Operation, arguments Arguments) Use {
-	if operation == nil {
+	if operation == nil || entries()[operation.Service.Name] == nil {
 		return Use{}
 	}
-	inService := entries()[operation.Service.Name]
+	inService := entries()[operation.Service.Name]()
 	var excused Use
 	for _, e := range inService {
 		switch {

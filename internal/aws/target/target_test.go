@@ -23,7 +23,8 @@ var undeclared = strings.Fields(`athena.CreateWorkGroup athena.GetNamedQuery ath
 	sagemaker.CreateEndpointConfig sagemaker.CreateModel`)
 
 func TestTableAgreesWithTheAPIs(t *testing.T) {
-	for name, inService := range entries() {
+	for name, read := range entries() {
+		inService := read()
 		service := api.Find(name)
 		if service == nil || service.Name != name {
 			t.Errorf("%s is not boto3's name of a service", name)

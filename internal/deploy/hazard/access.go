@@ -19,9 +19,16 @@ type Access struct {
 }
 
 // Accesses returns the permissions that a subject's calls need of its roles.
-func Accesses(s *lifecycle.Subject) []Access {
+func Accesses(s *lifecycle.Subject) []Access { return accessesOf(s, APICalls(s)) }
+
+// AccessesInView is Accesses for the roles that are in view. The others are never refused or late.
+func AccessesInView(s *lifecycle.Subject) []Access {
+	return accessesOf(s, slices.DeleteFunc(APICalls(s), func(call APICall) bool { return call.Role == nil }))
+}
+
+func accessesOf(s *lifecycle.Subject, calls []APICall) []Access {
 	var all []Access
-	for _, call := range APICalls(s) {
+	for _, call := range calls {
 		if call.Operation == nil || !call.AsRole {
 			continue
 		}

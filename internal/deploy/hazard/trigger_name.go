@@ -1,10 +1,10 @@
 package hazard
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 var (
@@ -19,13 +19,13 @@ var (
 	settingWords = strings.Fields(`algorithm arn attribute bucket column enabled field format length name path prefix repo repository table type url`)
 )
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*|[0-9]+`) })
+var wordPattern = lazy.NewRegexp(`[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*|[0-9]+`)
 
 // wordsOf splits a name in any case convention: "APIVersion2" gives api and version.
 func wordsOf(name string) []string {
 	var words []string
 	for rest := name; ; {
-		at := wordPattern().FindStringIndex(rest)
+		at := wordPattern.FindStringIndex(rest)
 		if at == nil {
 			return words
 		}

@@ -1,20 +1,20 @@
 package library
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 var (
-	curlCommand = regexp.MustCompile(`(?:^|[\s/;&|])curl\s`)
-	curlMethod  = regexp.MustCompile(`\s(?:-[A-Za-z]*X\s*|--request[\s=]+)['"]?([A-Z]+)`)
-	curlUpload  = regexp.MustCompile(`\s(?:-[A-Za-z]*T|--upload-file)\s`)
-	curlData    = regexp.MustCompile(`(?:^|\s)(?:-[A-Za-z]*d|--data(?:-binary|-raw|-ascii)?|--json)(?:\s|$)`)
+	curlCommand = lazy.NewRegexp(`(?:^|[\s/;&|])curl\s`)
+	curlMethod  = lazy.NewRegexp(`\s(?:-[A-Za-z]*X\s*|--request[\s=]+)['"]?([A-Z]+)`)
+	curlUpload  = lazy.NewRegexp(`\s(?:-[A-Za-z]*T|--upload-file)\s`)
+	curlData    = lazy.NewRegexp(`(?:^|\s)(?:-[A-Za-z]*d|--data(?:-binary|-raw|-ascii)?|--json)(?:\s|$)`)
 )
 
 // orCurl is a subprocess, unless it has curl call the response URL. Then it is the response.

@@ -1,7 +1,6 @@
 package library
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/crlint/crlint/internal/aws/api"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // pythonTypes holds the types of some unknown values, where Python's JSON or HTTP libraries mind.
@@ -76,7 +76,7 @@ func (l *Library) unencodableType(u *eval.Unknown) string {
 }
 
 // alwaysSet matches the timestamps that a structure has whenever it is returned.
-var alwaysSet = regexp.MustCompile(`^(?i:creat|LastModified|Launch)`)
+var alwaysSet = lazy.NewRegexp(`^(?i:creat|LastModified|Launch)`)
 
 // holdsTimestamp reports whether a part of a result is a timestamp, or a structure that is sure to have one.
 func (p part) holdsTimestamp() bool {

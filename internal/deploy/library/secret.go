@@ -1,7 +1,6 @@
 package library
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // A Leak is a call that writes a secret to the log.
@@ -25,10 +25,10 @@ func (l *Library) Secret(what source.Label) eval.Origins {
 }
 
 // secretKey matches the keys of a JSON secret that are secret themselves, unlike its host or user name.
-var secretKey = regexp.MustCompile(`(?i)(pass(word|wd|phrase)?|pwd|secret|token|(api|private|access|secret|license)[-_]?key)$`)
+var secretKey = lazy.NewRegexp(`(?i)(pass(word|wd|phrase)?|pwd|secret|token|(api|private|access|secret|license)[-_]?key)$`)
 
 // plainName matches the names of parameters that are encrypted only because those beside them are.
-var plainName = regexp.MustCompile(`(?i)(\bid|_id|username|arn|host|endpoint|\bport) $`)
+var plainName = lazy.NewRegexp(`(?i)(\bid|_id|username|arn|host|endpoint|\bport) $`)
 
 func (p part) holdsSecret() bool {
 	keys, members := p.keys(), p.members()
@@ -86,7 +86,7 @@ func isMask(v eval.Value) bool {
 
 var (
 	printers  = stdlib.SetOf("print println pprint.pprint pprint.pp sys.stdout.write sys.stderr.write process.stdout.write process.stderr.write")
-	logMethod = regexp.MustCompile(`^(log|dir|info|warn|warning|error|exception|critical|fatal|(Print|Info|Warn|Error|Fatal|Panic)(f|ln|w|Context)?)$`)
+	logMethod = lazy.NewRegexp(`^(log|dir|info|warn|warning|error|exception|critical|fatal|(Print|Info|Warn|Error|Fatal|Panic)(f|ln|w|Context)?)$`)
 )
 
 // writesToLog reports whether a call prints its arguments. A logger drops what is at the debug level, unless it was told otherwise.

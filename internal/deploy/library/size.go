@@ -1,17 +1,17 @@
 package library
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // gaps matches the parts of a string that are not known.
-var gaps = regexp.MustCompile(`\$\{[^}]*\}`)
+var gaps = lazy.NewRegexp(`\$\{[^}]*\}`)
 
 // maxSizeDepth bounds how deep LeastSize looks; objects can hold themselves.
 const maxSizeDepth = 8

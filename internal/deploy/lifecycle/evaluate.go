@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"sync/atomic"
 
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -43,26 +42,28 @@ func EvaluateAll(ctx context.Context, store *source.Store, resources []*model.Re
 	}
 	evaluator := NewEvaluator(store)
 	failures := make([]*source.Error, len(subjects))
-	var group errgroup.Group
+	var workers sync.WaitGroup
+	var next atomic.Int64
 	var mu sync.Mutex
 	done := 0
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, subject := range subjects {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				subject.Unseen = interrupted()
-				return err
+	// A goroutine for each subject would have to grow a deep stack each time.
+	for range min(runtime.GOMAXPROCS(0), len(subjects)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(subjects); i = int(next.Add(1)) - 1 {
+				if ctx.Err() != nil {
+					subjects[i].Unseen = interrupted()
+					continue
+				}
+				failures[i] = evaluator.Evaluate(ctx, subjects[i])
+				mu.Lock()
+				if done++; progress != nil {
+					progress(done, len(subjects))
+				}
+				mu.Unlock()
 			}
-			failures[i] = evaluator.Evaluate(ctx, subject)
-			mu.Lock()
-			defer mu.Unlock()
-			if done++; progress != nil {
-				progress(done, len(subjects))
-			}
-			return nil
 		})
 	}
-	_ = group.Wait() // an interruption is already noted on each subject
+	workers.Wait()
 	return subjects, distinctErrors(failures)
 }
 

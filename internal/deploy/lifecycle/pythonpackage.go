@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/python"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // pythonPath returns the package's root and those of its directories that PYTHONPATH names, and
@@ -107,10 +107,10 @@ func (p *pythonProgram) readAll(paths ...string) string {
 
 var (
 	pythonManifests = strings.Fields("requirements.txt requirements.in pyproject.toml Pipfile setup.py setup.cfg poetry.lock uv.lock Pipfile.lock")
-	samManifest     = regexp.MustCompile(`(?m)^\s*manifest\s*[=:]\s*["']?([^"'\s]+)`)
-	manifestComment = regexp.MustCompile(`(?m)(?:^|\s)#.*`)
-	packageName     = regexp.MustCompile(`[\w.-]+`)
-	indirect        = regexp.MustCompile(`(?m)^\s*(?:-[re]|--requirement|--editable|git\+|https?:|\.)`)
+	samManifest     = lazy.NewRegexp(`(?m)^\s*manifest\s*[=:]\s*["']?([^"'\s]+)`)
+	manifestComment = lazy.NewRegexp(`(?m)(?:^|\s)#.*`)
+	packageName     = lazy.NewRegexp(`[\w.-]+`)
+	indirect        = lazy.NewRegexp(`(?m)^\s*(?:-[re]|--requirement|--editable|git\+|https?:|\.)`)
 )
 
 // manifests returns the text of those in the package or just above it, and of the one that the

@@ -2,11 +2,11 @@ package locate
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // A candidate is source in the repository that may be a handler.
@@ -79,8 +79,8 @@ func (l *locator) withImports(path string) string {
 }
 
 var (
-	pythonImport = regexp.MustCompile(`^(?:from|import) +\.?([\w.]+)`)
-	nodeImport   = regexp.MustCompile(`(?:require\(|from )['"](\.[^'"]+?)(?:\.[cm]?js)?['"]`)
+	pythonImport = lazy.NewRegexp(`^(?:from|import) +\.?([\w.]+)`)
+	nodeImport   = lazy.NewRegexp(`(?:require\(|from )['"](\.[^'"]+?)(?:\.[cm]?js)?['"]`)
 )
 
 // importsOf returns the files that the first lines of a file import from its own directory.

@@ -3,11 +3,11 @@ package locate
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
@@ -100,7 +100,7 @@ func (s *search) settle(functions []*use) {
 }
 
 // hash matches a key that a tool made from the content of a package.
-var hash = regexp.MustCompile(`[0-9a-f]{32}`)
+var hash = lazy.NewRegexp(`[0-9a-f]{32}`)
 
 func packageOf(fn *use) string { return fn.key() + " " + fn.entry.setting }
 

@@ -2,19 +2,19 @@ package locate
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/input/naming"
 	"github.com/crlint/crlint/internal/model"
+	"github.com/crlint/crlint/internal/source/lazy"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
 var (
-	sourcePath = regexp.MustCompile(`[\w./-]+\.(?:py|[cm]?[jt]s)\b`)
+	sourcePath = lazy.NewRegexp(`[\w./-]+\.(?:py|[cm]?[jt]s)\b`)
 	// marker matches the word that a script looks for, such as HANDLER_CODE in %%HANDLER_CODE%%.
-	marker = regexp.MustCompile(`\w[\w-]{3,}`)
+	marker = lazy.NewRegexp(`\w[\w-]{3,}`)
 )
 
 // fromPlaceholder finds the file that a build puts in place of a marker in inline code: the one

@@ -4,14 +4,15 @@
 package naming
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // gaps matches what a deployment or a build replaces.
-var gaps = regexp.MustCompile(`\$\{[^}]*\}|\{\{[^}]*\}\}|%%\w+%%|<\w+>|\x{FFFD}`)
+var gaps = lazy.NewRegexp(`\$\{[^}]*\}|\{\{[^}]*\}\}|%%\w+%%|<\w+>|\x{FFFD}`)
 
 // generic are the words that the name of any handler may have.
 var generic = []string{

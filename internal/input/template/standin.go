@@ -3,6 +3,7 @@ package template
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
@@ -18,9 +19,9 @@ func (s *Set) addStandIns() {
 			continue
 		}
 		// Finding code that is elsewhere takes a search of the repository, which needs a reason.
-		maySearch := isSought || speaksOfProviders(t.File)
+		maySearch := sync.OnceValue(func() bool { return isSought || speaksOfProviders(t.File) })
 		for _, r := range t.offered() {
-			if standIn := r.standIn(); standIn != nil && t.err == nil && (maySearch || isAtHand(standIn.Providers[0].Handler)) {
+			if standIn := r.standIn(); standIn != nil && t.err == nil && (isAtHand(standIn.Providers[0].Handler) || maySearch()) {
 				s.StandIns = append(s.StandIns, standIn)
 			}
 		}

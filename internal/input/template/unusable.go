@@ -2,7 +2,6 @@ package template
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // What is said of a file that declares custom resources, and that the search cannot use.
@@ -80,7 +80,7 @@ func hasEngineExtension(file *source.File) bool {
 }
 
 // blockHeader matches a line after which a YAML block string starts.
-var blockHeader = regexp.MustCompile(`(?:^|\s)[|>][-+0-9]{0,2}\s*(?:#.*)?\s*$`)
+var blockHeader = lazy.NewRegexp(`(?:^|\s)[|>][-+0-9]{0,2}\s*(?:#.*)?\s*$`)
 
 // hasEngineMarkup looks for the markup of Jinja, Helm and ERB where data should start. Inside a
 // string it proves nothing: inline Python and SSM documents are full of braces.

@@ -1,12 +1,12 @@
 package js
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/js/bundle"
 	"github.com/crlint/crlint/internal/interp/syntax"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 func (l *lowerer) importOf(path *syntax.Node) *ir.Import {
@@ -142,7 +142,7 @@ func (l *lowerer) exportStmt(n *syntax.Node) []ir.Stmt {
 }
 
 // resumesAtLabel matches the body of the state machine that TypeScript makes for ES5, as in __generator(this, body).
-var resumesAtLabel = regexp.MustCompile(`^\{\s*switch\s*\(\w+\.label\)`)
+var resumesAtLabel = lazy.NewRegexp(`^\{\s*switch\s*\(\w+\.label\)`)
 
 // moduleCall lowers require and import(), and the helpers that compilers emit around them.
 // It returns nil for any other call.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // A regular expression is run by Go's engine. One that its syntax does not cover gives unknown results.
@@ -118,7 +119,7 @@ func matchText(l *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 // groupReference matches $1 and $& in a replacement.
-var groupReference = regexp.MustCompile(`\$[1-9&$]`)
+var groupReference = lazy.NewRegexp(`\$[1-9&$]`)
 
 func replaceText(l *stdlib.Library, c *eval.Call) eval.Results {
 	count := 1

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
@@ -61,7 +61,7 @@ func (m Manifest) exported(inner string) []string {
 	return filesIn(target, wild)
 }
 
-var relativePath = regexp.MustCompile(`"(\./[^"]*)"\s*(?:[,}\]]|$)`)
+var relativePath = lazy.NewRegexp(`"(\./[^"]*)"\s*(?:[,}\]]|$)`)
 
 // filesIn returns the paths in a target of exports or imports, under any condition, as all lead to one source.
 func filesIn(target json.RawMessage, wild string) (files []string) {

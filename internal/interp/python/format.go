@@ -2,12 +2,12 @@ package python
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 func toText(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -43,7 +43,7 @@ func formatField(_ *stdlib.Library, c *eval.Call) eval.Results {
 	})
 }
 
-var formatPattern = regexp.MustCompile(`^(?:(.)?([<>^]))?(0)?(\d{1,3})?(?:\.(\d))?([sdfx])?$`)
+var formatPattern = lazy.NewRegexp(`^(?:(.)?([<>^]))?(0)?(\d{1,3})?(?:\.(\d))?([sdfx])?$`)
 
 // formatted applies a conversion, such as r, and a format. Only the common ones give a known result.
 func formatted(at eval.Site, v eval.Value, conversion, format string) eval.Value {
@@ -75,7 +75,7 @@ func formatted(at eval.Site, v eval.Value, conversion, format string) eval.Value
 	return eval.String(pad(text, cmp.Or(fill, zero, " "), cmp.Or(align, "<"), width)).With(s.From)
 }
 
-var namedVerb = regexp.MustCompile(`%\((\w+)\)`)
+var namedVerb = lazy.NewRegexp(`%\((\w+)\)`)
 
 func percentFormat(l *stdlib.Library, c *eval.Call) eval.Results {
 	format, args := c.Arg(0), c.Args[1:2]
@@ -100,7 +100,7 @@ func percentFormat(l *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 // bracePart matches an escaped brace, or a field: its name, what is read from it, its conversion and its format.
-var bracePart = regexp.MustCompile(`\{\{|\}\}|\{(\w*)([^!:{}]*)(?:!(\w))?(?::([^{}]*))?\}`)
+var bracePart = lazy.NewRegexp(`\{\{|\}\}|\{(\w*)([^!:{}]*)(?:!(\w))?(?::([^{}]*))?\}`)
 
 // braceFormat is str.format and str.format_map.
 func braceFormat(l *stdlib.Library, c *eval.Call) eval.Results {

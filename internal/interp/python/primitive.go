@@ -1,12 +1,12 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // MayFail is the path of a function that a model calls where the real library can refuse its input.
@@ -54,7 +54,7 @@ func primitiveFunctions() stdlib.Table {
 		})
 }
 
-var wordBoundary = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+var wordBoundary = lazy.NewRegexp(`([a-z0-9])([A-Z])`)
 
 func snakeCase(name string) string {
 	return strings.ToLower(wordBoundary.ReplaceAllString(name, "${1}_$2"))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // A regular expression is computed if it and its subject are known, and Go's syntax covers it.
@@ -109,7 +110,7 @@ func matchedGroup(l *stdlib.Library, c *eval.Call) eval.Results {
 	return stdlib.Pure(l, c)
 }
 
-var numberedGroup = regexp.MustCompile(`\\(\d)`)
+var numberedGroup = lazy.NewRegexp(`\\(\d)`)
 
 func substitute(l *stdlib.Library, c *eval.Call) eval.Results {
 	re := compile(l, c.Arg(0), c.Keyword("flags"), "", "")

@@ -75,7 +75,19 @@ func overLimit(span source.Span, format string, limit int) error {
 }
 
 // Parse parses a text. A tree with a Flaw is no error; one that is over a limit is.
+// Equal texts may share their nodes, so a caller must not change them.
 func Parse(grammar Grammar, text *source.Text) (*Tree, error) {
+	if tree, ok := recent.find(grammar, text); ok {
+		return tree, nil
+	}
+	tree, err := parse(grammar, text)
+	if err == nil {
+		recent.add(grammar, tree)
+	}
+	return tree, err
+}
+
+func parse(grammar Grammar, text *source.Text) (*Tree, error) {
 	switch tokens := countTokens(text.Content); {
 	case tokens > maxTokens:
 		return nil, overLimit(text.Span(0, 0), "the code is over the limit of %d words and symbols", maxTokens)

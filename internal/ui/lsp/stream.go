@@ -6,12 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
+
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // maxMessageSize leaves room for the largest template, with its escapes.
@@ -63,7 +64,7 @@ func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 }
 
 // contentLength also matches at the end of a line, where the header stands if the body before it was not read in full.
-var contentLength = regexp.MustCompile(`(?i)content-length:\s*(\d{1,18})\s*$`)
+var contentLength = lazy.NewRegexp(`(?i)content-length:\s*(\d{1,18})\s*$`)
 
 // readBody passes over everything up to the next header that gives a length, and reads that much.
 func (s *stream) readBody() ([]byte, error) {

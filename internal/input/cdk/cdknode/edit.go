@@ -2,21 +2,21 @@ package cdknode
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/input/cdk/untyped"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 var (
 	// namespaceImport matches an import of all of the CDK's core, and namedImport one of some of its members.
-	namespaceImport = regexp.MustCompile(`(?m)^(?:import (?:\* as )?(\w+) from |(?:import|const) (\w+) = require\()['"]aws-cdk-lib(?:/core)?['"]`)
-	namedImport     = regexp.MustCompile(`(?m)^(?:import|const) \{(\s*)([^}]*)\} (?:from |= require\()['"]aws-cdk-lib(?:/core)?['"]`)
-	durationName    = regexp.MustCompile(`\bDuration\b`)
-	plainDuration   = regexp.MustCompile(`(?:^|,)\s*Duration\s*(?:,|$)`)
+	namespaceImport = lazy.NewRegexp(`(?m)^(?:import (?:\* as )?(\w+) from |(?:import|const) (\w+) = require\()['"]aws-cdk-lib(?:/core)?['"]`)
+	namedImport     = lazy.NewRegexp(`(?m)^(?:import|const) \{(\s*)([^}]*)\} (?:from |= require\()['"]aws-cdk-lib(?:/core)?['"]`)
+	durationName    = lazy.NewRegexp(`\bDuration\b`)
+	plainDuration   = lazy.NewRegexp(`(?:^|,)\s*Duration\s*(?:,|$)`)
 )
 
 func (*dialect) PlanTimeout(declared cdk.Declaration, hasField bool) func(seconds int) []source.Edit {

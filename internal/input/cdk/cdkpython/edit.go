@@ -2,21 +2,21 @@ package cdkpython
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/input/cdk/untyped"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 var (
 	// moduleImport matches an import of all of the CDK's core, and namedImport one of some of its members.
-	moduleImport  = regexp.MustCompile(`(?m)^import (aws_cdk)(?: as (\w+))?\s*$`)
-	namedImport   = regexp.MustCompile(`(?m)^from aws_cdk import (?:\((\s*)([^)]*)\)|([^(*\n\\]+)$)`)
-	durationName  = regexp.MustCompile(`\bDuration\b`)
-	plainDuration = regexp.MustCompile(`(?:^|,)\s*Duration\s*(?:,|$)`)
+	moduleImport  = lazy.NewRegexp(`(?m)^import (aws_cdk)(?: as (\w+))?\s*$`)
+	namedImport   = lazy.NewRegexp(`(?m)^from aws_cdk import (?:\((\s*)([^)]*)\)|([^(*\n\\]+)$)`)
+	durationName  = lazy.NewRegexp(`\bDuration\b`)
+	plainDuration = lazy.NewRegexp(`(?:^|,)\s*Duration\s*(?:,|$)`)
 )
 
 func (*dialect) PlanTimeout(declared cdk.Declaration, hasField bool) func(seconds int) []source.Edit {

@@ -4,7 +4,6 @@ package cdkpython
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
@@ -141,7 +141,7 @@ func (d *dialect) EntryPoint(settings cdk.Settings) string {
 }
 
 // requirement matches the CDK in a list of requirements, with the lowest version that it allows.
-var requirement = regexp.MustCompile(`(?i)aws[-_]cdk(?:[-_]lib|\.core)["' ]*(?:==|>=|~=|= *["'][\^~=>]*) *(\d+\.\d+\.\d+)`)
+var requirement = lazy.NewRegexp(`(?i)aws[-_]cdk(?:[-_]lib|\.core)["' ]*(?:==|>=|~=|= *["'][\^~=>]*) *(\d+\.\d+\.\d+)`)
 
 func (d *dialect) CDKVersion(dir string) string {
 	for dir := range paths.Upwards(dir) {

@@ -1,12 +1,12 @@
 package cdkpython
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/crlint/crlint/internal/input/cdk"
 	"github.com/crlint/crlint/internal/input/cdk/untyped"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // What apps do to the text of inline code. Each gives nil for a text that is not known, and keeps
@@ -57,7 +57,7 @@ type template struct{ text eval.Value }
 
 func (t template) Contents() eval.Value { return t.text }
 
-var placeholder = regexp.MustCompile(`\$(\$|[A-Za-z_]\w*|\{[A-Za-z_]\w*\})`)
+var placeholder = lazy.NewRegexp(`\$(\$|[A-Za-z_]\w*|\{[A-Za-z_]\w*\})`)
 
 func (t template) substitute(app *untyped.App, c cdk.Call) eval.Results {
 	text, isKnown := eval.TextOf(t.text)

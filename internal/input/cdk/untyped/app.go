@@ -2,7 +2,6 @@ package untyped
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws/jsii"
@@ -11,6 +10,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // An App is the evaluation of one root: the machine's library, which hands what is the CDK's to the synthesis.
@@ -115,7 +115,7 @@ func SubmodulePath(name string) string {
 }
 
 // methodName tells methods from properties in a class that the table lacks.
-var methodName = regexp.MustCompile(`^(add|apply|arnFor|attach|bind|configure|create|find|get|grant|has|is|metric|on|remove|render|secretValueFrom|to|try|with|unsafe)([A-Z]|$)`)
+var methodName = lazy.NewRegexp(`^(add|apply|arnFor|attach|bind|configure|create|find|get|grant|has|is|metric|on|remove|render|secretValueFrom|to|try|with|unsafe)([A-Z]|$)`)
 
 // instanceMember reads a member of a value of the CDK, or one that the app's subclass inherits.
 func (a *App) instanceMember(st *eval.State, owner eval.Value, written string) eval.Value {

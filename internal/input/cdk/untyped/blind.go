@@ -2,13 +2,13 @@ package untyped
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
@@ -90,7 +90,7 @@ func (p *project) call(a *App, st *eval.State, u *unit, typed bool) eval.Results
 }
 
 // annotation matches a name with its type, as TypeScript and Python both write them. An optional field has a "?" and is passed over.
-var annotation = regexp.MustCompile(`(\w+): *"?(?:\w+\.)?([A-Z]\w*)`)
+var annotation = lazy.NewRegexp(`(\w+): *"?(?:\w+\.)?([A-Z]\w*)`)
 
 // withTypedArguments gives a call the instances that its parameters, and the fields of its props, are declared to be.
 // A token that arrives in one can then be followed to its handler.
@@ -154,7 +154,7 @@ func (u *unit) entry(dialect Dialect) *ir.Func {
 }
 
 // makesProvider matches the source of a class that may hold a function or a provider.
-var makesProvider = regexp.MustCompile(`Function\b|Provider\b`)
+var makesProvider = lazy.NewRegexp(`Function\b|Provider\b`)
 
 // implementationOf returns the project's class that has a type's name, or is named after that
 // interface, if it can hold a provider. Of several, it is the one nearest to the user.

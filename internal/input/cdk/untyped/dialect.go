@@ -8,7 +8,6 @@ package untyped
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 	"github.com/crlint/crlint/internal/source/paths"
 )
 
@@ -100,7 +100,7 @@ func PackageDir(store *source.Store, file string) string {
 	return filepath.Dir(file)
 }
 
-var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+`)
+var versionNumber = lazy.NewRegexp(`\d+\.\d+\.\d+`)
 
 // VersionIn returns the first version in a requirement, or "".
 func VersionIn(requirement string) string { return versionNumber.FindString(requirement) }

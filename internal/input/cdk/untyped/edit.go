@@ -2,12 +2,12 @@ package untyped
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // AddElement returns the edit that adds an element to the end of a literal or an argument list,
@@ -44,7 +44,7 @@ func AddElement(literal, last source.Span, element string) (source.Edit, bool) {
 	return insert(closingLine.Start, indent+element+","+lineEnd)
 }
 
-var commentsAndSpace = regexp.MustCompile(`\s+|(//|#).*|(?s:/\*.*?\*/)`)
+var commentsAndSpace = lazy.NewRegexp(`\s+|(//|#).*|(?s:/\*.*?\*/)`)
 
 // elementIndent returns the indentation of the second line of a literal that has one.
 func elementIndent(literal source.Span) string {

@@ -2,13 +2,13 @@ package serverless
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // Bounds on resolving variables. Past one of them a variable is unknown.
@@ -21,7 +21,7 @@ const (
 )
 
 // variableStart tells the framework's variables from those of Fn::Sub, whose AWS:: has two colons.
-var variableStart = regexp.MustCompile(`\$\{ *(?:file\(|[a-z]\w*(?:\([^)]*\))?:[^:])`)
+var variableStart = lazy.NewRegexp(`\$\{ *(?:file\(|[a-z]\w*(?:\([^)]*\))?:[^:])`)
 
 // A resolver replaces the framework's variables in a tree. It leaves the tree that it is given alone.
 type resolver struct {

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // maxAliasExpansion is how many values aliases may add to a file. Long text counts as several.
@@ -71,7 +71,7 @@ func parseWithLibrary(file *source.File, content string) ([]*Node, *Error) {
 
 // tightComment matches a line whose comment starts straight after a quoted value, a bracket or the
 // header of a block. The specification wants a space there, but the common parsers do not.
-var tightComment = regexp.MustCompile(`(?m)^((?:[^'"#\r\n]|'[^'\r\n]*'|"(?:[^"\\\r\n]|\\.)*")*?(?:'[^'\r\n]*'|"(?:[^"\\\r\n]|\\.)*"|[\]},]|[:-] +[|>][-+0-9]*))(#[^\r\n]*)`)
+var tightComment = lazy.NewRegexp(`(?m)^((?:[^'"#\r\n]|'[^'\r\n]*'|"(?:[^"\\\r\n]|\\.)*")*?(?:'[^'\r\n]*'|"(?:[^"\\\r\n]|\\.)*"|[\]},]|[:-] +[|>][-+0-9]*))(#[^\r\n]*)`)
 
 func maskTightComments(content string) string {
 	masked := []byte(content)

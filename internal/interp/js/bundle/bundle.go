@@ -10,11 +10,11 @@ import (
 	"fmt"
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // MaxSize bounds a bundle, and its source map.
@@ -26,7 +26,7 @@ type section struct {
 	pkg, file  string // of a module in node_modules: its package, and its path in that
 }
 
-var sectionComment = regexp.MustCompile(`^// (\S+\.(?:[cm]?[jt]sx?|json))\r?\n`)
+var sectionComment = lazy.NewRegexp(`^// (\S+\.(?:[cm]?[jt]sx?|json))\r?\n`)
 
 func sectionsOf(code string) []section {
 	const longestPath = 512
@@ -102,7 +102,7 @@ func Strip(text *source.Text) *source.Text {
 	return stripped.Text()
 }
 
-var identifier = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
+var identifier = lazy.NewRegexp(`[A-Za-z_$][\w$]*`)
 
 // declarations yields each name that is declared at the left margin, with its line.
 func declarations(code string) iter.Seq2[string, string] {

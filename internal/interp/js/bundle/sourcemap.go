@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // A SourceMap holds the program's own files that a bundle was made of.
@@ -47,8 +48,8 @@ func ReadSourceMap(store *source.Store, bundle string) *SourceMap {
 }
 
 var (
-	webpackPrefix = regexp.MustCompile(`^webpack://[^/]*/`)
-	sourceName    = regexp.MustCompile(`\.(?:[cm]?[jt]s|json)$`)
+	webpackPrefix = lazy.NewRegexp(`^webpack://[^/]*/`)
+	sourceName    = lazy.NewRegexp(`\.(?:[cm]?[jt]s|json)$`)
 )
 
 func isOwnSource(name string) bool {

@@ -1,8 +1,9 @@
 package grammar
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 type kind uint8
@@ -25,9 +26,9 @@ type token struct {
 }
 
 var (
-	numberPattern = regexp.MustCompile(`^(?i:0x[0-9a-f_]+|0o[0-7_]+|0b[01_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[-+]?\d[\d_]*)?j?)[lL]?`)
-	oldNumber     = regexp.MustCompile(`^0+[1-9]\d*$|[lL]$`)
-	stringPrefix  = regexp.MustCompile(`^(?i:[rubft]|[bft]r|r[bft]|ur)$`)
+	numberPattern = lazy.NewRegexp(`^(?i:0x[0-9a-f_]+|0o[0-7_]+|0b[01_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[-+]?\d[\d_]*)?j?)[lL]?`)
+	oldNumber     = lazy.NewRegexp(`^0+[1-9]\d*$|[lL]$`)
+	stringPrefix  = lazy.NewRegexp(`^(?i:[rubft]|[bft]r|r[bft]|ur)$`)
 )
 
 // longOperators has the longest first.
