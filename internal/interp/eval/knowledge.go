@@ -22,6 +22,8 @@ const (
 type fact struct {
 	next  *fact
 	depth int
+	// newest is the latest symbol that this fact or an earlier one is about. A search for a later one ends here.
+	newest symbol
 
 	about symbol
 	// Each case of an Unknown, or alternative of a Selector, is one bit.
@@ -47,7 +49,7 @@ func (f *fact) length() int {
 }
 
 func (f *fact) exclusions(about symbol) (excluded uint64) {
-	for ; f != nil; f = f.next {
+	for ; f != nil && f.newest >= about; f = f.next {
 		if f.about == about {
 			excluded |= f.excluded
 		}
@@ -57,7 +59,7 @@ func (f *fact) exclusions(about symbol) (excluded uint64) {
 
 // equality returns whether an Unknown equals a value, if the path has decided that.
 func (f *fact) equality(about symbol, value *Scalar) (equal, decided bool) {
-	for ; f != nil; f = f.next {
+	for ; f != nil && f.newest >= about; f = f.next {
 		if f.about == about && f.value != nil && (f.equal || f.value.equals(value)) {
 			return f.equal && f.value.equals(value), true
 		}
@@ -66,8 +68,24 @@ func (f *fact) equality(about symbol, value *Scalar) (equal, decided bool) {
 }
 
 func (st *State) assume(f fact) {
-	f.next, f.depth = st.known, st.known.length()+1
+	f.next, f.depth, f.newest = st.known, st.known.length()+1, f.about
+	if f.next != nil {
+		f.newest = max(f.about, f.next.newest)
+	}
 	st.known = &f
+}
+
+// learnsFrom reports whether a fact tells the path anything new. Repeats would make the list grow with every merge.
+func (st *State) learnsFrom(f *fact) bool {
+	if f.notes != 0 {
+		return f.excluded != 0 || f.value != nil
+	}
+	if f.value != nil {
+		if _, decided := st.known.equality(f.about, f.value); !decided {
+			return true
+		}
+	}
+	return f.excluded != 0 && f.excluded&^st.known.exclusions(f.about) != 0
 }
 
 func (st *State) contradicts(f *fact) bool {

@@ -80,7 +80,7 @@ func (st *State) assumeShared(paths []*fact, base *fact) {
 				}
 			}
 		}
-		if shared.excluded != 0 || shared.value != nil || shared.supposed != nil || shared.among != nil {
+		if shared.supposed != nil || shared.among != nil || st.learnsFrom(&shared) {
 			st.assume(shared)
 		}
 	}
