@@ -33,6 +33,8 @@ type Value struct {
 	Items  []Value // of a List or Choice
 	Fields []Field // of a Map, in order
 	Open   bool    // the Map or List may hold more than is in view
+	// IsBool is set on an Unknown that is declared to be true or false.
+	IsBool bool
 	// Condition names what decides a Choice. Choices with one name pick the same index.
 	Condition string
 	Refs      []Ref // what this value, not its Items or Fields, is made from

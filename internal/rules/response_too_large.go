@@ -22,7 +22,7 @@ var responseTooLarge = &Rule{
   members would fill the limit three times over.
 - **note**: it returns another listing, or a structure whose members would pass the limit.
 
-A count, an id, a few fields, a truncated value and a listing that the call or the handler filters are not reported.`),
+A count, an id, a few fields, a value that is truncated or whose length is checked, and a listing that the call or the handler filters are not reported.`),
 	Why: doc(`
 CloudFormation fails the resource with "Response object is too long", after the handler has done its work. A response
 that grows with the account passes every test, and fails in production.`),

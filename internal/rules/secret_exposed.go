@@ -71,7 +71,7 @@ func (p *pass) checkLeaks(life *lifecycle.Lifecycle) {
 	for _, request := range append([]*lifecycle.Request{life.Import}, life.Requests()...) {
 		leaks = append(leaks, request.Leaks...)
 	}
-	if len(leaks) == 0 || life.CannotLoad() {
+	if len(leaks) == 0 || life.IsSpoiltByLoad() {
 		return
 	}
 	var related []source.Label

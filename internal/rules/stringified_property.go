@@ -17,7 +17,8 @@ var stringifiedProperty = &Rule{
 	Severity: diag.Warning,
 	What: doc(`
 - **warning**: a property holds a boolean or a number, and the handler tests the boolean's truth, compares the value
-  with a real boolean or number, or in Go asserts or decodes it to one.
+  with a real boolean or number, or in Go asserts or decodes it to one. In CDK source, a value that is not known
+  counts as a boolean if its file declares it as one.
 - **note**: the handler tests the truth of the literal ‹true›, so the right branch runs.
 
 The rule is silent if the handler also compares the value with a string, parses it or checks its type; ‹str()› alone is
@@ -67,7 +68,7 @@ func (p *pass) coercionFinding(coercion library.Coercion) diag.Finding {
 		Severity: diag.Warning, Span: coercion.At,
 		Message: "the property " + coercion.Property + " of " + who + " arrives as a string, so " + consequence,
 		Help:    `Compare it with a string such as "true", or parse it first.`,
-		Related: []source.Label{{Span: coercion.Span, Message: coercion.Property + " is set here"}},
+		Related: append([]source.Label{{Span: coercion.Span, Message: coercion.Property + " is set here"}}, p.Resource.Related...),
 	}
 	if coercion.Use == eval.TestedAsTruth && p.isAlwaysTrue(coercion.Span) {
 		finding.Severity = diag.Note

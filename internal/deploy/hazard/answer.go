@@ -36,7 +36,7 @@ func sentRequests(s *lifecycle.Subject) []sentRequest {
 		if life == nil {
 			continue
 		}
-		if life.CannotLoad() || s.Provider.Kind.AnswersForHandler() && life.OwnResponse() != nil {
+		if life.IsSpoiltByLoad() || s.Provider.Kind.AnswersForHandler() && life.OwnResponse() != nil {
 			return nil
 		}
 		for _, request := range life.Requests() {

@@ -23,17 +23,28 @@ func obstacleOf(request *lifecycle.Request) *Obstacle {
 		return nil
 	}
 	isOutOfView := request.IsOpenEnded() || sequel.IsOpenEnded() || sequel.Polls && len(sequel.Answers) == 0
-	onlySequelFails := slices.ContainsFunc(request.Successes(), isReal) && !slices.ContainsFunc(sequel.Successes(), isReal)
+	onlySequelFails := slices.ContainsFunc(request.Successes(), isReal) &&
+		(!slices.ContainsFunc(sequel.Successes(), isReal) || succeedsOnlyWithNothingToDo(sequel))
 	if isOutOfView || !onlySequelFails {
 		return nil
 	}
 	call := sequel.BlockedCall
-	failures := slices.DeleteFunc(slices.Clone(sequel.Answers), func(answer *lifecycle.Answer) bool { return answer.Doubtful })
+	failures := slices.DeleteFunc(slices.Clone(sequel.Answers), func(answer *lifecycle.Answer) bool {
+		return answer.Doubtful || answer.Status != library.Failed
+	})
 	if len(failures) == 0 || slices.ContainsFunc(sequel.Hangs, func(hang *lifecycle.Hang) bool { return hang.Fault == nil || hang.Swallowed && hang.Span == call.Span }) {
 		return nil
 	}
 	own := slices.IndexFunc(failures, func(answer *lifecycle.Answer) bool { return answer.Fault == nil || answer.Fault.Span == call.Span })
 	return &Obstacle{call, call.Targets[0], failures[max(own, 0)]}
+}
+
+// succeedsOnlyWithNothingToDo reports whether a sequel gets past its blocked call only where the
+// properties leave the call out, as when it is made for each entry of a list.
+func succeedsOnlyWithNothingToDo(sequel *lifecycle.Request) bool {
+	looksFirst := slices.ContainsFunc(sequel.Calls, func(call *lifecycle.Call) bool { return call.IsOutside() && call.Effect == library.Reads })
+	tolerates := slices.ContainsFunc(sequel.Successes(), func(answer *lifecycle.Answer) bool { return answer.AfterFault })
+	return sequel.BlockedBlindly && !looksFirst && !tolerates
 }
 
 // FailedRollback returns why the Delete that follows a failed Create fails too, or nil.

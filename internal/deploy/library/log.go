@@ -26,6 +26,8 @@ type Log struct {
 	Leaks          []Leak
 	// BlockedCall is the last call that the Scenario made fail, or find nothing.
 	BlockedCall *Call
+	// BlockedBlindly is set if nothing but properties and settings decides whether that call is made.
+	BlockedBlindly bool
 	// Polls is set if the response comes from a later invocation.
 	Polls bool
 	// ComparedWithOld holds the origins of what was compared with one of the old properties.

@@ -41,6 +41,10 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	if isOnlyLiterals := from.Has(origin.Property) && o.l.Literals.Union(from) == o.l.Literals; isOnlyLiterals {
 		notes |= eval.Guess
 	}
+	const informing = origin.OldProperty | origin.PhysicalID | origin.Lookup | origin.Creation | eval.Failure | eval.Unread
+	if o.l.Function.Scenario != nil && from.Has(informing) {
+		notes |= informedTest
+	}
 	if o.l.isSettled(from) {
 		notes |= settledTest
 	}

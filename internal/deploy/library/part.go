@@ -25,12 +25,14 @@ type whole struct {
 	source.Label           // what it is, such as "the result of s3.list_objects", and where it comes from
 	shape        api.Shape // of an AWS call's result
 	paged        bool      // it is a sequence of such results
+	isText       bool
 
 	// The paths, without indexes, of what is secret and of what grows without bound. "" is all of it.
 	secrets, unbounded []string
 
 	read     []string // the members that the program reads
 	filtered bool     // the program has tested an entry of a listing in it
+	measured bool     // the program has taken the length of a text that holds it
 	edited   bool     // the program may have removed or converted any of it
 }
 
@@ -149,7 +151,9 @@ func (l *Library) ReadsOf(observed eval.Origins) []string { return l.partsIn(obs
 func (l *Library) contentOf(st *eval.State, call Call) eval.Origins {
 	switch o := call.Operation; {
 	case call.Channel == Subprocess:
-		return l.follow(whole{Label: source.Label{Span: call.Span, Message: "the output of " + call.Name}, unbounded: []string{"", "stdout"}})
+		return l.follow(whole{
+			Label: source.Label{Span: call.Span, Message: "the output of " + call.Name}, isText: true, unbounded: []string{"", "stdout"},
+		})
 	case o != nil && o.API != nil && (o.Form == Direct || o.Form == Paginator):
 		given := arguments{l, st, o.Inputs[0].Parameters}
 		w := whole{Label: source.Label{Span: call.Span, Message: "the result of " + call.Name}, shape: o.API.Output, paged: o.Form == Paginator}

@@ -60,7 +60,7 @@ func (l *Library) leastSize(st *eval.State, v eval.Value, depth int) int {
 
 // isUnbounded reports whether the part holds the whole of a listing.
 func (p part) isUnbounded() bool {
-	return !p.edited && slices.ContainsFunc(p.unbounded, func(listing string) bool { return isWithin(listing, p.path) })
+	return !p.edited && !p.measured && slices.ContainsFunc(p.unbounded, func(listing string) bool { return isWithin(listing, p.path) })
 }
 
 // listingsOf returns the listings for an entry of which something was made.
@@ -116,6 +116,18 @@ var WholeEvent = source.Label{Message: "the whole event"}
 // IsEvent reports whether a value is the request, or a copy of it.
 func IsEvent(st *eval.State, v eval.Value) bool {
 	return st.Field(v, "ResponseURL") != nil && st.Field(v, "ResourceProperties") != nil
+}
+
+// noteMeasured notes that a program takes the length of a value. It does so with a text to keep it
+// within a limit, but with a listing only to count it.
+func (l *Library) noteMeasured(v eval.Value) {
+	u, isUnknown := v.(*eval.Unknown)
+	if !isUnknown {
+		return
+	}
+	for _, p := range l.partsIn(u.From) {
+		p.measured = p.measured || u.Traits.Has(eval.IsString) || p.isText
+	}
 }
 
 // noteFilter notes a test of an entry of a listing, by which a loop can pass over most of them.

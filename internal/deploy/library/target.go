@@ -140,6 +140,9 @@ func (c *Call) addTarget(t Target) {
 // with: absent for one that needs or lists it, and there already for one that makes it once.
 type Scenario func(Target, Effect) bool
 
+// informedTest notes a test by which a handler could learn whether its target is there.
+const informedTest = settledTest << 1
+
 // applyScenario applies the scenario to a call. It reports whether the call fails, and else returns an
 // origin for its result if that lists nothing.
 func (l *Library) applyScenario(st *eval.State, call *Call, t Target) (fails bool, result eval.Origins) {
@@ -147,7 +150,7 @@ func (l *Library) applyScenario(st *eval.State, call *Call, t Target) (fails boo
 		return false, result
 	}
 	if !st.Is(Impossible | Responded) {
-		l.Log.BlockedCall = call
+		l.Log.BlockedCall, l.Log.BlockedBlindly = call, !st.HasAssumed(informedTest)
 	}
 	if t.Role == target.Lists {
 		return false, l.Origin(eval.Source{Kind: origin.EmptyListing, Name: call.Name})

@@ -61,6 +61,8 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 	case l.parts.all == nil:
 	case editors[name]:
 		l.noteEdited(l.OriginsOf(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))))
+	case name == "len":
+		l.noteMeasured(c.Arg(0))
 	case narrowers[name]:
 		dropped = origin.Content
 		l.noteFilter(l.OriginsOf(st, c.Self, c.Arg(0)))
@@ -78,7 +80,7 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 
 var (
 	// keepers are the functions and methods whose result holds all that they are given.
-	keepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip decode split splitlines list sorted b64encode b64decode
+	keepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip encode decode split splitlines list sorted b64encode b64decode
 		stringify inspect toString String trim concat Sprintf Sprint Sprintln Join TrimSpace`)
 	// keyListers give the keys of a secret that is a mapping, and none of its values.
 	keyListers = stdlib.SetOf("keys list set tuple sorted join")

@@ -52,6 +52,11 @@ func (l *Lifecycle) CannotLoad() bool {
 	return slices.ContainsFunc(l.LoadProblems, func(p LoadProblem) bool { return p.Certain })
 }
 
+// IsSpoiltByLoad reports whether a LoadProblem leaves no trust in what the handler was seen to answer.
+func (l *Lifecycle) IsSpoiltByLoad() bool {
+	return slices.ContainsFunc(l.LoadProblems, func(p LoadProblem) bool { return p.Certain && !p.IsPassedOver })
+}
+
 // OwnResponse returns a response that the handler sends itself, or nil.
 func (l *Lifecycle) OwnResponse() *Answer {
 	for _, request := range l.Requests() {
@@ -68,6 +73,8 @@ type LoadProblem struct {
 	Message, Remedy string
 	Module          string // the module that is missing, if that is the problem
 	Certain         bool
+	// IsPassedOver is set if the handler was evaluated as it will be once the problem is mended.
+	IsPassedOver bool
 }
 
 // A Request is what a handler does with one type of request, on any path.
@@ -102,6 +109,8 @@ type Request struct {
 	AfterCreate *Request
 	// BlockedCall is, in an AfterCreate, the last call that fails or finds nothing because of that Create.
 	BlockedCall *Call
+	// BlockedBlindly is set if nothing but properties and settings decides whether that call is made.
+	BlockedBlindly bool
 }
 
 // An Extent says how much of a request was followed.

@@ -102,6 +102,9 @@ func (p *pythonProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 		if imported, ok := p.Resolve(from, imp, p.searchPath(top)); ok {
 			return imported
 		}
+		if top == "crhelper" {
+			p.checkCopyOfCrhelper()
+		}
 	}
 	if name == "" {
 		name = "its package"

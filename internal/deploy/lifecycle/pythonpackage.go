@@ -54,7 +54,7 @@ var libraryFiles = map[string]string{
 	"yaml": "composer.py", "backoff": "_wait_gen.py", "cfn_resource_provider": "resource_provider.py", "cfn_custom_resource": "decorator.py",
 	"Crypto": "Cipher/AES.py", "cryptography": "fernet.py", "jinja2": "environment.py", "paramiko": "transport.py", "aiohttp": "client.py",
 	"pymysql": "connections.py", "psycopg2": "extensions.py", "pg8000": "core.py", "pymongo": "mongo_client.py", "redis": "client.py",
-	"kubernetes": "client/api_client.py",
+	"kubernetes": "client/api_client.py", "ruamel": "yaml/composer.py", "simplejson": "scanner.py", "pytz": "tzinfo.py", "jsonschema": "_format.py",
 }
 
 // isLibrary reports whether what a directory has under a name is a library, whose own code is never evaluated.
@@ -71,6 +71,20 @@ func (p *pythonProgram) isLibrary(dir, top string) bool {
 		return p.FindFile(dir, top) == ""
 	}
 	return aws.IsPythonRuntimePackage(top) || python.IsModelled(top)
+}
+
+// checkCopyOfCrhelper refuses the releases of crhelper that answer through botocore's copy of requests.
+func (p *pythonProgram) checkCopyOfCrhelper() {
+	file, err := p.store.Read(filepath.Join(p.life.Function.Code.Dir, "crhelper", "utils.py"), source.MaxHandlerSize)
+	if err != nil || p.mayHoldMore() {
+		return
+	}
+	const stubImport = "from botocore.vendored import requests"
+	if at := strings.Index("\n"+file.Content, "\n"+stubImport); at >= 0 {
+		p.cannotLoad(source.Span{File: file, Start: at, End: at + len(stubImport)},
+			"its copy of crhelper answers through botocore.vendored.requests, which is an empty stub in every current runtime",
+			"Replace the copy with a current release of crhelper.")
+	}
 }
 
 // installedIn reads the records that pip leaves beside what it installs.

@@ -22,14 +22,16 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 		call := &Call{Call: logged, Sources: r.lib.Sources(logged.From), Arguments: r.arguments(logged.Operation)}
 		request.Calls = append(request.Calls, call)
 		if logged == log.BlockedCall {
-			request.BlockedCall = call
+			request.BlockedCall, request.BlockedBlindly = call, log.BlockedBlindly
 		}
 		if slices.Contains(log.HandOffs, logged) {
 			request.HandOffs = append(request.HandOffs, call)
 		}
 	}
 	for _, problem := range log.Problems {
-		r.cannotLoad(problem.Span, problem.Message, "Use urllib3, which the runtime has.")
+		r.addProblem(LoadProblem{
+			Span: problem.Span, Message: problem.Message, Remedy: "Use urllib3, which the runtime has.", Certain: true, IsPassedOver: true,
+		})
 	}
 	for _, response := range log.Responses {
 		if !restsOnEmptyID(response, log.Responses) {

@@ -70,8 +70,8 @@ func (r *run) unknownValue(v model.Value, property string, from eval.Origins) ev
 	}
 	isParameter := len(v.Refs) == 1 && v.Refs[0].Kind == model.Parameter && v.Text == "${"+v.Refs[0].Name+"}"
 	switch {
-	case isParameter && property != "":
-		u.Tag = r.lib.TagStringified(library.Stringified{Property: property, Span: v.Span})
+	case (isParameter || v.IsBool) && property != "":
+		u.Tag = r.lib.TagStringified(library.Stringified{Property: property, Span: v.Span, IsBool: v.IsBool})
 	case !isParameter && v.Text != "":
 		u.Traits, u.Text = u.Traits|eval.Truthy, v.Text
 	}

@@ -131,6 +131,7 @@ func (b *builder) declaredProperties(c *construct) model.Value {
 		properties.Open = true
 	}
 	for _, field := range own.Fields {
+		field.Value.IsBool = field.Value.Kind == model.Unknown && field.Value.Text == "" && isDeclaredBoolean(field.Value.Span)
 		if pascal.is(true) || isV1 {
 			field.Name = exported(field.Name)
 		}
