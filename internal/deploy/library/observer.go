@@ -24,6 +24,7 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	from := assumed.About.From
 	noteMistakenDenial(st, assumed)
 	o.l.noteFilter(from)
+	o.l.noteLimit(from)
 	if from.Has(origin.EmptyListing) && findsSomething(assumed) {
 		st.Marks |= Impossible
 	}

@@ -32,7 +32,7 @@ type whole struct {
 
 	read     []string // the members that the program reads
 	filtered bool     // the program has tested an entry of a listing in it
-	measured bool     // the program has taken the length of a text that holds it
+	measured bool     // the program has tested the length of a text that holds it
 	edited   bool     // the program may have removed or converted any of it
 }
 
@@ -98,15 +98,19 @@ func (l *Library) partsIn(from eval.Origins) []part {
 	}
 	var found []part
 	for _, s := range l.Machine.Sources(l.Only(from, origin.Content)) {
-		number, _ := strconv.Atoi(s.Name)
-		found = append(found, l.parts.all[number])
+		found = append(found, l.partNamed(s))
 	}
 	return found
 }
 
+func (l *Library) partNamed(s eval.Source) part {
+	number, _ := strconv.Atoi(s.Name)
+	return l.parts.all[number]
+}
+
 // Sources lists where a value came from, apart from which parts of other data it holds or is made for.
 func (l *Library) Sources(from eval.Origins) []eval.Source {
-	return l.Machine.Sources(l.Without(from, origin.Content|origin.Entry))
+	return l.Machine.Sources(l.Without(from, origin.Content|origin.Entry|origin.Length))
 }
 
 // selectPart is eval.Parts.Select.

@@ -118,15 +118,27 @@ func IsEvent(st *eval.State, v eval.Value) bool {
 	return st.Field(v, "ResponseURL") != nil && st.Field(v, "ResourceProperties") != nil
 }
 
-// noteMeasured notes that a program takes the length of a value. It does so with a text to keep it
-// within a limit, but with a listing only to count it.
-func (l *Library) noteMeasured(v eval.Value) {
+// lengthOf returns the origin of the length of a text. That of a listing is only a count, and has none.
+func (l *Library) lengthOf(v eval.Value) (length eval.Origins) {
 	u, isUnknown := v.(*eval.Unknown)
 	if !isUnknown {
+		return length
+	}
+	for _, s := range l.Machine.Sources(l.Only(u.From, origin.Content)) {
+		if u.Traits.Has(eval.IsString) || l.partNamed(s).isText {
+			length = length.Union(l.Origin(eval.Source{Kind: origin.Length, Name: s.Name}))
+		}
+	}
+	return length
+}
+
+// noteLimit notes a test of a text's length, by which a program keeps it within a limit.
+func (l *Library) noteLimit(tested eval.Origins) {
+	if !tested.Has(origin.Length) {
 		return
 	}
-	for _, p := range l.partsIn(u.From) {
-		p.measured = p.measured || u.Traits.Has(eval.IsString) || p.isText
+	for _, s := range l.Machine.Sources(l.Only(tested, origin.Length)) {
+		l.partNamed(s).measured = true
 	}
 }
 

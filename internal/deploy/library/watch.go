@@ -62,7 +62,7 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 	case editors[name]:
 		l.noteEdited(l.OriginsOf(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))))
 	case name == "len":
-		l.noteMeasured(c.Arg(0))
+		added = l.lengthOf(c.Arg(0))
 	case narrowers[name]:
 		dropped = origin.Content
 		l.noteFilter(l.OriginsOf(st, c.Self, c.Arg(0)))

@@ -25,6 +25,7 @@ const (
 	Credentials  // credentials that the handler chose, in place of its role's
 	Content      // the value holds this part of some data, and is not just computed from it; see library/part.go
 	Entry        // an entry of a listing, in a loop over them all; the Span is the listing's
+	Length       // the length of a text that holds a part, which is named as for Content
 	EmptyListing // the result of a call that is known to list nothing
 )
 

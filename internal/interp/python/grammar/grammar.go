@@ -23,7 +23,7 @@ type Range struct{ Start, End int }
 
 // Check returns the first syntax error in a module, as a *syntax.Error. What is not known of the
 // version may be anything. For valid code it returns the parts that the tree's parser may not
-// know and that do nothing at run time, such as lists of type parameters.
+// know and that do nothing at run time, such as lists of type parameters and oddly indented comments.
 func Check(code *source.Text, version stdlib.Version) (inert []Range, err error) {
 	c := &checker{code: code.Content, version: version, levels: []level{{}}}
 	c.token.kind, c.offset = newline, len(c.code)-len(strings.TrimPrefix(c.code, "\ufeff"))

@@ -71,6 +71,7 @@ func (c *checker) skipSpace(startsLine bool) (lineStart int) {
 		switch rest := c.code[c.offset:]; rest[0] {
 		case ' ', '\t', '\f':
 		case '#':
+			c.inert = append(c.inert, Range{c.offset, c.offset + lineLength(rest)})
 			c.offset += lineLength(rest) - 1
 		case '\r', '\n':
 			if !startsLine && len(c.brackets) == 0 {
