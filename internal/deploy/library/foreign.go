@@ -7,6 +7,7 @@ import (
 
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
@@ -169,7 +170,7 @@ func errorResult(st *eval.State, v eval.Value) eval.Value {
 	if list := st.Object(v); list != nil && len(list.Items) > 0 {
 		v = list.Items[len(list.Items)-1]
 	}
-	if v = st.Resolve(v); st.Faulted() && isGoError(st, v) {
+	if v = st.Resolve(v); st.Faulted() && golang.IsError(st, v) {
 		return v
 	}
 	return nil

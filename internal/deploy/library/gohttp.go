@@ -3,6 +3,7 @@ package library
 import (
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
 	"github.com/crlint/crlint/internal/interp/stdlib"
@@ -59,19 +60,29 @@ func sendsGoRequest(c *eval.Call) bool {
 func sendGoRequest(l *Library, c *eval.Call) eval.Results {
 	return l.Cases(c.State, c.Arg(len(c.Args)-1), func(st *eval.State, sent eval.Value) eval.Results {
 		part := func(name string) eval.Value { return l.option(st, sent, name) }
-		request := httpRequest{method: part("Method"), url: part("URL"), body: bufferContents(st, part("Body"))}
-		return l.Deliver(c.On(st), func(c *eval.Call) eval.Results { return l.send(c, request) })
+		return l.sendFromGo(c.On(st), httpRequest{method: part("Method"), url: part("URL"), body: part("Body")})
 	})
 }
 
-// bufferContents returns the text in a buffer that one JSON document was written to, or else the value.
-func bufferContents(st *eval.State, body eval.Value) eval.Value {
-	if o := st.Object(body); o != nil && len(o.Fields) == 0 {
-		if _, isJSON := eval.PayloadOf[stdlib.JSONText](o.Extra); isJSON {
-			return o.Extra
+// sendFromGo sends a request whose body is a reader. A response that cannot be read leaves the request partly analysed.
+func (l *Library) sendFromGo(c *eval.Call, request httpRequest) eval.Results {
+	return l.Deliver(c, func(c *eval.Call) eval.Results {
+		if !l.OriginsOf(c.State, request.url).Has(origin.ResponseURL) {
+			return l.send(c, request)
 		}
-	}
-	return body
+		return l.Cases(c.State, golang.Contents(c.State, request.body), func(st *eval.State, body eval.Value) eval.Results {
+			if _, isKnown := eval.TextOf(body); isKnown && st.Object(l.Decoded(st, body)) != nil {
+				body = l.Encoded(st, l.Decoded(st, body))
+			}
+			document := stdlib.FirstOf(documentOf(st.Deref(body)), st.Deref(body))
+			if _, isUnknown := document.(*eval.Unknown); isUnknown {
+				l.Omit(c.Span, "the body of the response is built in a way that is not followed")
+			}
+			sent := request
+			sent.body = body
+			return l.send(c.On(st), sent)
+		})
+	})
 }
 
 // restyMethod calls a method of a resty client or request. Most only set an option, and give their receiver.
@@ -83,14 +94,16 @@ func restyMethod(l *Library, c *eval.Call) eval.Results {
 	case "SetBody":
 		body := c.Arg(0)
 		if o := c.State.Object(body); o != nil && o.Extra == nil {
-			body = l.Encoded(c.State, golang.Marshal(l.Library, c.State, body))
+			return golang.Marshal(l.Library, c.State, body, c.Span).Then(func(st *eval.State, document eval.Value) eval.Results {
+				return setOnSelf(c.On(st), "body", l.Encoded(st, document))
+			})
 		}
-		return setOnSelf(c, "body", bufferContents(c.State, body))
+		return setOnSelf(c, "body", body)
 	case "Execute":
 		request.method, request.url = c.Arg(0), c.Arg(1)
 	case "Get", "Head", "Post", "Put", "Patch", "Delete":
 	default:
 		return c.Return(c.Self)
 	}
-	return l.Deliver(c, func(c *eval.Call) eval.Results { return l.send(c, request) })
+	return l.sendFromGo(c, request)
 }

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -86,7 +87,9 @@ func lambdaGo() table {
 			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Type: external(cfnResponse), Fields: fields}))
 		},
 		cfnResponse + ".Send": func(l *Library, c *eval.Call) eval.Results {
-			return l.respondWith(c, "cfn.Response.Send", golang.Marshal(l.Library, c.State, c.Self)).Giving(eval.Null)
+			return golang.Marshal(l.Library, c.State, c.Self, c.Span).Then(func(st *eval.State, document eval.Value) eval.Results {
+				return l.respondWith(c.On(st), "cfn.Response.Send", document)
+			}).Giving(eval.Null)
 		},
 		lambdaContextPackage + ".FromContext": func(l *Library, c *eval.Call) eval.Results {
 			id := eval.Field{Name: "AwsRequestID", Value: l.invocationID()}
@@ -131,14 +134,18 @@ func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results
 	default:
 		params = []*ir.Type{external("context.Context"), external(cfnEvent)}
 	}
-	for i, t := range params {
-		if i < len(params)-1 || t != nil && t.Name == "context.Context" {
-			c.Args = append(c.Args, l.setting())
-		} else {
-			c.Args = append(c.Args, golang.Unmarshal(l.Library, st, event, t, c.Span))
-		}
+	call := func(st *eval.State, input ...eval.Value) eval.Results {
+		call := c.On(st)
+		call.Args = append(slices.Repeat([]eval.Value{l.setting()}, len(params)-len(input)), input...)
+		return l.callGo(call, handler, func(st *eval.State, result eval.Value) eval.Results {
+			return golang.Marshal(l.Library, st, result, c.Span)
+		})
 	}
-	return l.callGo(c, handler, func(st *eval.State, result eval.Value) eval.Value { return golang.Marshal(l.Library, st, result) })
+	last := len(params) - 1
+	if last < 0 || params[last] != nil && params[last].Name == "context.Context" {
+		return call(st)
+	}
+	return golang.Unmarshal(l.Library, st, event, params[last], c.Span).Then(func(st *eval.State, input eval.Value) eval.Results { return call(st, input) })
 }
 
 // invokeRaw calls a lambda.Handler, whose Invoke method takes and gives JSON text.
@@ -146,12 +153,12 @@ func (l *Library) invokeRaw(c *eval.Call, handler, event eval.Value) eval.Result
 	return l.Attr(c.State, handler, "Invoke", c.Span).Then(func(st *eval.State, invoke eval.Value) eval.Results {
 		call := c.On(st)
 		call.Args = []eval.Value{l.setting(), l.Encoded(st, event)}
-		return l.callGo(call, invoke, l.Decoded)
+		return l.callGo(call, invoke, func(st *eval.State, text eval.Value) eval.Results { return st.Gives(l.Decoded(st, text)) })
 	})
 }
 
 // callGo gives the document of a function's result, or throws its error.
-func (l *Library) callGo(c *eval.Call, function eval.Value, documentOf func(*eval.State, eval.Value) eval.Value) eval.Results {
+func (l *Library) callGo(c *eval.Call, function eval.Value, documentOf func(*eval.State, eval.Value) eval.Results) eval.Results {
 	return l.Apply(function, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
 		l.omitGoroutines(st)
 		result, err := v, v
@@ -159,13 +166,13 @@ func (l *Library) callGo(c *eval.Call, function eval.Value, documentOf func(*eva
 			result, err = list.Items[0], list.Items[1]
 		}
 		return l.Split(st, err).Then(func(st *eval.State, err eval.Value) eval.Results {
-			if isGoError(st, err) {
+			if golang.IsError(st, err) {
 				if !st.Faulted() {
 					l.Blame(st, c.Span, err, "an error is returned")
 				}
 				return st.Throws(err)
 			}
-			return st.Gives(documentOf(st, result))
+			return documentOf(st, result)
 		})
 	})
 }
@@ -178,12 +185,6 @@ func (l *Library) omitGoroutines(st *eval.State) {
 	if st.Is(Responded) && !st.Is(Delivered) {
 		l.Omit(l.Log.ResponseOn(st).Span, "the response is sent by a goroutine that the handler is not seen to wait for")
 	}
-}
-
-func isGoError(st *eval.State, v eval.Value) bool {
-	_, isException := v.(*eval.Exception)
-	o := st.Object(v)
-	return isException || o != nil && o.Type != nil && o.Type.Methods["Error"] != nil
 }
 
 func runWrapped(l *Library, c *eval.Call) eval.Results {
@@ -215,7 +216,7 @@ func runWrapped(l *Library, c *eval.Call) eval.Results {
 			return answer(r.State, l.Unread(eval.Origins{}), l.Unread(eval.Origins{}), l.Unread(eval.Origins{}))
 		}
 		return l.Split(r.State, list.Items[2]).Then(func(st *eval.State, err eval.Value) eval.Results {
-			if isGoError(st, err) {
+			if golang.IsError(st, err) {
 				return answer(st, eval.String("FAILED"), list.Items[0], nil)
 			}
 			return answer(st, eval.String("SUCCESS"), list.Items[0], list.Items[1])
@@ -230,6 +231,9 @@ func runWrappedSNS(l *Library, c *eval.Call) eval.Results {
 		return foreign(l, c)
 	}
 	request := l.Decoded(st, st.Field(st.Field(records.Items[0], "SNS"), "Message"))
-	c.Args = []eval.Value{c.Arg(0), golang.Unmarshal(l.Library, st, request, external(cfnEvent), c.Span)}
-	return runWrapped(l, c)
+	return golang.Unmarshal(l.Library, st, request, external(cfnEvent), c.Span).Then(func(st *eval.State, event eval.Value) eval.Results {
+		call := c.On(st)
+		call.Args = []eval.Value{c.Arg(0), event}
+		return runWrapped(l, call)
+	})
 }

@@ -134,6 +134,9 @@ func (m *Machine) equalsOther(st *State, x, y Value) Results {
 	if xIsUnknown && yIsUnknown && u.isBuiltin() && v.isBuiltin() {
 		return st.Gives(Bool(u.Path == v.Path))
 	}
+	if e, ok := y.(*Exception); ok && e.IsSentinel && !xIsUnknown {
+		return st.Gives(False)
+	}
 	a, b := st.Object(x), st.Object(y)
 	byContent := m.Semantics.ComparesContents() && a != nil && b != nil
 	if byContent && a.Kind == b.Kind && a.Kind != Instance {

@@ -21,7 +21,7 @@ func (m *Machine) runDeferred(r Result) Results {
 	call.State = r.State
 	r.State.deferred, r.State.panicked = pending.next, nil
 	if r.Exit == Throw {
-		r.State.panicked = &panicking{depth: pending.depth + 1}
+		r.State.panicked = &panicking{depth: pending.depth + 1, value: r.Value}
 	}
 	return m.Apply(pending.callee, &call).Each(func(after Result) Results {
 		if after.Exit == Normal {
@@ -38,13 +38,18 @@ func (m *Machine) runDeferred(r Result) Results {
 // panicking is a panic whose deferred calls are running.
 type panicking struct {
 	depth int // of the deferred function, the only one whose recover stops the panic
+	value Value
 }
 
 func (m *Machine) recoverPanic(st *State, e *ir.Recover) Results {
 	if st.panicked == nil || st.panicked.depth != len(m.stack) {
 		return st.Gives(Null)
 	}
+	value := st.Resolve(st.panicked.value)
 	st.panicked = nil
 	st.Record(Step{Kind: Caught, Span: e.Span})
+	if _, isUnknown := value.(*Unknown); !isUnknown && !IsNothing(value) {
+		return st.Gives(value)
+	}
 	return st.Gives(&Exception{Families: []string{}})
 }

@@ -241,6 +241,13 @@ func (st *State) Deref(v Value) Value {
 	return v
 }
 
+// NewPointer returns a pointer to a new Go variable.
+func (m *Machine) NewPointer(st *State, v Value) Pointer {
+	p := Pointer{m.allocate(1)}
+	st.heap.set(p.at, v)
+	return p
+}
+
 // Store writes through a Go pointer.
 func (st *State) Store(pointer, v Value) {
 	switch pointer := st.Resolve(pointer).(type) {

@@ -3,6 +3,8 @@ package eval
 import (
 	"strconv"
 	"strings"
+
+	"github.com/crlint/crlint/internal/interp/ir"
 )
 
 // A ScalarKind is the type of a Scalar.
@@ -24,6 +26,7 @@ type Scalar struct {
 	Number float64 // 0 or 1 for a bool
 	From   Origins
 	Tag    Tag
+	Type   *ir.Type // in Go, if that has methods
 }
 
 // The scalars that have no variants.

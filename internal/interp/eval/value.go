@@ -65,6 +65,10 @@ type Exception struct {
 	// classes that cover the call's own errors, but not everything that the call can raise.
 	// It is empty, and not nil, if nothing is known of the call's errors.
 	Families []string
+	// Causes are the errors that a Go error wraps.
+	Causes []Value
+	// IsSentinel is set for a Go error that is equal to no other.
+	IsSentinel bool
 }
 
 // HasUnknownClass reports whether the exception may be of more classes than Classes lists.
@@ -100,7 +104,8 @@ func same(a, b Value) bool {
 		return ok && a.Func == b.Func && a.scope == b.scope
 	case *Exception:
 		b, ok := b.(*Exception)
-		return ok && slices.Equal(a.Classes, b.Classes) && slices.Equal(a.Families, b.Families)
+		return ok && slices.Equal(a.Classes, b.Classes) && slices.Equal(a.Families, b.Families) &&
+			!a.IsSentinel && !b.IsSentinel && slices.EqualFunc(a.Causes, b.Causes, same)
 	}
 	return false
 }

@@ -3,6 +3,7 @@ package golang
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -82,8 +83,47 @@ func (l *lowerer) store(target ast.Expr, value ir.Expr, defines bool) ir.Stmt {
 		return &ir.Do{X: value}
 	case isName && defines:
 		return at.Set(l.declare(name), value)
+	case isName && l.addressed[l.info.Uses[name]] && l.isStruct(l.typeOf(name)):
+		value = at.Intrinsic(overwrite, l.expr(name), value)
 	}
-	return at.Store(l.expr(target), value)
+	place := l.expr(target)
+	if field, ok := place.(*ir.Attr); ok && l.mayBePromoted(target) {
+		field.X = at.Intrinsic(ownerOf, field.X, at.Text(field.Name))
+	}
+	return at.Store(place, value)
+}
+
+// mayBePromoted reports whether a field that the checker has not found could be one of an embedded struct.
+func (l *lowerer) mayBePromoted(target ast.Expr) bool {
+	field, ok := ast.Unparen(target).(*ast.SelectorExpr)
+	if !ok || l.info.Selections[field] != nil {
+		return false
+	}
+	_, isOwnStruct := pointee(l.typeOf(field.X)).Underlying().(*types.Struct)
+	return isOwnStruct
+}
+
+// findAddressed notes the variables that a pointer can lead to: those in an &x, or with a pointer method.
+func (l *lowerer) findAddressed() {
+	l.addressed = map[types.Object]bool{}
+	for _, file := range l.pkg.Files {
+		for node := range ast.Preorder(file.File) {
+			var operand ast.Expr
+			switch e := node.(type) {
+			case *ast.UnaryExpr:
+				if e.Op == token.AND {
+					operand = e.X
+				}
+			case *ast.SelectorExpr:
+				if method, ok := l.info.Uses[e.Sel].(*types.Func); ok && method.Signature().Recv() != nil && isPointer(method.Signature().Recv().Type()) {
+					operand = e.X
+				}
+			}
+			if name, ok := operand.(*ast.Ident); ok && l.info.Uses[name] != nil {
+				l.addressed[l.info.Uses[name]] = true
+			}
+		}
+	}
 }
 
 func (l *lowerer) declStmt(decl ast.Decl) []ir.Stmt {

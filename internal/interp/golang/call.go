@@ -14,6 +14,9 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 	if len(e.Args) == 1 && l.isType(e.Fun) {
 		return l.conversion(e)
 	}
+	if l.isSentinel(e) {
+		return at.Intrinsic(sentinel)
+	}
 	if name, ok := ast.Unparen(e.Fun).(*ast.Ident); ok && l.scope.Lookup(name.Name) == nil {
 		if _, isBuiltin := types.Universe.Lookup(name.Name).(*types.Builtin); isBuiltin {
 			return l.builtin(name.Name, e)
@@ -33,15 +36,12 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 			held := l.scope.Temp()
 			address := &ir.Unary{At: l.at(arg), Op: ir.AddressOf, X: at.Use(held)}
 			lowered.Value = &ir.Block{At: l.at(arg), Body: []ir.Stmt{at.Set(held, l.expr(field))}, Result: address}
-			writeBack = append(writeBack, at.Store(l.expr(field), at.Use(held)))
+			writeBack = append(writeBack, l.store(field, at.Use(held), false))
 		}
 		call.Args = append(call.Args, lowered)
 	}
 	call.Args = append(call.Args, l.zeroMakerArgs(e.Fun)...)
-	if callee, ok := e.Fun.(*ast.SelectorExpr); ok && len(e.Args) == 2 && types.ExprString(callee) == "errors.As" {
-		// Values carry no static types, and what is sought is only told by one.
-		call.Args = append(call.Args, ir.Arg{Value: at.Text(l.typeOf(e.Args[1]).String())})
-	}
+	call.Args = append(call.Args, l.typeArguments(e)...)
 	if writeBack == nil {
 		return call
 	}
@@ -49,11 +49,14 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 	return &ir.Block{At: at, Body: slices.Insert(writeBack, 0, at.Set(result, call)), Result: at.Use(result)}
 }
 
-// conversion keeps the value, but for a character that becomes a string.
+// conversion keeps the value under its new type, but for a character that becomes a string.
 func (l *lowerer) conversion(e *ast.CallExpr) ir.Expr {
 	value := l.valueFor(e.Args[0], shape{results: 1})
 	if from, ok := l.typeOf(e.Args[0]).Underlying().(*types.Basic); ok && from.Info()&types.IsInteger != 0 && isString(l.typeOf(e.Fun)) {
 		return &ir.Opaque{At: l.at(e), Parts: []ir.Expr{value}}
+	}
+	if from, to := l.typeOf(e.Args[0]), l.typeOf(e.Fun); !isPointer(to) && !types.IsInterface(to) && isKnown(to.Underlying()) && (l.hasMethods(from) || l.isStruct(to)) {
+		return l.at(e).Intrinsic(withType, value, l.typeValue(l.at(e), to))
 	}
 	return value
 }

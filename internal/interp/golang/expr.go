@@ -13,11 +13,16 @@ func (l *lowerer) expr(e ast.Expr) ir.Expr { return l.exprFor(e, shape{results: 
 
 // valueFor lowers an expression whose value is kept somewhere else, which copies a struct.
 func (l *lowerer) valueFor(e ast.Expr, want shape) ir.Expr {
+	at, x, t := l.at(e), l.exprFor(e, want), l.typeOf(e)
 	switch ast.Unparen(e).(type) {
 	case *ast.CompositeLit, *ast.CallExpr:
-		return l.exprFor(e, want)
+		return l.typed(at, x, t)
+	case *ast.StarExpr:
+		if !isKnown(t.Underlying()) {
+			return &ir.Unary{At: at, Op: ir.Copy, X: x}
+		}
 	}
-	return l.copied(l.at(e), l.exprFor(e, want), l.typeOf(e), 0)
+	return l.typed(at, l.copied(at, x, t, 0), t)
 }
 
 func (l *lowerer) exprFor(e ast.Expr, want shape) ir.Expr {
@@ -139,6 +144,19 @@ func (l *lowerer) importedAs(e ast.Expr) (string, bool) {
 	return importPath, ok
 }
 
+// libraryName returns the "import/path.Name" of a function of another package, or "".
+func (l *lowerer) libraryName(e ast.Expr) string {
+	if instance, ok := e.(*ast.IndexExpr); ok {
+		e = instance.X
+	}
+	if qualified, ok := e.(*ast.SelectorExpr); ok {
+		if importPath, ok := l.importedAs(qualified.X); ok {
+			return importPath + "." + qualified.Sel.Name
+		}
+	}
+	return ""
+}
+
 func (l *lowerer) isNil(e ast.Expr) bool {
 	name, ok := ast.Unparen(e).(*ast.Ident)
 	return ok && name.Name == "nil" && l.scope.Lookup("nil") == nil
@@ -147,7 +165,7 @@ func (l *lowerer) isNil(e ast.Expr) bool {
 func (l *lowerer) index(e *ast.IndexExpr, want shape) ir.Expr {
 	at := l.at(e)
 	switch {
-	case l.isType(e.Index):
+	case l.isType(e.Index), l.libraryName(e) == "errors.AsType":
 		return l.expr(e.X)
 	case want.results == 2:
 		return at.Intrinsic(ir.Has, l.expr(e.X), l.expr(e.Index))

@@ -3,12 +3,17 @@ package golang
 import (
 	"go/ast"
 	"go/types"
+	"slices"
+	"strconv"
 
 	"github.com/crlint/crlint/internal/interp/ir"
 )
 
 // A generic function is lowered once. All that it needs of a type argument is the zero value, which
 // tells encoding/json what to decode. So a call passes, by name, a function that makes one.
+
+// hiddenField (struct, name) gives a field, or nothing if the struct is nil or lacks it.
+const hiddenField ir.Intrinsic = "%field"
 
 func zeroMakerName(typeParameter string) string { return "%" + typeParameter }
 
@@ -50,13 +55,42 @@ func (l *lowerer) zeroMakerArgs(callee ast.Expr) (args []ir.Arg) {
 			continue
 		}
 		if _, isParameter := argument.(*types.TypeParam); isParameter || l.isStruct(argument) {
-			leave := l.enter(l.scope.Function())
-			maker := &ir.Func{At: at, Frame: l.scope.Frame, Body: []ir.Stmt{&ir.Return{At: at, X: l.zero(at, argument, 0)}}}
-			leave()
-			args = append(args, ir.Arg{Name: zeroMakerName(parameters.At(i).Obj().Name()), Value: maker})
+			args = append(args, ir.Arg{Name: zeroMakerName(parameters.At(i).Obj().Name()), Value: l.zeroMaker(at, argument)})
 		}
 	}
 	return args
+}
+
+func (l *lowerer) zeroMaker(at ir.At, t types.Type) ir.Expr {
+	defer l.enter(l.scope.Function())()
+	return &ir.Func{At: at, Frame: l.scope.Frame, Body: []ir.Stmt{&ir.Return{At: at, X: l.zero(at, t, 0)}}}
+}
+
+// zeroMakerFields returns the hidden fields in which a generic struct keeps the makers for its methods.
+func (l *lowerer) zeroMakerFields(at ir.At, t types.Type, depth int) (fields []ir.Entry) {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.NumMethods() == 0 || depth > 0 || l.isExternal(t) {
+		return nil
+	}
+	for i, argument := range slices.Collect(named.TypeArgs().Types()) {
+		fields = append(fields, ir.Entry{Key: at.Text(zeroMakerName(strconv.Itoa(i))), Value: l.zeroMaker(at, argument)})
+	}
+	return fields
+}
+
+// zeroMakersOfReceiver declares a maker for each type parameter of a method's receiver.
+func (l *lowerer) zeroMakersOfReceiver(at ir.At, self *ir.Var, receiver *ast.FieldList) (body []ir.Stmt) {
+	eachField(receiver, func(_ *ast.Ident, typ ast.Expr) {
+		if pointer, ok := typ.(*ast.StarExpr); ok {
+			typ = pointer.X
+		}
+		_, parameters := splitInstance(typ)
+		for i, parameter := range parameters {
+			maker := at.Intrinsic(hiddenField, at.Use(self), at.Text(zeroMakerName(strconv.Itoa(i))))
+			body = append(body, at.Set(l.scope.Declare(zeroMakerName(types.ExprString(parameter))), maker))
+		}
+	})
+	return body
 }
 
 // splitInstance returns the f and the types of f[A, B] or pkg.f[A, B].

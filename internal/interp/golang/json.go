@@ -1,7 +1,7 @@
 package golang
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -9,50 +9,121 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
+const (
+	decoderPath = "encoding/json.Decoder"
+	encoderPath = "encoding/json.Encoder"
+
+	streamField = "%stream" // of a Decoder or an Encoder: its reader or writer
+	strictField = "%strict" // of a Decoder that refuses unknown fields
+	// codingField marks a struct whose own MarshalJSON or UnmarshalJSON is running. Such a method
+	// hands the struct back under another type, and a pointer keeps no type of its own.
+	codingField = "%coding"
+
+	rawMessage = "encoding/json.RawMessage"
+)
+
+// maxJSONDepth bounds how deep values are converted; types can be recursive.
+const maxJSONDepth = 8
+
 func jsonFunctions() stdlib.Table {
-	encode := func(l *stdlib.Library, c *eval.Call) eval.Results {
-		return c.Return(l.AsResult(c, l.Encoded(c.State, Marshal(l, c.State, c.Arg(0)))))
-	}
-	decode := func(l *stdlib.Library, c *eval.Call, text, target eval.Value) eval.Results {
-		st := c.State
-		document := l.Decoded(st, st.Deref(text))
-		if o := st.Object(target); o != nil && o.Type != nil {
-			document = Unmarshal(l, st, document, o.Type, c.Span)
-		}
-		st.Store(target, document)
-		return c.Return(eval.Null)
-	}
 	holding := func(path string) stdlib.Behaviour {
 		return func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return c.Return(l.Unknown(eval.Unknown{Path: path, Traits: eval.Truthy, Payload: stream{c.Arg(0)}}))
+			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: path, Fields: []eval.Field{{Name: streamField, Value: l.OrNothing(c.Arg(0))}}}))
 		}
 	}
 	return stdlib.Table{
-		"encoding/json.Marshal":       encode,
-		"encoding/json.MarshalIndent": encode,
-		"encoding/json.NewDecoder":    holding("encoding/json.Decoder"),
-		"encoding/json.NewEncoder":    holding("encoding/json.Encoder"),
+		"encoding/json.NewDecoder": holding(decoderPath),
+		"encoding/json.NewEncoder": holding(encoderPath),
 		"encoding/json.Unmarshal": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return decode(l, c, c.Arg(0), c.Arg(1))
+			return decodeInto(l, c, c.Arg(0), c.Arg(1), false)
 		}),
-		"encoding/json.Decoder.Decode": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return decode(l, c, streamOf(c.Self), c.Arg(0))
+		decoderPath + ".DisallowUnknownFields": func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			if decoder, ok := c.Self.(eval.Ref); ok {
+				c.State.SetField(decoder, strictField, eval.True)
+			}
+			return c.Return(eval.Undefined)
 		},
-		"encoding/json.Encoder.Encode": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			c.State.Store(streamOf(c.Self), l.Encoded(c.State, Marshal(l, c.State, c.Arg(0))))
-			return c.Return(eval.Null)
+		decoderPath + ".Decode": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return decodeInto(l, c, Contents(c.State, c.State.Field(c.Self, streamField)), c.Arg(0), c.State.Field(c.Self, strictField) == eval.True)
 		},
+		encoderPath + ".Encode": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return Marshal(l, c.State, c.Arg(0), c.Span).Then(func(st *eval.State, document eval.Value) eval.Results {
+				write(l, st, st.Field(c.Self, streamField), l.Encoded(st, document))
+				return st.Gives(eval.Null)
+			})
+		},
+	}.With("encoding/json.", "Marshal MarshalIndent", func(l *stdlib.Library, c *eval.Call) eval.Results {
+		return Marshal(l, c.State, c.Arg(0), c.Span).Then(func(st *eval.State, document eval.Value) eval.Results {
+			return st.Gives(l.AsResult(c.On(st), l.Encoded(st, document)))
+		})
+	})
+}
+
+// A coder converts between values and documents. The program's own methods can fork the path, so
+// it first converts all the rest, and keeps the parts that need a method for later.
+type coder struct {
+	*stdlib.Library
+	span  source.Span
+	later []postponed
+}
+
+// postponed is a member of an object that is still to be converted.
+type postponed struct {
+	owner   eval.Ref
+	key     eval.Value
+	convert conversion
+}
+
+type conversion func(*eval.State) eval.Results
+
+// set stores a member now, or notes how to make it.
+func (c *coder) set(st *eval.State, owner eval.Ref, key, v eval.Value, convert conversion) {
+	if convert != nil {
+		c.later = append(c.later, postponed{owner, key, convert})
+		v = eval.Undefined
+	}
+	if name, isField := eval.TextOf(key); isField {
+		st.SetField(owner, name, v)
+	} else {
+		c.Append(st, owner, v)
 	}
 }
 
-// stream is the payload of a Decoder or an Encoder.
-type stream struct{ readerOrWriter eval.Value }
+// finish gives the outermost value, with all its parts converted.
+func (c *coder) finish(st *eval.State, v eval.Value, convert conversion) eval.Results {
+	if convert != nil {
+		return convert(st)
+	}
+	results := st.Gives(nil)
+	for _, part := range c.later {
+		results = c.Merge(results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+			return part.convert(st).Then(func(st *eval.State, v eval.Value) eval.Results { return c.SetMember(st, part.owner, part.key, v) })
+		}))
+	}
+	return results.Giving(v)
+}
 
-func (s stream) Contents() eval.Value { return s.readerOrWriter }
+// ownMethod returns the first of some methods that a type has, unless it is already running for the value.
+func ownMethod(st *eval.State, t *ir.Type, v eval.Value, names ...string) (name string, method ir.Expr) {
+	if i := slices.IndexFunc(names, func(name string) bool { return methodOf(t, name) != nil }); i >= 0 && st.Field(v, codingField) == nil {
+		return names[i], t.Methods[names[i]]
+	}
+	return "", nil
+}
 
-func streamOf(coder eval.Value) eval.Value {
-	s, _ := eval.PayloadOf[stream](coder)
-	return s.readerOrWriter
+// callOwnMethod calls what ownMethod returned.
+func (c *coder) callOwnMethod(st *eval.State, method ir.Expr, self eval.Value, args ...eval.Value) eval.Results {
+	mark := func(st *eval.State, mark eval.Value) {
+		if o := st.Object(self); o != nil && o.Kind == eval.Instance {
+			st.SetField(st.Resolve(self).(eval.Ref), codingField, mark)
+		}
+	}
+	mark(st, eval.True)
+	results := callMethod(c.Machine, st, c.span, method, self, args...)
+	for _, r := range results {
+		mark(r.State, nil)
+	}
+	return results
 }
 
 // shapeOf returns the fields of a type that is out of view, where they are known.
@@ -65,113 +136,10 @@ func shapeOf(l *stdlib.Library, t *ir.Type) *ir.Type {
 
 // isFlattened reports whether JSON has the fields of an embedded struct in place of the struct.
 func isFlattened(field ir.Field) bool {
-	return field.Embedded && (field.JSON == field.Name || field.JSON == "")
+	return field.Embedded && field.JSON == field.Name
 }
 
-// maxJSONDepth bounds how deep values are converted; types can be recursive.
-const maxJSONDepth = 8
-
-// Marshal returns the document that encoding/json makes of a value.
-func Marshal(l *stdlib.Library, st *eval.State, v eval.Value) eval.Value {
-	return marshal(l, st, v, 0)
-}
-
-func marshal(l *stdlib.Library, st *eval.State, v eval.Value, depth int) eval.Value {
-	l.Spend(1)
-	v = st.Deref(v)
-	if choice, ok := v.(*eval.OneOf); ok {
-		alternatives := make([]eval.Value, len(choice.Alternatives))
-		for i, alternative := range choice.Alternatives {
-			alternatives[i] = marshal(l, st, alternative, depth)
-		}
-		return choice.Selector.Of(alternatives...)
-	}
-	o := st.Object(v)
-	switch {
-	case o == nil || o.Kind == eval.List:
-		return v
-	case depth > maxJSONDepth || o.Kind == eval.Instance && o.Type == nil || o.Type != nil && o.Type.Methods["MarshalJSON"] != nil:
-		return l.Unread(l.OriginsOf(st, v))
-	case o.Kind == eval.Dict:
-		return l.Snapshot(st, v)
-	}
-	t := shapeOf(l, o.Type)
-	if t.Kind != ir.StructType {
-		return l.Unread(l.OriginsOf(st, v))
-	}
-	document := l.New(st, eval.Object{Extra: o.Extra, Span: o.Span})
-	for _, field := range t.Fields {
-		inner := marshal(l, st, l.OrNothing(o.Get(field.Name)), depth+1)
-		s, isScalar := inner.(*eval.Scalar)
-		switch {
-		case isFlattened(field):
-			l.Extend(st, document, inner)
-		case field.JSON != "" && (!field.OmitEmpty || !isScalar || s.IsTruthy()):
-			st.SetField(document, field.JSON, inner)
-		}
-	}
-	return document
-}
-
-// Unmarshal returns the value of a type that encoding/json makes of a document.
-func Unmarshal(l *stdlib.Library, st *eval.State, document eval.Value, declared *ir.Type, span source.Span) eval.Value {
-	return unmarshal(l, st, document, declared, span, 0)
-}
-
-func unmarshal(l *stdlib.Library, st *eval.State, document eval.Value, declared *ir.Type, span source.Span, depth int) eval.Value {
-	l.Spend(1)
-	if declared == nil {
-		return l.OrNothing(document)
-	}
-	t, o := shapeOf(l, declared), l.View(st, document)
-	switch {
-	case t.Name == "encoding/json.RawMessage":
-		return l.Encoded(st, l.OrNothing(document))
-	case depth > maxJSONDepth || t.Methods["UnmarshalJSON"] != nil:
-		return l.Unread(l.OriginsOf(st, document))
-	case t.Kind == ir.BoolType || t.Kind == ir.NumberType:
-		l.NoteUse(st, document, eval.AssertedAsNative, span)
-	case t.Kind == ir.StructType:
-		return unmarshalStruct(l, st, document, declared, span, depth)
-	case t.Kind == ir.ListType && o != nil && o.Kind == eval.List:
-		list := eval.Object{Kind: eval.List, Extra: o.Extra}
-		for _, item := range o.Items {
-			list.Items = append(list.Items, unmarshal(l, st, item, t.Elem, span, depth+1))
-		}
-		return l.New(st, list)
-	}
-	return l.OrNothing(document)
-}
-
-func unmarshalStruct(l *stdlib.Library, st *eval.State, document eval.Value, declared *ir.Type, span source.Span, depth int) eval.Value {
-	o := l.View(st, document)
-	if o == nil {
-		o = &eval.Object{}
-		if !eval.IsNothing(document) {
-			o.Extra = document
-		}
-	}
-	instance := eval.Object{Kind: eval.Instance, Type: declared}
-	for _, field := range shapeOf(l, declared).Fields {
-		var v eval.Value
-		for _, candidate := range o.Fields {
-			if strings.EqualFold(candidate.Name, field.JSON) {
-				v = candidate.Value
-			}
-		}
-		switch {
-		case isFlattened(field):
-			v = unmarshal(l, st, document, field.Type, span, depth+1)
-		case v == nil && o.Extra != nil:
-			v = l.Data(l.MemberOf(st, l.Data(l.OriginsOf(st, o.Extra)), field.JSON).From)
-		case v == nil && field.Type != nil && field.Type.Kind != ir.StructType:
-			v = eval.Undefined
-		case field.Quoted:
-			v = l.Data(l.OriginsOf(st, v))
-		default:
-			v = unmarshal(l, st, v, field.Type, span, depth+1)
-		}
-		instance.Fields = append(instance.Fields, eval.Field{Name: field.Name, Value: v})
-	}
-	return l.New(st, instance)
+// hides reports whether a struct has a field of its own for a key, which an embedded struct then does not get.
+func hides(t *ir.Type, key string) bool {
+	return slices.ContainsFunc(t.Fields, func(field ir.Field) bool { return field.JSON == key && !isFlattened(field) })
 }

@@ -67,6 +67,7 @@ func (l *lowerer) structLiteral(e *ast.CompositeLit, t types.Type, fields *types
 		given[name] = true
 		record.Entries = append(record.Entries, ir.Entry{Key: at.Text(name), Value: l.traceNil(l.element(element, nil))})
 	}
+	record.Entries = append(record.Entries, l.zeroMakerFields(record.At, t, 0)...)
 	if !l.isExternal(t) {
 		for field := range fields.Fields() {
 			if !given[field.Name()] {
@@ -99,8 +100,10 @@ func (l *lowerer) listLiteral(e *ast.CompositeLit, item types.Type) ir.Expr {
 	list := &ir.List{At: l.at(e)}
 	for _, element := range e.Elts {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			// From here on the items stand for any position.
-			list.Items = append(list.Items, ir.Arg{Value: &ir.Opaque{At: l.at(pair.Key)}, Spread: true})
+			if position, ok := l.folded(pair.Key).(*ir.Number); !ok || int(position.Value) != len(list.Items) {
+				// From here on the items stand for any position.
+				list.Items = append(list.Items, ir.Arg{Value: &ir.Opaque{At: l.at(pair.Key)}, Spread: true})
+			}
 			element = pair.Value
 		}
 		list.Items = append(list.Items, ir.Arg{Value: l.element(element, item)})
@@ -120,7 +123,7 @@ func (l *lowerer) zero(at ir.At, t types.Type, depth int) ir.Expr {
 		return &ir.Undefined{At: at}
 	}
 	if l.isStruct(t) {
-		record := &ir.Record{At: at, Type: l.irType(t)}
+		record := &ir.Record{At: at, Type: l.irType(t), Entries: l.zeroMakerFields(at, t, depth)}
 		if fields, ok := t.Underlying().(*types.Struct); ok && !l.isExternal(t) && (depth < 2 || fields.NumFields() <= maxZeroItems) {
 			for field := range fields.Fields() {
 				record.Entries = append(record.Entries, ir.Entry{Key: at.Text(field.Name()), Value: l.zero(at, field.Type(), depth+1)})

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	numberKey ir.Intrinsic = "%number"   // (key): a map keeps each key as its text
-	iterator  ir.Intrinsic = "%iterator" // (function): what a loop runs over, with a pair for each yield
+	numberKey  ir.Intrinsic = "%number"   // (key): a map keeps each key as its text
+	iterator   ir.Intrinsic = "%iterator" // (function): what a loop runs over, with a pair for each yield
+	isFunction ir.Intrinsic = "%isfunc"   // (value)
 )
 
 func isIterator(t types.Type) bool {
@@ -82,7 +83,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, name string) []ir.Stmt {
 	if basic, ok := collection.(*types.Basic); ok && basic.Info()&types.IsInteger != 0 {
 		return l.rangeOverInt(s, label, x)
 	}
-	channel := l.scope.Temp()
+	held, iterates := l.scope.Temp(), l.scope.Temp()
 	if isIterator(l.typeOf(s.X)) {
 		collection = new(types.Signature)
 	}
@@ -91,8 +92,8 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, name string) []ir.Stmt {
 	key, value := ir.Expr(at.Use(loop.Key)), ir.Expr(at.Use(loop.Value))
 	switch collection := collection.(type) {
 	case *types.Chan:
-		key, loop.X = value, at.Intrinsic(drain, &ir.Assign{At: at, Target: at.Use(channel), Value: x})
-		loop.Else = do(at.Intrinsic(awaitClose, at.Use(channel)))
+		key, loop.X = value, at.Intrinsic(drain, &ir.Assign{At: at, Target: at.Use(held), Value: x})
+		loop.Else = do(at.Intrinsic(awaitClose, at.Use(held)))
 	case *types.Map:
 		if basic, ok := collection.Key().Underlying().(*types.Basic); ok && basic.Info()&types.IsInteger != 0 && s.Key != nil {
 			key = at.Intrinsic(numberKey, key)
@@ -100,6 +101,15 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, name string) []ir.Stmt {
 	case *types.Signature:
 		pair := at.Use(loop.Value)
 		key, value, loop.X = at.Item(pair, 0), at.Item(pair, 1), at.Intrinsic(iterator, x)
+	case *types.Basic:
+		if !isKnown(collection) { // what a library returns may be an iterator
+			pair, test := at.Use(loop.Value), at.Use(iterates)
+			loop.X = &ir.Block{
+				At: at, Body: []ir.Stmt{at.Set(held, x), at.Set(iterates, at.Intrinsic(isFunction, at.Use(held)))},
+				Result: &ir.Cond{At: at, Test: test, Then: at.Intrinsic(iterator, at.Use(held)), Else: at.Use(held)},
+			}
+			key, value = &ir.Cond{At: at, Test: test, Then: at.Item(pair, 0), Else: key}, &ir.Cond{At: at, Test: test, Then: at.Item(pair, 1), Else: value}
+		}
 	}
 	if s.Value != nil {
 		value = l.copied(at, value, l.typeOf(s.Value), 0)

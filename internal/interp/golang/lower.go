@@ -17,11 +17,12 @@ type lowerer struct {
 	info   *types.Info
 	out    *ir.Module
 
-	irTypes  map[types.Type]*ir.Type
-	structs  map[types.Type]bool        // types out of view that the source shows to be structs
-	adapters map[string][]*types.Func   // by name
-	awaited  map[*ast.UnaryExpr]ir.Expr // the channel of each receive in a select, once that is evaluated
-	imports  map[*File]map[string]string
+	irTypes   map[types.Type]*ir.Type
+	structs   map[types.Type]bool        // types out of view that the source shows to be structs
+	addressed map[types.Object]bool      // the variables whose address is taken
+	adapters  map[string][]*types.Func   // by name
+	awaited   map[*ast.UnaryExpr]ir.Expr // the channel of each receive in a select, once that is evaluated
+	imports   map[*File]map[string]string
 
 	file     *File
 	scope    *ir.Scope
@@ -48,6 +49,7 @@ func lowerPackage(module *Module, pkg *Package) *ir.Module {
 	}
 	l.findStructs()
 	l.findAdapters()
+	l.findAddressed()
 	var loads, hoisted, constants, inits []ir.Stmt
 	for _, l.file = range pkg.Files {
 		loads = append(loads, l.declareImports()...)
@@ -206,6 +208,7 @@ func (l *lowerer) funcBody(at ir.At, name string, receiver *ast.FieldList, signa
 			f.Body = append(f.Body, at.Set(f.Self, l.copied(at, self, l.typeOf(typ), 0)))
 		}
 	})
+	f.Body = append(f.Body, l.zeroMakersOfReceiver(at, f.Self, receiver)...)
 	eachField(signature.Params, func(name *ast.Ident, typ ast.Expr) {
 		param := ir.Param{Var: l.declare(name), Type: l.irType(l.typeOf(typ))}
 		if _, isVariadic := typ.(*ast.Ellipsis); isVariadic {
@@ -241,7 +244,12 @@ func eachField(list *ast.FieldList, visit func(name *ast.Ident, typ ast.Expr)) {
 	}
 }
 
-func (l *lowerer) at(node ast.Node) ir.At { return ir.At{Span: l.file.Span(node)} }
+func (l *lowerer) at(node ast.Node) ir.At {
+	if l.module.isModel {
+		return ir.At{}
+	}
+	return ir.At{Span: l.file.Span(node)}
+}
 
 func (l *lowerer) declare(name *ast.Ident) *ir.Var {
 	if name == nil || name.Name == "_" {

@@ -149,9 +149,9 @@ var programs = []struct{ name, source, want string }{
 		func main() {
 			raw, _ := json.Marshal(map[string]any{"BucketId": "b", "PhysicalResourceId": "p"})
 			var event cfn.Event; json.Unmarshal(raw, &event)
-			print(event.PhysicalResourceID, event.StackID, parse[props](raw).BucketID, parse[props](raw).Renamed)
+			print(event.PhysicalResourceID, event.StackID, parse[props](raw).BucketID, parse[props](raw).Renamed == "")
 			print(parse[ext.Props](raw).BucketID, parse[ext.Props](raw).Renamed)
-		}`, "p ? b zero b ?"},
+		}`, "p ? b true b ?"},
 	{"unknown conditions", `
 		import "example.com/ext"
 		func main() { s := "a"; if ext.Flag { s = "b" }; print(s) }`, "a|b"},

@@ -28,6 +28,7 @@ type Module struct {
 	Trace *Trace
 
 	loader   *Loader
+	isModel  bool                      // of the standard library, and so without places
 	local    map[string]string         // module path to directory
 	required map[string]module.Version // module path to what stands for it
 

@@ -14,9 +14,9 @@ func sliceFunctions() stdlib.Table {
 		string(ir.Slice): stdlib.AsMethod(slice),
 		string(iterator): stdlib.AsMethod(iterate),
 		"copy":           stdlib.AsMethod(copyItems),
-		"slices.Sorted": stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return stdlib.ShallowCopy(l, c).Then(func(st *eval.State, list eval.Value) eval.Results { return sortItems(l, st, list) })
-		}),
+		string(isFunction): func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			return c.Return(eval.Bool(slices.ContainsFunc(c.State.Alternatives(c.Arg(0)), eval.IsFunction)))
+		},
 		"slices.Reverse": stdlib.AsMethod(func(_ *stdlib.Library, c *eval.Call) eval.Results {
 			if list, ok := c.Self.(eval.Ref); ok {
 				c.State.Update(list, func(o *eval.Object) { slices.Reverse(o.Items) })

@@ -19,8 +19,9 @@ func newLanguage() *stdlib.Language {
 		Deliver:   deliver,
 		Globals:   stdlib.SetOf("cap min max copy print println close clear complex real imag"),
 		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions(),
-			sliceFunctions(), channelFunctions(), contextFunctions(), syncFunctions()),
-		StringMethods: stdlib.Table{"Done": doneChannel}.
+			sliceFunctions(), channelFunctions(), contextFunctions(), syncFunctions(), errorFunctions(), writerFunctions(),
+			dynamicTypeFunctions(), concreteFunctions()),
+		StringMethods: stdlib.Table{"Done": doneChannel, "Execute": pure, "ExecuteTemplate": pure}.
 			With("", "String Format Error Sum Sum64 Sum32 Bytes Get Encode", stdlib.Pure).
 			With("", "Close Lock Unlock RLock RUnlock Wait Set Add", stdlib.Ignore),
 		DictMethods: stdlib.Table{"Encode": stdlib.Pure, "Get": stdlib.GetOrDefault}.With("", "Set Add", func(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -34,6 +35,10 @@ func newLanguage() *stdlib.Language {
 				return stdlib.LogOrExit
 			case strings.HasPrefix(path, "math/rand"):
 				return stdlib.NewValueFrom(eval.Random)
+			case modelOf(path) != nil:
+				return modelOf(path)
+			case isPure(path) && !strings.HasPrefix(path, "log"):
+				return pure
 			}
 			return nil
 		},
@@ -95,25 +100,18 @@ func builtinFunctions() stdlib.Table {
 			c.Self = list
 			return stdlib.AppendItems(l, c)
 		}),
-		"errors.New":      newError,
-		"fmt.Errorf":      newError,
-		"errors.Join":     joinErrors,
-		string(boxError):  stdlib.SplitFirstArg(asError),
+		"clear": stdlib.AsMethod(func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			if o := c.State.Object(c.Self); o != nil && o.Kind == eval.Dict {
+				c.State.Update(c.Self.(eval.Ref), func(o *eval.Object) { o.Fields, o.Extra = nil, nil })
+			}
+			return c.Return(eval.Undefined)
+		}),
 		string(numberKey): stdlib.SplitFirstArg(stdlib.ToNumber),
-		"errors.Unwrap":   stdlib.Identity,
 		"slices.Contains": stdlib.AsMethod(stdlib.Contains),
-		"maps.Keys":       stdlib.AsMethod(stdlib.ListEach(stdlib.KeyOf)),
-		"maps.Values":     stdlib.AsMethod(stdlib.ListEach(stdlib.ValueOf)),
 		"maps.Copy":       stdlib.AsMethod(stdlib.Extend),
 		"cmp.Or":          firstNonZero,
 	}.
-		With("", "maps.Clone slices.Clone slices.Collect slices.Values", stdlib.AsMethod(stdlib.ShallowCopy)).
-		With("github.com/pkg/errors.", "New Errorf", newError).
-		With("github.com/pkg/errors.", "Wrap Wrapf WithStack WithMessage WithMessagef Cause", func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return c.Return(l.OrNothing(c.Arg(0)))
-		}).
-		With("errors.", "As", stdlib.SplitFirstArg(errorsAs)).
-		With("errors.", "Is", stdlib.SplitFirstArg(errorsIs))
+		With("", "maps.Clone slices.Clone", stdlib.AsMethod(stdlib.ShallowCopy))
 }
 
 func systemFunctions() stdlib.Table {
@@ -130,19 +128,7 @@ func systemFunctions() stdlib.Table {
 			c.State.Store(c.Arg(0), random)
 			return stdlib.Ignore(l, c)
 		},
-		"io.Copy": writeTo,
 	}.
-		With("", "io.WriteString fmt.Fprint fmt.Fprintf fmt.Fprintln", writeTo).
-		With("", `crypto/sha256.New crypto/sha1.New crypto/sha512.New crypto/md5.New hash/fnv.New32a hash/fnv.New64a
-			hash/crc32.NewIEEE`, func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: "hash.Hash"}))
-		}).
-		With("", `hash.Hash.Write bytes.Buffer.Write bytes.Buffer.WriteString bytes.Buffer.WriteByte
-			strings.Builder.Write strings.Builder.WriteString strings.Builder.WriteByte strings.Builder.WriteRune`,
-			func(l *stdlib.Library, c *eval.Call) eval.Results {
-				c.Args = append([]eval.Value{c.Self}, c.Args...)
-				return writeTo(l, c)
-			}).
 		With("log.", "Print Printf Println", stdlib.Ignore).
 		With("fmt.", "Print Printf Println", stdlib.Ignore).
 		With("log/slog.", "Debug Info Warn Error", stdlib.Ignore).
@@ -159,18 +145,16 @@ func systemFunctions() stdlib.Table {
 			github.com/satori/go.uuid.NewV4 github.com/gofrs/uuid.NewV4`, stdlib.NewValueFrom(eval.Random))
 }
 
-// writeTo makes a writer, such as a hash or a buffer, depend on what is written to it.
-func writeTo(l *stdlib.Library, c *eval.Call) eval.Results {
-	switch writer := c.Arg(0).(type) {
-	case eval.Ref:
-		l.Extend(c.State, writer, l.Data(l.Inputs(c)))
-	case eval.Pointer:
-		c.State.Store(writer, l.Data(l.Inputs(c)))
-	}
-	return stdlib.Ignore(l, c)
+// pure is a function that only computes, though it may write the result to a buffer.
+func pure(l *stdlib.Library, c *eval.Call) eval.Results {
+	forgetBuffers(l, c)
+	return stdlib.Pure(l, c)
 }
 
 func constantMember(l *stdlib.Library, st *eval.State, owner eval.Value, name string) eval.Value {
+	if method := scalarMethod(owner, name); method != nil {
+		return method
+	}
 	if name == "Err" && st.AssumesTrue(hasEnded(l, owner)) {
 		return &eval.Native{Call: func(c *eval.Call) eval.Results { return newError(l, c) }}
 	}

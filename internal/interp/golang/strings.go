@@ -24,24 +24,8 @@ func stringFunctions() stdlib.Table {
 			})
 	}
 	t := stdlib.Table{
-		"fmt.Sprintf": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			if len(c.Args) == 0 {
-				return stdlib.PureText(l, c)
-			}
-			if _, isChoice := c.Arg(1).(*eval.OneOf); isChoice {
-				l.NoteUse(c.State, c.Arg(1), eval.ReadAsText, c.Span) // the result does not keep its tags
-			}
-			if format, _ := eval.TextOf(c.Args[0]); len(c.Args) == 2 && (format == "%v" || format == "%s") && eval.IsText(c.Args[1]) {
-				return c.Return(c.Args[1])
-			}
-			return c.Return(l.Printf(c.State, c.Args[0], c.Arguments()[1:]))
-		},
-		"fmt.Sprint": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			if len(c.Args) == 1 {
-				return stdlib.SplitFirstArg(stdlib.ToText)(l, c)
-			}
-			return c.Return(l.Concat(c.State, c.Arguments()...))
-		},
+		"fmt.Sprintf":        sprintf,
+		"fmt.Sprint":         sprint,
 		"strings.Repeat":     repeat,
 		"strings.ToLower":    stdlib.AsMethod(stdlib.Transform(strings.ToLower)),
 		"strings.ToUpper":    stdlib.AsMethod(stdlib.Transform(strings.ToUpper)),
@@ -59,8 +43,7 @@ func stringFunctions() stdlib.Table {
 		"strings.Join":       func(l *stdlib.Library, c *eval.Call) eval.Results { return l.Join(c, c.Arg(0), l.OrNothing(c.Arg(1))) },
 	}.
 		With("strconv.", "Itoa FormatBool", stdlib.SplitFirstArg(stdlib.ToText)).
-		With("strconv.", "Atoi", stdlib.SplitFirstArg(parseInt)).
-		With("", "strings.NewReader bytes.NewReader bytes.NewBuffer bytes.NewBufferString io.NopCloser io/ioutil.NopCloser", stdlib.Identity)
+		With("strconv.", "Atoi", stdlib.SplitFirstArg(parseInt))
 	for _, pkg := range []string{"path.", "path/filepath."} {
 		t[pkg+"Join"] = join
 		t[pkg+"Dir"] = stdlib.AsMethod(stdlib.Transform(path.Dir))

@@ -57,12 +57,12 @@ func promotingField(t *ir.Type, name string, depth int) *ir.Field {
 		field := &t.Fields[i]
 		switch {
 		case !field.Embedded || depth > maxEmbedding:
-		case field.Type.Kind != ir.StructType:
-			if unseen == nil {
-				unseen = field
-			}
 		case declares(field.Type, name):
 			return field
+		case field.Type.Kind != ir.StructType:
+			if isLock := strings.HasSuffix(field.Type.Name, "Mutex"); unseen == nil && isLock == strings.HasSuffix(strings.ToLower(name), "lock") {
+				unseen = field
+			}
 		case promotingField(field.Type, name, depth+1) != nil:
 			unseen = field
 		}
@@ -111,15 +111,18 @@ func (semantics) HasType(at eval.Site, v eval.Value, t *ir.Type) eval.Verdict {
 			return eval.VerdictOf(has)
 		}
 	}
-	o := at.State.Object(v)
-	isTyped := o != nil && o.Type != nil
+	o, actual := at.State.Object(v), dynamicType(at.State, v)
+	exception, isException := v.(*eval.Exception)
 	switch s, isScalar := v.(*eval.Scalar); {
 	case eval.IsNothing(v):
 		return eval.No
-	case isTyped && o.Type.Name != "" && o.Type.Name == t.Name:
+	case actual != nil && actual.Name != "" && actual.Name == t.Name, t.Name == "error" && IsError(at.State, v) && !exception.HasUnknownClass():
 		return eval.Yes
-	case t.Kind == ir.AnyType && t.Methods != nil && isTyped && o.Type.Kind == ir.StructType:
-		return implements(o.Type, t)
+	case t.Kind == ir.AnyType && t.Methods != nil && actual != nil && actual.Kind != ir.ExternalType:
+		return implements(actual, t)
+	case t.Name == "error" && actual == nil && eval.IsText(v), isException && len(t.Methods) > 0 && t.Kind != ir.AnyType,
+		isScalar && actual != nil && t.Kind != ir.AnyType:
+		return eval.No
 	case t.Kind == ir.AnyType || t.Kind == ir.ExternalType:
 		return eval.Maybe
 	case eval.IsText(v):

@@ -29,6 +29,9 @@ func (l *lowerer) typeOf(e ast.Expr) types.Type {
 		if l.isType(e.X) {
 			return types.NewPointer(l.typeOf(e.X))
 		}
+		if pointer := l.typeOf(e.X); isPointer(pointer) {
+			return pointee(pointer)
+		}
 	}
 	if object != nil && object.Type() != nil {
 		return object.Type()
@@ -101,7 +104,7 @@ func (l *lowerer) isStruct(t types.Type) bool {
 	name := qualifiedName(t)
 	switch name {
 	case "strings.Builder", "bytes.Buffer", "net/http.Client", "sync.Once", "sync.WaitGroup", "sync.Mutex", "sync.RWMutex",
-		errgroup + "Group":
+		errgroup + "Group", "sync.Map", "sync/atomic.Bool", "sync/atomic.Int32", "sync/atomic.Int64", "sync/atomic.Value":
 		return true
 	}
 	return l.module.loader.Structs[name] != nil || l.structs[types.Unalias(t)]
@@ -166,6 +169,9 @@ func (l *lowerer) describe(t types.Type, depth int) *ir.Type {
 		described.Kind = ir.AnyType
 	}
 	if l.isExternal(t) {
+		if known := l.module.loader.Structs[described.Name]; known != nil {
+			described.Fields = known.Fields
+		}
 		return described
 	}
 	switch underlying := t.Underlying().(type) {
@@ -217,7 +223,7 @@ func (l *lowerer) describeField(field *types.Var, tags string, depth int) ir.Fie
 	tag := reflect.StructTag(tags).Get("json")
 	options := strings.Split(tag, ",")
 	described := ir.Field{
-		Name: field.Name(), JSON: options[0], Embedded: field.Embedded(), Type: l.describe(field.Type(), depth+1),
+		Name: field.Name(), JSON: options[0], Embedded: field.Embedded(), Pointer: isPointer(field.Type()), Type: l.describe(field.Type(), depth+1),
 		OmitEmpty: slices.Contains(options[1:], "omitempty") || slices.Contains(options[1:], "omitzero"),
 		Quoted:    slices.Contains(options[1:], "string"),
 	}

@@ -125,6 +125,7 @@ type Field struct {
 	OmitEmpty bool
 	Quoted    bool // the ",string" option
 	Embedded  bool
+	Pointer   bool // Type is what it points at
 	Type      *Type
 }
 

@@ -1,0 +1,104 @@
+package golang
+
+import (
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// A buffer, a builder or a hash keeps what was written to it as the Extra of its object.
+
+var bufferType = &ir.Type{Kind: ir.ExternalType, Name: "bytes.Buffer"}
+
+func writerFunctions() stdlib.Table {
+	printTo := func(format stdlib.Behaviour) stdlib.Behaviour {
+		return func(l *stdlib.Library, c *eval.Call) eval.Results {
+			if len(c.Args) == 0 || !isBuffer(c.State.Object(c.Arg(0))) {
+				return writeTo(l, c)
+			}
+			call := *c
+			call.Args, call.Syntax = c.Args[1:], nil
+			return format(l, &call).Then(func(st *eval.State, text eval.Value) eval.Results {
+				write(l, st, c.Args[0], text)
+				return stdlib.Ignore(l, c.On(st))
+			})
+		}
+	}
+	return stdlib.Table{"fmt.Fprintf": printTo(sprintf), "fmt.Fprint": printTo(sprint)}.
+		With("", "io.Copy io.WriteString fmt.Fprintln", writeTo).
+		With("", `crypto/sha256.New crypto/sha1.New crypto/sha512.New crypto/md5.New hash/fnv.New32a hash/fnv.New64a
+			hash/fnv.New32 hash/fnv.New64 hash/crc32.NewIEEE`, func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: "hash.Hash"}))
+		}).
+		With("", `hash.Hash.Write bytes.Buffer.Write bytes.Buffer.WriteString bytes.Buffer.WriteByte bytes.Buffer.WriteRune bytes.Buffer.ReadFrom
+			strings.Builder.Write strings.Builder.WriteString strings.Builder.WriteByte strings.Builder.WriteRune`,
+			func(l *stdlib.Library, c *eval.Call) eval.Results {
+				c.Args = append([]eval.Value{c.Self}, c.Args...)
+				return writeTo(l, c)
+			}).
+		With("bytes.", "NewBuffer NewBufferString", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			buffer := l.New(c.State, eval.Object{Kind: eval.Instance, Type: bufferType})
+			write(l, c.State, buffer, c.Arg(0))
+			return c.Return(buffer)
+		}).
+		With("", "bytes.Buffer.Bytes bytes.Buffer.String strings.Builder.String", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			// An empty one may have been written to by code that is not modelled.
+			if o := c.State.Object(c.Self); o == nil || o.Extra == nil {
+				return stdlib.Pure(l, c)
+			}
+			return c.Return(Contents(c.State, c.Self))
+		}).
+		With("", "bytes.Buffer.Reset strings.Builder.Reset", func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			if buffer, ok := c.Self.(eval.Ref); ok {
+				c.State.Update(buffer, func(o *eval.Object) { o.Extra = nil })
+			}
+			return c.Return(eval.Undefined)
+		}).
+		With("", "strings.NewReader bytes.NewReader io.NopCloser io/ioutil.NopCloser", stdlib.Identity)
+}
+
+func isBuffer(o *eval.Object) bool {
+	return o != nil && o.Type != nil && (o.Type.Name == bufferType.Name || o.Type.Name == "strings.Builder")
+}
+
+// Contents returns the text that a reader gives.
+func Contents(st *eval.State, reader eval.Value) eval.Value {
+	if o := st.Object(reader); isBuffer(o) && o.Extra != nil {
+		return st.Resolve(o.Extra)
+	}
+	return reader
+}
+
+// writeTo writes the other arguments to the first.
+func writeTo(l *stdlib.Library, c *eval.Call) eval.Results {
+	text := Contents(c.State, c.Arg(1))
+	if len(c.Args) != 2 || !eval.IsText(text) || !isBuffer(c.State.Object(c.Arg(0))) || c.Callee.Member == "Fprintln" {
+		text = l.Data(l.Inputs(c))
+	}
+	write(l, c.State, c.Arg(0), text)
+	return stdlib.Ignore(l, c)
+}
+
+func write(l *stdlib.Library, st *eval.State, writer, text eval.Value) {
+	if eval.IsNothing(text) {
+		return
+	}
+	switch writer := st.Resolve(writer).(type) {
+	case eval.Ref:
+		if before := st.Object(writer).Extra; before != nil {
+			text = l.Concat(st, before, text)
+		}
+		st.Update(writer, func(o *eval.Object) { o.Extra = text })
+	case eval.Pointer:
+		st.Store(writer, text)
+	}
+}
+
+// forgetBuffers makes unknown what is in the buffers that a call is given, such as that of a template's Execute.
+func forgetBuffers(l *stdlib.Library, c *eval.Call) {
+	for _, arg := range c.Args {
+		if isBuffer(c.State.Object(arg)) {
+			write(l, c.State, arg, l.Data(l.Inputs(c)))
+		}
+	}
+}
