@@ -53,7 +53,7 @@ func (d *decoder) run(st *eval.State, document eval.Value, declared *ir.Type, cu
 			return st.Gives(v)
 		}
 		if d.ErrorsAreFaults {
-			d.Blame(st, d.span, nil, d.problem)
+			st.Fail(eval.Fault{Kind: eval.Crashed, Span: d.span, What: d.problem})
 		}
 		return st.Throws(&eval.Exception{})
 	})

@@ -87,6 +87,9 @@ func write(l *stdlib.Library, st *eval.State, writer, text eval.Value) {
 	case eval.Ref:
 		if before := st.Object(writer).Extra; before != nil {
 			text = l.Concat(st, before, text)
+			if _, isKnown := eval.TextOf(text); !isKnown {
+				text = l.Unknown(eval.Unknown{From: l.OriginsOf(st, text), Traits: eval.IsString})
+			}
 		}
 		st.Update(writer, func(o *eval.Object) { o.Extra = text })
 	case eval.Pointer:
