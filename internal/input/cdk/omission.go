@@ -39,6 +39,22 @@ func LocateOmissions(found []*Resource) {
 	}
 }
 
+// LocateOmittedOptions puts a missing timeout on the innermost call that could have passed an
+// option for it. That takes the source, since no caller may pass the option.
+func LocateOmittedOptions(found []*Resource, omits func(constructor, call source.Span) bool) {
+	for _, r := range found {
+		if r.Timeout.Kind != model.Absent || slices.Contains(r.callers, r.TimeoutOmittedAt) {
+			continue
+		}
+		for _, caller := range slices.Backward(r.callers) {
+			if omits(r.Span, caller) {
+				r.TimeoutOmittedAt = caller
+				break
+			}
+		}
+	}
+}
+
 // forwardsTimeout reports whether the constructor sets the timeout to a variable, which was left unset.
 func (r *Resource) forwardsTimeout() bool {
 	o := r.props.object()

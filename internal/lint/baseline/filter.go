@@ -44,6 +44,13 @@ func (b *Baseline) Filter(findings []diag.Finding) []diag.Finding {
 			uncovered = append(uncovered, o)
 		}
 	}
+	uncovered = slices.DeleteFunc(uncovered, func(o occurrence) bool {
+		// A finding that is now on a caller is the one that was accepted on the declaration.
+		finding, onDeclaration := findings[o.finding], o.Identity
+		onDeclaration.Code = wholeDeclaration
+		return o.resource != nil && finding.Span == o.resource.TimeoutOmittedAt &&
+			left.take(onDeclaration, func(accepted diag.Severity) bool { return accepted >= finding.Severity })
+	})
 	if b.revision < revision {
 		uncovered = b.withoutEarlier(left, uncovered, findings)
 	}

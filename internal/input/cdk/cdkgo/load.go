@@ -60,6 +60,7 @@ func Load(ctx context.Context, store *source.Store, dir string, patterns []strin
 	a.graph = newCallGraph(used)
 	found := a.evaluate(ctx)
 	cdk.LocateOmissions(found)
+	cdk.LocateOmittedOptions(found, a.graph.omitsTimeoutOption)
 	cdk.OfferEdits(found, a.planTimeout)
 	isWanted := func(span source.Span) bool { return wanted(filepath.Dir(span.Path())) }
 	a.inventory.Unused = cdk.UnusedProviders(a.providerSites(isWanted), found)
