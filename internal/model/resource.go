@@ -110,6 +110,8 @@ type Resource struct {
 type Read struct {
 	Attribute string
 	Span      source.Span
+	// IsUnused is set in CDK source if its token is given to nothing in view, so may never reach the template.
+	IsUnused bool
 }
 
 // SDKCalls are the calls of an AwsCustomResource as deployed.

@@ -49,6 +49,7 @@ func checkAttributes(p *pass) {
 		switch isAbsent := p.lacking(p.Life.Create, read) != nil; {
 		case isAbsent && !slices.ContainsFunc(p.Life.Create.Successes(), mayHave):
 			neverGiven = append(neverGiven, read)
+		case isAbsent && read.IsUnused: // a construct offers it for those settings that give it
 		case isAbsent:
 			absentOnCreate = append(absentOnCreate, read)
 		case p.lacking(p.Life.Update, read) != nil:

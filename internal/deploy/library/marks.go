@@ -21,7 +21,7 @@ const (
 	Overslept
 	// Impossible: the path finds something in a listing that the Scenario leaves empty.
 	Impossible
-	// EmptyInput: the path takes a property that the template sets to be empty.
+	// EmptyInput: the path takes a property that the template sets, or the id that a call returns, to be empty.
 	EmptyInput
 	// Allowed: the call that Config.Refused names was made and went through.
 	Allowed

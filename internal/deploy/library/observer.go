@@ -32,7 +32,7 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	if from.Has(origin.RequestType) && (!from.Has(origin.ResponseURL) || testsRequestType(assumed)) {
 		o.l.Approximate(st, source.Span{}, "the request type is lost before it is tested")
 	}
-	if assumed.Falsy && assumed.About.Traits.Has(eval.Input) {
+	if assumed.Falsy && (assumed.About.Traits.Has(eval.Input) || o.l.isAlwaysReturned(assumed.About)) {
 		st.Marks |= EmptyInput
 	}
 	idMatches := from.Has(origin.PhysicalID) && (assumed.Equal || assumed.Truthy)

@@ -192,3 +192,19 @@ func (l *Library) eachValue(st *eval.State, v eval.Value, visit func(v eval.Valu
 		each(o.Extra, true)
 	}
 }
+
+// isAlwaysReturned reports whether a value is the id or the description of what an AWS call has just
+// made or changed. The SDKs' types make it optional, so programs test it, but it is never missing.
+func (l *Library) isAlwaysReturned(u *eval.Unknown) bool {
+	if !u.From.Has(origin.Creation) || u.From.Has(origin.Lookup) {
+		return false
+	}
+	held := l.partsIn(u.From)
+	if len(held) != 1 || held[0].path == "" || held[0].shape == (api.Shape{}) {
+		return false
+	}
+	path := held[0].path
+	shape, rest := held[0].shape.At(path)
+	isDescription := shape.Kind() == api.Structure && !strings.Contains(path, ".") && len(held[0].shape.Members()) == 1
+	return rest == nil && (isDescription || strings.HasSuffix(path, "Id") || strings.HasSuffix(path, "Arn"))
+}

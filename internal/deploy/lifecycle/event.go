@@ -12,6 +12,15 @@ func (r *run) physicalID() *eval.Unknown {
 	return r.lib.Given(origin.PhysicalID, "the request's own id")
 }
 
+// logicalID is known for a resource of a plain template. The CDK makes one up from the construct's path.
+func (r *run) logicalID() eval.Value {
+	given := r.lib.Given(origin.LogicalID, "the logical id")
+	if resource := r.subject.Resource; resource.Path == "" && !resource.StandIn {
+		return eval.String(resource.ID).With(given.From)
+	}
+	return given
+}
+
 // event builds the request that the handler receives.
 func (r *run) event(st *eval.State, requestType string) eval.Value {
 	resource := r.subject.Resource
@@ -24,7 +33,7 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		{Name: "ResponseURL", Value: eval.String(library.SampleResponseURL).With(r.lib.Given(origin.ResponseURL, "the response URL").From)},
 		{Name: "RequestId", Value: r.requestID()},
 		{Name: "StackId", Value: r.lib.Given(origin.StackID, "the stack id")},
-		{Name: "LogicalResourceId", Value: r.lib.Given(origin.LogicalID, "the logical id")},
+		{Name: "LogicalResourceId", Value: r.logicalID()},
 		{Name: "ServiceToken", Value: r.lib.Given(origin.Setting, "the service token")},
 		{Name: "ResourceType", Value: resourceType},
 		{Name: "ResourceProperties", Value: r.properties(st, resource.Properties)},

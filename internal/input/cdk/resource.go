@@ -57,6 +57,14 @@ func (s *Synthesis) resources() []*Resource {
 	return found
 }
 
+func (b *builder) reads(c *construct) []model.Read {
+	reads := slices.Clone(c.reads)
+	for i, read := range reads {
+		reads[i].IsUnused = !slices.ContainsFunc(b.useIndex().mentions[c], func(m mention) bool { return m.attribute == read.Attribute })
+	}
+	return reads
+}
+
 func (b *builder) resource(c *construct) *model.Resource {
 	policy := b.value(c.props.field("removalPolicy"))
 	entry := b.overridden(mapOf(
@@ -65,7 +73,7 @@ func (b *builder) resource(c *construct) *model.Resource {
 	), c)
 	properties := entry.Get("Properties")
 	r := &model.Resource{
-		ID: c.name, Path: c.path(), Span: c.span, Stack: b.stack(b.stackOf(c)), Reads: c.reads,
+		ID: c.name, Path: c.path(), Span: c.span, Stack: b.stack(b.stackOf(c)), Reads: b.reads(c),
 		Type: entry.Get("Type"), Token: properties.Get("ServiceToken"), Timeout: properties.Get("ServiceTimeout"),
 		RetainedOnDelete: retains(entry.Get("DeletionPolicy")), RetainedOnReplace: retains(entry.Get("UpdateReplacePolicy")),
 	}

@@ -155,7 +155,7 @@ func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 			if data, ok := x.(*Unknown); ok && m.Observer != nil {
 				m.Observer.Edited(st, data, key, v)
 			}
-			if m.Reach(st, v).From.Has(m.Tracked) || IsFunction(v) {
+			if m.Reach(st, v).From.Has(m.Tracked) || IsFunction(v) && !doesNothing(v) {
 				m.NoteEscape(st)
 			}
 		}
@@ -179,4 +179,10 @@ func (m *Machine) putKey(st *State, o *Object, key, v Value) {
 	default:
 		o.Extra = m.Either(st, o.Extra, v)
 	}
+}
+
+// doesNothing reports whether a function has an empty body, like one that mutes a library's logging.
+func doesNothing(function Value) bool {
+	closure, ok := function.(*Closure)
+	return ok && len(closure.Func.Body) == 0
 }

@@ -36,6 +36,11 @@ func LowerFor(target Target, name string, text *source.Text) (*ir.Module, error)
 		grammar = syntax.TypeScript
 	}
 	tree, err := syntax.Parse(grammar, text)
+	if err == nil && tree.Flaw != nil && grammar == syntax.TypeScript {
+		if simpler := withoutUnknownSyntax(text); simpler != nil {
+			tree, err = syntax.Parse(grammar, simpler)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,9 @@ func numberFunctions() stdlib.Table {
 		"Math.min":   calculation(slices.Min),
 		"Math.max":   calculation(slices.Max),
 	}.
+		With("Number.", "isInteger isSafeInteger", numberTest(func(n float64) bool { return n == math.Trunc(n) })).
+		With("", "isFinite Number.isFinite", numberTest(func(float64) bool { return true })).
+		With("", "isNaN Number.isNaN", numberTest(func(float64) bool { return false })).
 		With("", "parseInt Number.parseInt", stdlib.SplitFirstArg(parseNumber(regexp.MustCompile(`^\s*(-?\d+)(?:$|[^xX\d])`)))).
 		With("", "parseFloat Number.parseFloat", stdlib.SplitFirstArg(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)(?:$|[^eE.\d])`))))
 }
@@ -59,4 +62,16 @@ func calculation(calculate func([]float64) float64) stdlib.Behaviour {
 		}
 		return stdlib.Pure(l, c)
 	}
+}
+
+// numberTest decides a test of a known number, which is never NaN or infinite.
+func numberTest(holds func(float64) bool) stdlib.Behaviour {
+	return stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+		if s, isKnown := c.Arg(0).(*eval.Scalar); isKnown && s.Kind == eval.NumberKind {
+			n, _ := eval.NumberOf(s)
+			return l.Computed(c, eval.Bool(holds(n)))
+		}
+		return stdlib.Pure(l, c)
+	})
 }
