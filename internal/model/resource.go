@@ -110,8 +110,8 @@ type Resource struct {
 type Read struct {
 	Attribute string
 	Span      source.Span
-	// IsUnused is set in CDK source if its token is given to nothing in view, so may never reach the template.
-	IsUnused bool
+	// IsOffered is set if a construct library makes the token, and leaves it to its callers to use.
+	IsOffered bool
 }
 
 // SDKCalls are the calls of an AwsCustomResource as deployed.

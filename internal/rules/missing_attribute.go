@@ -20,7 +20,7 @@ var missingAttribute = &Rule{
 - **warning**: only the ‹Data› of an Update lacks it. An ‹AwsCustomResource› without ‹onUpdate› returns none.
 
 Keys are flat: a nested object does not answer a dotted name. ‹Data› whose keys are made at run time is not judged, and
-keys that an isComplete handler adds count.`),
+keys that an isComplete handler adds count. In a CDK app, a token counts only if it is used.`),
 	Why: doc(`
 Each response replaces all of a resource's attributes. Reading one that is not there fails the deployment, after the
 handler has done its work.`),
@@ -49,7 +49,7 @@ func checkAttributes(p *pass) {
 		switch isAbsent := p.lacking(p.Life.Create, read) != nil; {
 		case isAbsent && !slices.ContainsFunc(p.Life.Create.Successes(), mayHave):
 			neverGiven = append(neverGiven, read)
-		case isAbsent && read.IsUnused: // a construct offers it for those settings that give it
+		case isAbsent && read.IsOffered: // it is meant for those settings that give it
 		case isAbsent:
 			absentOnCreate = append(absentOnCreate, read)
 		case p.lacking(p.Life.Update, read) != nil:

@@ -22,7 +22,8 @@ var secretExposed = &Rule{
 
 A secret is a ‹NoEcho› parameter, a parameter read ‹WithDecryption›, or the value of a secret in Secrets Manager. Of one that
 holds JSON, only the keys named like a password, token or key count. A redacted copy, a secret's name, ARN, length or hash, a
-parameter named like an id or a host, ‹NoEcho› that a property switches off, and a message at a debug level that is not
+parameter named like an id or a host, ‹NoEcho› that a property switches off, ‹Data› from a listing of parameters
+that may all be plain, and a message at a debug level that is not
 switched on are not reported.`),
 	Why: doc(`
 Far more people can read a log group or a stack's events than the secret itself, and both outlive its rotation.`),
@@ -59,7 +60,8 @@ func checkSecrets(p *pass) {
 	if i := slices.IndexFunc(outcomes, func(o hazard.Outcome) bool { return o.SecretInID.Message != "" }); i >= 0 {
 		p.reportSecret(outcomes[i].Span, outcomes[i].SecretInID, "is in the physical id of "+who+shownInID, idHelp)
 	}
-	if i := slices.IndexFunc(outcomes, func(o hazard.Outcome) bool { return o.SecretInData.Message != "" }); i >= 0 {
+	isChosen := p.Resource.Properties.Get("NoEcho").IsScalar() // the template has asked for it to be shown
+	if i := slices.IndexFunc(outcomes, func(o hazard.Outcome) bool { return o.SecretInData.Message != "" }); i >= 0 && !isChosen {
 		p.reportSecret(outcomes[i].Span, outcomes[i].SecretInData, "is in the Data of "+who+" without NoEcho, so CloudFormation does not mask it",
 			"Set NoEcho in the answer, or return the secret's name in place of its value.")
 	}

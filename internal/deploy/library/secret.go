@@ -63,6 +63,13 @@ func (l *Library) SecretsIn(st *eval.State, values ...eval.Value) []source.Label
 	return secrets
 }
 
+// MayAllBePlain reports whether a secret is a listing of parameters. Programs ask to decrypt
+// those as a matter of course, whether or not any is encrypted.
+func (l *Library) MayAllBePlain(secret source.Label) bool {
+	_, isListing := l.parts.wholes[secret].shape.Member("NextToken")
+	return isListing
+}
+
 // noteOverwritten notes the copies of unknown data that have some members replaced, as in
 // {**found, "SecretString": "***"}, and the fields that a test which could not be computed may have masked.
 func (l *Library) noteOverwritten(st *eval.State, values []eval.Value) {

@@ -49,7 +49,7 @@ func (r *run) body(st *eval.State, id, data, noEcho, document eval.Value) Body {
 		body.SecretInID = secrets[0]
 	}
 	isChosen := r.lib.OriginsOf(st, noEcho).Has(origin.Property) // the template has asked for it to be shown
-	if secrets := r.lib.SecretsIn(st, data); secrets != nil && truthOf(st, noEcho) == Never && !isChosen {
+	if secrets := slices.DeleteFunc(r.lib.SecretsIn(st, data), r.lib.MayAllBePlain); len(secrets) > 0 && truthOf(st, noEcho) == Never && !isChosen {
 		body.SecretInData = secrets[0]
 	}
 	return body

@@ -57,10 +57,14 @@ func (s *Synthesis) resources() []*Resource {
 	return found
 }
 
+// reads returns the attributes that can reach the template. A token does so only where it is used.
 func (b *builder) reads(c *construct) []model.Read {
-	reads := slices.Clone(c.reads)
-	for i, read := range reads {
-		reads[i].IsUnused = !slices.ContainsFunc(b.useIndex().mentions[c], func(m mention) bool { return m.attribute == read.Attribute })
+	var reads []model.Read
+	for _, read := range c.reads {
+		isUsed := slices.ContainsFunc(b.useIndex().mentions[c], func(m mention) bool { return m.attribute == read.Attribute && !m.isImport })
+		if read.IsOffered = !isUsed; isUsed || c.enclosing(jsii.App) == nil {
+			reads = append(reads, read)
+		}
 	}
 	return reads
 }

@@ -18,6 +18,8 @@ type use struct {
 	made          *construct
 	args          []Snapshot // a receiver that is not the CDK's is the last
 	span          source.Span
+	// isImport is set for a library's fromAttributes and its like, which keep what they are given until it is asked for.
+	isImport bool
 }
 
 // noteUse records a method, a static member or a constructor that makes no construct.
@@ -40,8 +42,9 @@ func (s *Synthesis) noteConstruction(c Call, made *construct) {
 func (s *Synthesis) noteOutsideUse(c Call) {
 	c.Class, c.Member = "", ""
 	s.noteUse(c, &handle{})
+	u := s.uses[len(s.uses)-1]
+	u.isImport = c.Callee != nil && strings.HasPrefix(c.Callee.Member, "from")
 	if _, isUnknown := c.Self.(*eval.Unknown); isUnknown {
-		u := s.uses[len(s.uses)-1]
 		u.args = append(u.args, c.Snapshot(-1).with(c.Self))
 	}
 }
