@@ -86,9 +86,6 @@ func (b *builder) nodeSource(asset, module string) string {
 	return ""
 }
 
-
-
-
 // sourceInImage returns the handler that lies beside a Dockerfile or in its context. The Dockerfile may copy another.
 func (b *builder) sourceInImage(dirs []string, function *model.Function) (model.Code, bool) {
 	family := aws.ParseRuntime(function.Runtime.Text).Family
