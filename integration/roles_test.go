@@ -3,7 +3,11 @@
 package integration
 
 import (
+	"archive/zip"
+	"io/fs"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -33,4 +37,34 @@ func TestRolesInSourceAgreeWithSynthesis(t *testing.T) {
 	inSource := faults(".")
 	in(dir, "tsx", "app.ts").with("CDK_OUTDIR=cdk.out", "NODE_PATH="+nodeModules(t)).expect(t, 0)
 	sameLines(t, inSource, faults("cdk.out"))
+}
+
+// The table of grants must hold just what the CDK synthesizes for each.
+func TestGrantsAgreeWithSynthesis(t *testing.T) {
+	t.Parallel()
+	made := filepath.Join(t.TempDir(), "grants.zip")
+	in(filepath.Join(projectRoot, "internal", "aws", "generate"), cdkPython(), "-B", "grants.py", made).with("CDK_VALIDATION=false").expect(t, 0)
+	grants := grantsIn(t, made)
+	sameLines(t, grantsIn(t, filepath.Join(projectRoot, "internal", "aws", "iam", "grants.zip")), grants)
+	t.Logf("%d grants", len(grants))
+}
+
+// grantsIn returns a line for each grant of each class in a table.
+func grantsIn(t *testing.T, path string) (grants []string) {
+	t.Helper()
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = archive.Close() }()
+	for _, class := range archive.File {
+		text, err := fs.ReadFile(archive, class.Name)
+		if err != nil || len(text) == 0 {
+			t.Fatalf("%s has no grants: %v", class.Name, err)
+		}
+		for line := range strings.Lines(string(text)) {
+			grants = append(grants, class.Name+"."+strings.TrimSpace(line))
+		}
+	}
+	return grants
 }

@@ -123,8 +123,12 @@ func TestNodeSourceAgreesWithSynthesis(t *testing.T) {
 	synthesizeAll(t, in(t.TempDir(), "tsx", filepath.Join(projectRoot, "integration", "testdata", "synthesize", "all.cjs")), cases)
 }
 
+// cdkPython returns the Python that has the CDK.
+func cdkPython() string {
+	return filepath.Join(cmp.Or(os.Getenv("CRLINT_CI_TOOLS"), filepath.Join(projectRoot, ".ci", "tools")), "cdk", "bin", "python")
+}
+
 func TestPythonSourceAgreesWithSynthesis(t *testing.T) {
-	tools := cmp.Or(os.Getenv("CRLINT_CI_TOOLS"), filepath.Join(projectRoot, ".ci", "tools"))
-	driver := in(t.TempDir(), filepath.Join(tools, "cdk", "bin", "python"), filepath.Join(projectRoot, "integration", "testdata", "synthesize", "all.py"))
+	driver := in(t.TempDir(), cdkPython(), filepath.Join(projectRoot, "integration", "testdata", "synthesize", "all.py"))
 	synthesizeAll(t, driver, sourceCases(t, "py"))
 }

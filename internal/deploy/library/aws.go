@@ -82,6 +82,8 @@ type request struct {
 	client     eval.Value // whose credentials it has
 	parameters eval.Value
 	args       []eval.Value // nil for the call's own
+	// hasOwnOptions is set if the call itself may replace the client's credentials.
+	hasOwnOptions bool
 }
 
 // describeCall turns a request into a call, and returns the values that the call is made from.
@@ -102,6 +104,9 @@ func (l *Library) describeCall(c *eval.Call, r request) (Call, []eval.Value) {
 		r.parameters = l.Data(eval.Origins{})
 	}
 	operation.Credentials, operation.Inputs = l.credentialsOf(c.State, r.client), []Input{{c.State.Fork(), args, r.parameters}}
+	if r.hasOwnOptions {
+		operation.Credentials = OtherCredentials
+	}
 	call := Call{Name: r.written, Operation: &operation, Channel: AWS, Effect: EffectOf(stdlib.LastOf(r.written))}
 	if operation.API != nil {
 		call.Effect = effectOfOperation(operation.API, call.Effect)

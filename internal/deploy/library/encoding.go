@@ -24,7 +24,7 @@ const (
 )
 
 var resultTypes = map[string]string{
-	"json.dumps": textType, "base64.b64encode": bytesType, "uuid.uuid1": "a UUID", "uuid.uuid4": "a UUID", "datetime.date.today": "a date",
+	"json.dumps": textType, "base64.b64encode": bytesType, "decimal.Decimal": "a Decimal", "uuid.uuid1": "a UUID", "uuid.uuid4": "a UUID", "datetime.date.today": "a date",
 	"datetime.datetime.now": datetimeType, "datetime.datetime.utcnow": datetimeType, "datetime.datetime.today": datetimeType,
 }
 

@@ -1,10 +1,12 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws/api"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 )
 
 // goSDK calls a function of either AWS SDK for Go.
@@ -55,6 +57,7 @@ func goMethod(l *Library, c *eval.Call) eval.Results {
 	own, isOwn := eval.PayloadOf[client](c.Self)
 	r := m.request(Direct)
 	r.parameters = l.goInput(c)
+	r.hasOwnOptions = slices.ContainsFunc(c.Args, mayChooseCredentials)
 	paginated, isPaginator := strings.CutSuffix(own.helper, "Paginator")
 	awaited, isWaiter := strings.CutSuffix(own.helper, "Waiter")
 	switch {
@@ -91,4 +94,16 @@ func (l *Library) goInput(c *eval.Call) eval.Value {
 		}
 	}
 	return l.Data(eval.Origins{})
+}
+
+// mayChooseCredentials reports whether an argument is an option, such as func(o *s3.Options), that touches the credentials.
+func mayChooseCredentials(arg eval.Value) (found bool) {
+	if option, ok := arg.(*eval.Closure); ok {
+		ir.Walk(option.Func, func(node ir.Node) bool {
+			field, isField := node.(*ir.Attr)
+			found = found || isField && field.Name == "Credentials"
+			return !found
+		})
+	}
+	return found
 }

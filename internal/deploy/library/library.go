@@ -21,6 +21,7 @@ import (
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // A Config describes the function that the program runs in.
@@ -65,7 +66,9 @@ type Library struct {
 
 	defaultCredentials   eval.Origins // of every client that is made from now on
 	hasUnusedCredentials bool         // the program has got other credentials, and no client has been seen to use any since
-	editsInputs          bool         // it has a hook, middleware or setting by which what is sent may differ from what is passed
+	// thwarted holds the errors of the calls that the Scenario fails.
+	thwarted    map[source.Span]*eval.Exception
+	editsInputs bool // it has a hook, middleware or setting by which what is sent may differ from what is passed
 }
 
 type (

@@ -19,7 +19,7 @@ const (
 	SaidFailed
 	// Overslept: before it responds, the path pauses for as long as the function may run.
 	Overslept
-	// Impossible: the path finds something in a listing that the Scenario leaves empty.
+	// Impossible: the path finds something in a listing that the Scenario leaves empty, or takes its error for another.
 	Impossible
 	// EmptyInput: the path takes a property that the template sets, or the id that a call returns, to be empty.
 	EmptyInput

@@ -25,7 +25,7 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	noteMistakenDenial(st, assumed)
 	o.l.noteFilter(from)
 	o.l.noteLimit(from)
-	if from.Has(origin.EmptyListing) && findsSomething(assumed) {
+	if from.Has(origin.EmptyListing) && findsSomething(assumed) || o.l.mistakesError(st, assumed) {
 		st.Marks |= Impossible
 	}
 	// The request type is known, so this is a test that the evaluator could not compute.

@@ -37,7 +37,7 @@ func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.R
 	logged.addTarget(target)
 	isThwarted, emptiness := l.applyScenario(st, logged, target)
 	if isThwarted {
-		return l.failure(st, eval.CallFailed, logged)
+		return l.thwart(st, logged, target)
 	}
 
 	fails, succeeds := !st.Is(Responded), true

@@ -8,6 +8,7 @@ import (
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source"
 )
 
 // A Target is the thing that an AWS call makes, reads or removes.
@@ -165,4 +166,33 @@ func findsSomething(assumed eval.Assumption) bool {
 	}
 	count, isCount := eval.NumberOf(assumed.Compared)
 	return isCount && (count == 0 && !assumed.Equal || count == 1 && assumed.Equal)
+}
+
+// Parts of the codes that no service gives for an absent target, and for a name that is taken.
+var (
+	unlikeAbsence = []string{"already", "duplicate", "inuse", "notempty", "dependency", "conflict", "throttl", "toomany"}
+	unlikeClash   = []string{"notfound", "nosuch", "throttl", "toomany"}
+)
+
+// thwart fails a call as the scenario says, with an error that a guard against another kind does not catch.
+func (l *Library) thwart(st *eval.State, call *Call, t Target) eval.Results {
+	results := l.failure(st, eval.CallFailed, call)
+	failure := &eval.Exception{Classes: []string{"Exception"}, Families: errorFamilies[AWS], Unlike: unlikeAbsence}
+	if t.Role == target.MakesOnce {
+		failure.Unlike = unlikeClash
+	}
+	if l.thwarted == nil {
+		l.thwarted = map[source.Span]*eval.Exception{}
+	}
+	results[0].Value, l.thwarted[call.Span] = failure, failure
+	return results
+}
+
+// mistakesError reports whether an assumption takes the error of a thwarted call for one of another kind.
+func (l *Library) mistakesError(st *eval.State, assumed eval.Assumption) bool {
+	if !st.Faulted() || !assumed.About.From.Has(eval.Failure) || !assumed.Equal || assumed.Compared == nil {
+		return false
+	}
+	failure := l.thwarted[st.Fault().Span]
+	return failure != nil && failure.IsUnlike(assumed.Compared.String())
 }

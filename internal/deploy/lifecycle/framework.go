@@ -43,7 +43,7 @@ func (r *run) addFrameworkAnswers(request *Request, end eval.Result) {
 				id.Value = fallback
 			}
 			for _, status := range r.lib.Split(id.State, o.Get("Status")) {
-				for _, st := range r.decideCompletion(status.State, field("IsComplete")) {
+				for _, st := range r.decideCompletion(status.State, field("IsComplete"), field("Data")) {
 					answer := r.answer(st, library.Success, id.Value, field("Data"))
 					answer.Result, answer.ReportsFailure = r.keys(st, result.Value), library.StatusOf(status.Value) == library.Failed
 					answer.Body, answer.Completes = r.body(st, id.Value, field("Data"), field("NoEcho"), nil), truthOf(st, field("IsComplete"))
@@ -58,14 +58,16 @@ func (r *run) addFrameworkAnswers(request *Request, end eval.Result) {
 	}
 }
 
-// decideCompletion parts the paths of an isComplete handler by the value that it returns for IsComplete.
-func (r *run) decideCompletion(st *eval.State, isComplete eval.Value) []*eval.State {
+// decideCompletion parts the paths of an isComplete handler by the values that it returns for IsComplete and Data.
+func (r *run) decideCompletion(st *eval.State, isComplete, data eval.Value) []*eval.State {
 	if !r.isCompletionHandler {
 		return []*eval.State{st}
 	}
 	var paths []*eval.State
 	for _, outcome := range r.lib.Split(st, isComplete) {
-		paths = append(paths, outcome.State)
+		for _, with := range r.lib.Split(outcome.State, data) {
+			paths = append(paths, with.State)
+		}
 	}
 	return paths
 }

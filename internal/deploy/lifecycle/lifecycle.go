@@ -6,6 +6,7 @@ import (
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -26,6 +27,9 @@ type Lifecycle struct {
 	Function *model.Function
 	Language aws.Family  // Python, Node or Go
 	Entry    source.Span // the handler function, or else the code
+	// module and export are what the Handler setting names.
+	module *ir.Module
+	export string
 	// LoadProblems are reasons why the runtime may not be able to start the handler.
 	LoadProblems []LoadProblem
 	// ResponseImports are the imports of response libraries.

@@ -39,6 +39,7 @@ func (p *nodeProgram) start(st *eval.State) (eval.Results, error) {
 	if module == nil {
 		return nil, err
 	}
+	p.life.module, p.life.export = module, export
 	loaded := p.lib.Load(st, module)
 	p.checkFormat(loaded)
 	return loaded.Then(func(st *eval.State, exports eval.Value) eval.Results {

@@ -39,6 +39,7 @@ func (p *pythonProgram) start(st *eval.State) (eval.Results, error) {
 		return nil, err
 	}
 	p.entryDir, p.isEntryTopLevel = filepath.Dir(module.Name), filepath.Base(module.Name) == file+".py"
+	p.life.module, p.life.export = module, name
 	if module.Globals[name] == nil && module.Globals["__getattr__"] == nil && !module.Dynamic && len(module.Stars) == 0 {
 		p.cannotLoad(p.handlerSpan(), filepath.Base(module.Name)+" defines no function "+name, "Make the Handler setting name a function of that file.")
 		return nil, nil

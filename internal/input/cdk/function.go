@@ -21,14 +21,22 @@ func (b *builder) lambdaOf(c *construct) *model.Function {
 	return b.functions[c]
 }
 
-// singleton returns the SingletonFunction that came first in its stack with the same Uuid.
+// singleton returns the SingletonFunction that came first in its stack with the same purpose and Uuid.
 func (b *builder) singleton(c *construct) *construct {
 	if uuid, ok := c.props.field("uuid").Text(); ok && c.class == jsii.SingletonFunction {
 		return b.constructs[slices.IndexFunc(b.constructs, func(other *construct) bool {
-			return other.class == jsii.SingletonFunction && b.stackOf(other) == b.stackOf(c) && other.props.field("uuid").Pattern() == uuid
+			return other.class == jsii.SingletonFunction && b.stackOf(other) == b.stackOf(c) && other.props.field("uuid").Pattern() == uuid &&
+				purposeOf(other) == purposeOf(c)
 		})]
 	}
 	return c
+}
+
+func purposeOf(singleton *construct) string {
+	if purpose := singleton.props.field("lambdaPurpose"); !purpose.isUnset() {
+		return purpose.Pattern()
+	}
+	return "SingletonLambda"
 }
 
 // handler describes a function, or the one inside a CustomResourceProvider.

@@ -87,6 +87,7 @@ func (b *builder) readRole(sharers []*construct) *roleReading {
 			rr.readFunction(function)
 		}
 	}
+	rr.readPublicPolicies(first)
 	if principal := roles[0].props.field("assumedBy"); rr.Open == "" && refusesLambda(principal) {
 		rr.RefusesLambda = principal.span
 	}
@@ -137,6 +138,7 @@ func (rr *roleReading) readProviderRole(provider *construct) {
 		rr.open("it is passed to code that may grant it more")
 	}
 	rr.checkInView(provider)
+	rr.readPublicPolicies(provider)
 }
 
 // checkInView opens the role if code out of view may have changed a construct, or may yet.
@@ -187,6 +189,7 @@ func (rr *roleReading) readDeclaredRole(role *construct) {
 		}
 	}
 	rr.checkParts(role)
+	rr.checkName(role)
 }
 
 // checkParts opens the role if the app reaches below a construct for a policy that the CDK has made.

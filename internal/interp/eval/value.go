@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
 )
@@ -69,6 +70,13 @@ type Exception struct {
 	Causes []Value
 	// IsSentinel is set for a Go error that is equal to no other.
 	IsSentinel bool
+	// Unlike holds words, in lower case, that are known not to be in the name of its class.
+	Unlike []string
+}
+
+// IsUnlike reports whether a class has a name that the exception's own cannot have.
+func (e *Exception) IsUnlike(class string) bool {
+	return slices.ContainsFunc(e.Unlike, func(word string) bool { return strings.Contains(strings.ToLower(class), word) })
 }
 
 // HasUnknownClass reports whether the exception may be of more classes than Classes lists.
@@ -104,7 +112,7 @@ func same(a, b Value) bool {
 		return ok && a.Func == b.Func && a.scope == b.scope
 	case *Exception:
 		b, ok := b.(*Exception)
-		return ok && slices.Equal(a.Classes, b.Classes) && slices.Equal(a.Families, b.Families) &&
+		return ok && slices.Equal(a.Classes, b.Classes) && slices.Equal(a.Families, b.Families) && slices.Equal(a.Unlike, b.Unlike) &&
 			!a.IsSentinel && !b.IsSentinel && slices.EqualFunc(a.Causes, b.Causes, same)
 	}
 	return false

@@ -160,7 +160,7 @@ func (d describer) handler(function *model.Function, life *lifecycle.Lifecycle) 
 		h.Runtime = function.Runtime.Text
 	}
 	if life != nil {
-		h.Location = d.at(life.Entry)
+		h.Location = d.at(life.Declaration())
 		for _, problem := range life.LoadProblems {
 			h.Problems = append(h.Problems, report.Label{Message: problem.Message, Location: d.at(problem.Span)})
 		}
