@@ -30,7 +30,9 @@ func (app *sourceApp) join(project, synthesized []*model.Resource, outdated bool
 			for _, resource := range its {
 				declared.Aliases = append(declared.Aliases, resource.Path)
 			}
-			project = append(project, declared)
+			if !slices.Contains(project, declared) {
+				project = append(project, declared)
+			}
 			for _, resource := range its {
 				replaced[resource] = true
 			}
@@ -41,7 +43,7 @@ func (app *sourceApp) join(project, synthesized []*model.Resource, outdated bool
 			replaced[declared] = true
 		}
 	}
-	return slices.DeleteFunc(distinct(append(project, synthesized...)), func(r *model.Resource) bool { return replaced[r] })
+	return slices.DeleteFunc(append(project, synthesized...), func(r *model.Resource) bool { return replaced[r] })
 }
 
 // match returns, for each resource of the source, those of the assembly that it stands for.

@@ -34,6 +34,8 @@ type Project struct {
 	assemblies []*assembly.Assembly
 	scripted   []*model.Resource     // those that source in TypeScript, JavaScript or Python declares
 	apps       map[string]*sourceApp // by module directory; nil if Go source is skipped
+
+	scriptedByDir map[string][]*model.Resource // built on first use
 }
 
 // Load finds the inputs that the paths stand for, reads them and evaluates their handlers.

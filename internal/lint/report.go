@@ -7,6 +7,7 @@ import (
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/diag"
+	"github.com/crlint/crlint/internal/input/assembly"
 	"github.com/crlint/crlint/internal/lint/baseline"
 	"github.com/crlint/crlint/internal/lint/suppress"
 	"github.com/crlint/crlint/internal/model"
@@ -77,10 +78,11 @@ func (p *Project) Report(findings []diag.Finding, unanalysed []diag.Unanalysed, 
 }
 
 func (p *Project) relocate(findings []diag.Finding) []diag.Finding {
+	index := assembly.NewIndex(p.assemblies)
 	for i := range findings {
-		for _, assembly := range p.assemblies {
-			if fault := guard(func() { assembly.Relocate(&findings[i]) }); fault != "" {
-				p.fail(assembly.Dir, fault)
+		for loaded := range index.Concerning(&findings[i]) {
+			if fault := guard(func() { loaded.Relocate(&findings[i]) }); fault != "" {
+				p.fail(loaded.Dir, fault)
 			}
 		}
 	}

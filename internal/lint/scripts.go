@@ -40,14 +40,29 @@ func (p *Project) loadScripts(ctx context.Context, options Options) {
 
 // joinScripts is sourceApp.join for an assembly whose app was read by loadScripts. It reports whether there is one.
 func (p *Project) joinScripts(loaded *assembly.Assembly, synthesized []*model.Resource) bool {
-	app := sourceApp{resources: slices.DeleteFunc(slices.Clone(p.scripted), func(r *model.Resource) bool {
-		return !paths.Within(loaded.AppDir, r.Span.Path()) && !paths.Within(loaded.AppDir, r.Stack.Span.Path())
-	})}
+	app := sourceApp{resources: p.scriptedUnder(loaded.AppDir)}
 	if len(app.resources) == 0 || p.isSnapshot(filepath.Join(loaded.Dir, "manifest.json")) {
 		return false
 	}
 	p.Resources = app.join(p.Resources, synthesized, loaded.Outdated)
 	return true
+}
+
+// scriptedUnder returns the resources that source under a directory declares, or whose stacks it does.
+func (p *Project) scriptedUnder(dir string) []*model.Resource {
+	if p.scriptedByDir == nil {
+		p.scriptedByDir = map[string][]*model.Resource{}
+		for _, r := range p.scripted {
+			for _, file := range []string{r.Span.Path(), r.Stack.Span.Path()} {
+				for above := range paths.Upwards(file) {
+					if known := p.scriptedByDir[above]; len(known) == 0 || known[len(known)-1] != r {
+						p.scriptedByDir[above] = append(known, r)
+					}
+				}
+			}
+		}
+	}
+	return p.scriptedByDir[dir]
 }
 
 // isSnapshot reports whether a synthesized file was committed by a test.

@@ -17,6 +17,7 @@ import (
 // because building it parses files that are not otherwise needed.
 type links struct {
 	byName    map[string][]*unit
+	byTail    map[[2]string][]*unit // by the file's name and that of its directory
 	byStem    map[string][]*unit
 	children  map[*Resource]*unit
 	parents   map[*unit][]*Resource
@@ -92,12 +93,19 @@ func (s *Set) unitAtURL(url string, stack *Resource) *unit {
 	const parametersThatIdentify = 3
 	segments := strings.FieldsFunc(url, func(r rune) bool { return r == '/' || r == '}' })
 	slices.Reverse(segments)
+	fitting := func(units []*unit) []*unit {
+		return slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !s.mayDeploy(stack, u) })
+	}
 	var candidates []*unit
+	// Thousands of files may have the name. If one of them has the directory too, the rest cannot win.
+	if len(segments) > 1 && len(s.unitsAt(segments[0], stack.template)) > 0 {
+		candidates = fitting(s.links.byTail[[2]string(segments)])
+	}
 	for i, segment := range segments {
 		if len(candidates) > 0 || i > 0 && len(stack.property("Parameters").Entries()) < parametersThatIdentify {
 			break
 		}
-		candidates = slices.DeleteFunc(slices.Clone(s.unitsAt(segment, stack.template)), func(u *unit) bool { return !s.mayDeploy(stack, u) })
+		candidates = fitting(s.unitsAt(segment, stack.template))
 	}
 	candidates = best(candidates, func(u *unit) int {
 		own := pathSegments(u.File)
@@ -140,8 +148,10 @@ func (s *Set) mayDeploy(stack *Resource, u *unit) bool {
 // directories, unless that is a directory above the given template as well.
 func (s *Set) unitsAt(name string, from *Template) []*unit {
 	if s.links.byName == nil {
-		s.links.byName = map[string][]*unit{}
+		s.links.byName, s.links.byTail = map[string][]*unit{}, map[[2]string][]*unit{}
 		for _, u := range s.units {
+			tail := [2]string{filepath.Base(u.File.Path), filepath.Base(filepath.Dir(u.File.Path))}
+			s.links.byTail[tail] = append(s.links.byTail[tail], u)
 			own := pathSegments(u.File)
 			for _, segment := range slices.Compact(own[max(len(own)-3, 0):]) {
 				s.links.byName[segment] = append(s.links.byName[segment], u)

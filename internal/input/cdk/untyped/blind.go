@@ -54,7 +54,7 @@ func callMethod(a *App, st *eval.State, instance eval.Value, f *function) eval.R
 func (p *project) methodsToCall(u *unit, hasPendingSite func(*function) bool) []*function {
 	usesPendingUnit := func(f *function) bool {
 		return slices.ContainsFunc(p.units, func(used *unit) bool {
-			return used != u && used.declares && f.mentions[used.name] && p.leadsTo(used, hasPendingSite)
+			return used != u && used.declares && f.mentions[used.name] && used.leadsTo(hasPendingSite)
 		})
 	}
 	var methods []*function

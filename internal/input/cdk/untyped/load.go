@@ -135,15 +135,24 @@ func (p *project) scan(file *source.File) {
 // link makes each unit that mentions a declaring one a user of it, and so declaring too. It goes
 // by name, so it may find a user too many; that costs one more root, and changes no value.
 func (p *project) link() {
+	mentioning := map[string][]*unit{}
+	for _, u := range p.units {
+		for name, isMentioned := range u.mentions {
+			if isMentioned {
+				mentioning[name] = append(mentioning[name], u)
+			}
+		}
+	}
 	for changed := true; changed; {
 		changed = false
 		for _, used := range p.units {
 			if !used.declares || used.target == nil {
 				continue
 			}
-			for _, user := range p.units {
-				if user != used && user.mentions[used.name] && !slices.Contains(used.users, user) {
-					used.users, user.declares, changed = append(used.users, user), true, true
+			for _, user := range mentioning[used.name] {
+				if user != used && !slices.Contains(used.users, user) {
+					used.users, user.uses = append(used.users, user), append(user.uses, used)
+					user.declares, changed = true, true
 				}
 			}
 		}

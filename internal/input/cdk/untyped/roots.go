@@ -31,7 +31,7 @@ func (p *project) runRoots(ctx context.Context) {
 	slices.SortStableFunc(definitions, func(a, b *unit) int { return a.depth(nil) - b.depth(nil) })
 	for _, u := range definitions {
 		// What nothing uses stands for a use of its own. Anything else is run only to reach a call that is still pending.
-		if isUnused := len(u.users) == 0 && !p.hasRun(u); isUnused || p.leadsTo(u, hasPendingSite) {
+		if isUnused := len(u.users) == 0 && !p.hasRun(u); isUnused || u.leadsTo(hasPendingSite) {
 			p.runBlind(ctx, u, isUnused, hasPendingSite)
 		}
 	}
@@ -130,14 +130,14 @@ func (p *project) hasRun(u *unit) bool {
 }
 
 // leadsTo reports whether a unit, or one that it uses, has a function that matches.
-func (p *project) leadsTo(start *unit, match func(*function) bool) bool {
-	pending := []*unit{start}
+func (u *unit) leadsTo(match func(*function) bool) bool {
+	pending := []*unit{u}
 	for i := 0; i < len(pending); i++ {
 		if slices.ContainsFunc(pending[i].functions, match) {
 			return true
 		}
-		for _, used := range p.units {
-			if slices.Contains(used.users, pending[i]) && !slices.Contains(pending, used) {
+		for _, used := range pending[i].uses {
+			if !slices.Contains(pending, used) {
 				pending = append(pending, used)
 			}
 		}

@@ -212,9 +212,10 @@ func (r *quickReader) flowCollection(indent int) *Node {
 	r.enter()
 	for r.skipInFlow(indent); r.peek(0) != closer; r.skipInFlow(indent) {
 		if isMap {
-			r.flowField(indent)
+			field := r.flowField(r.scalar(indent, true), indent)
+			r.fields = append(r.fields, field)
 		} else {
-			item := r.flowValue(indent)
+			item := r.flowItem(indent)
 			r.items = append(r.items, item)
 		}
 		if r.skipInFlow(indent); r.peek(0) == ',' {
@@ -230,16 +231,23 @@ func (r *quickReader) flowCollection(indent int) *Node {
 	return r.finish(Node{Kind: List, Style: Flow, Items: r.leaveList(items)}, start, r.at)
 }
 
-func (r *quickReader) flowField(indent int) {
-	key := r.scalar(indent, true)
+// flowItem reads an item of a list, where "key: value" is a map without brackets.
+func (r *quickReader) flowItem(indent int) *Node {
+	item := r.flowValue(indent)
+	if r.skipSpaces(); !item.IsScalar() || !r.atMark(':') {
+		return item
+	}
+	field := r.flowField(item, indent)
+	return r.finish(Node{Kind: Map, Style: Flow, Fields: []Field{field}}, item.Span.Start, r.end)
+}
+
+func (r *quickReader) flowField(key *Node, indent int) Field {
 	if r.skipSpaces(); !r.atMark(':') || !r.isKey(key) {
-		r.decline()
-		return
+		return Field{key, r.decline()}
 	}
 	r.at++
 	r.skipInFlow(indent)
-	value := r.flowValue(indent)
-	r.fields = append(r.fields, Field{key, value})
+	return Field{key, r.flowValue(indent)}
 }
 
 func (r *quickReader) flowValue(indent int) *Node {
@@ -255,7 +263,7 @@ func (r *quickReader) flowValue(indent int) *Node {
 }
 
 func (r *quickReader) skipInFlow(indent int) {
-	if r.skip(); r.column() <= indent {
+	if r.skip(); r.column() < max(indent, 1) || r.column() == indent && r.peek(0) != ']' && r.peek(0) != '}' {
 		r.decline()
 	}
 }

@@ -20,6 +20,7 @@ var usual = []string{
 	"a: |\n\n  b\n   \tc\n\n  # d\n\ne: !Sub |- # note\n  f\ng:\n- >\n  h\n  i\n\n  j\n    k\n  l\n- >-\n  m",
 	"a: [1, -1.5, 08, 0x1F, 1e3, 1_000, .inf, 2012-10-17, 1.2.3, 10.0.0.0/16, -c, yes, True, null]\n",
 	"a: 1\nb: 2\na: 3\n",
+	"a:\n  b: [c: d, 'e': !Ref f, g,\n    {h: i\n  }\n  ]\n  j:\n  - :k\n  - 'l'",
 }
 
 // describe shows all that a node holds.

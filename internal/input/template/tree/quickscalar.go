@@ -14,7 +14,7 @@ func (r *quickReader) scalar(indent int, inFlow bool) *Node {
 	switch c := r.peek(0); {
 	case c == '"' || c == '\'':
 		return r.quoted(indent)
-	case strings.IndexByte("?:,[]{}#&*!|>%@`\t\n", c) >= 0, c == '-' && strings.IndexByte(" \t\n,[]{}", r.peek(1)) >= 0, r.atDocumentMark():
+	case strings.IndexByte("?,[]{}#&*!|>%@`\t\n", c) >= 0, (c == '-' || c == ':') && strings.IndexByte(" \t\n,[]{}", r.peek(1)) >= 0, c == ':' && inFlow, r.atDocumentMark():
 		return r.decline()
 	}
 	return r.plain(indent, inFlow)
@@ -105,11 +105,9 @@ func plainKind(text string) (kind Kind, isClear bool) {
 
 func (r *quickReader) quoted(indent int) *Node {
 	start, end := r.at, quotedEnd(r.text, r.at)
-	if end == len(r.text) {
-		return r.decline() // the quote may be open
-	}
+	written := r.text[start:end]
+	inner := strings.TrimSuffix(written[1:], written[:1])
 	r.at = end
-	written, inner := r.text[start:end], r.text[start+1:end-1]
 	switch {
 	case strings.Contains(inner, "\n"):
 		r.lineStart = start + strings.LastIndexByte(written, '\n') + 1
@@ -118,6 +116,7 @@ func (r *quickReader) quoted(indent int) *Node {
 				return r.decline()
 			}
 		}
+	case end == len(r.text): // the quote may be open
 	case written[0] == '\'':
 		return r.finish(Node{Kind: String, Style: SingleQuoted, Text: strings.ReplaceAll(inner, "''", "'")}, start, end)
 	case !strings.Contains(inner, `\`):
