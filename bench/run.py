@@ -19,10 +19,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from editor import Editor
+from scale import KINDS
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = Path(os.environ.get("CRLINT_CI_TOOLS", ROOT / ".ci/tools"))
-ENVIRONMENT = dict(os.environ, AWS_EC2_METADATA_DISABLED="true")
+# Either variable would replace crlint's own settings for the garbage collector.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("GOGC", "GOMEMLIMIT")} | {"AWS_EC2_METADATA_DISABLED": "true"}
+
+PARTS = ["templates", "bundles", "synthesis", "go", "scale", "large", "editor"]
 
 
 @dataclass
@@ -114,6 +118,7 @@ def compare_templates(crlint: str, recipes: Path, scratch: Path) -> None:
     size = sum((recipes / name).stat().st_size for name in names) // 1000
     side_by_side(f"{len(names)} templates of aws-hpc-recipes, {size} kB", "cfn-lint",
                  lambda: once(["cfn-lint", *names], recipes), lambda: once([crlint, *names], recipes), 3, 7)
+    print(f"| All of that checkout, with the search | | {median([once([crlint], recipes) for _ in range(21)])} | | |", flush=True)
     small = write(scratch / "small", {"t.yaml": template(1, 2)})
     side_by_side("One small template", "cfn-lint",
                  lambda: once(["cfn-lint", "t.yaml"], small), lambda: once([crlint, "t.yaml"], small), 3, 7)
@@ -204,14 +209,16 @@ func main() { lambda.Start(cfn.LambdaWrap(handle)) }
     }
 
 
-def large_inputs(crlint: str, repositories: list[Path], scratch: Path) -> None:
+def large_inputs(crlint: str, groups: dict[str, list[Path]], scratch: Path) -> None:
     print("\n| Work | crlint |\n|---|---|")
     module = write(scratch / "module", shared_go_handler(100, 1000))
     print(f"| 100 resources that share a Go handler, in a module of 1,000 files | {median([once([crlint, '--strict'], module) for _ in range(3)])} |")
-    costs = {path.name: median([once([crlint], path) for _ in range(3)]) for path in repositories}
-    if costs:
-        slowest, largest = max(costs, key=lambda name: costs[name].cpu), max(costs, key=lambda name: costs[name].megabytes)
-        print(f"| The most CPU of {len(costs)} repositories: {slowest} | {costs[slowest]} |\n| The most memory: {largest} | {costs[largest]} |")
+    for group, paths in groups.items():
+        costs = {path.name: median([once([crlint], path) for _ in range(3)]) for path in paths}
+        if costs:
+            slowest, largest = max(costs, key=lambda name: costs[name].cpu), max(costs, key=lambda name: costs[name].megabytes)
+            print(f"| The most CPU of {len(costs)} {group}: {slowest} | {costs[slowest]} |")
+            print(f"| The most memory of those: {largest} | {costs[largest]} |", flush=True)
 
 
 def compare_editor(crlint: str, recipes: Path) -> None:
@@ -228,22 +235,24 @@ def compare_editor(crlint: str, recipes: Path) -> None:
 
 
 def scale(crlint: str, scratch: Path) -> None:
-    print("\n| Ten times the | From | To | CPU grows | Memory grows |\n|---|---|---|---|---|")
-    inputs: list[tuple[str, int, Callable[[int], dict[str, str]]]] = [
-        ("templates", 100, lambda n: {f"t{i}.yaml": template(1, 5) for i in range(n)}),
-        ("resources", 100, lambda n: {"t.yaml": template(n, 5)}),
-        ("branches in a handler", 200, lambda n: {"t.yaml": template(1, n)}),
-    ]
-    for name, start, files in inputs:
-        directories = [write(scratch / f"{name}{n}", files(n)) for n in (start, 10 * start)]
-        a, b = (median([once([crlint, "--strict", "--format=json"], directory) for _ in range(7)]) for directory in directories)
-        print(f"| {name} | {start}: {a} | {10 * start}: {b} | {b.cpu / a.cpu:.1f}x | {b.megabytes / a.megabytes:.1f}x |", flush=True)
+    def cost_of(directory: Path) -> Cost:
+        report = json.loads(subprocess.run([crlint, "--format=json"], cwd=directory, capture_output=True, check=False).stdout)
+        if report["unanalysed"]:
+            sys.exit(f"{directory.name} is not wholly analysed")
+        return median([once([crlint, "--format=json"], directory) for _ in range(3)])
+
+    print("\n| Input | N = 100 | N = 1,000 | CPU grows | Memory grows |\n|---|---|---|---|---|")
+    for name, files in KINDS.items():
+        a, b = (cost_of(write(scratch / f"{name}{n}", dict(files(n)))) for n in (100, 1000))
+        print(f"| `{name}`: {files.__doc__} | {a} | {b} | {b.cpu / a.cpu:.1f}x | {b.megabytes / a.megabytes:.1f}x |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recipes", type=Path, help="the checkout of aws-hpc-recipes")
     parser.add_argument("repositories", type=Path, nargs="*", help="other checkouts, of which the costliest is reported")
+    parser.add_argument("--cdk", type=Path, nargs="+", default=[], help="checkouts of CDK source, of which the costliest is reported apart")
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS, help="the parts to measure")
     parser.add_argument("--skip-go", action="store_true", help="leave out the Go app, for which go vet compiles the CDK")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
@@ -253,14 +262,18 @@ def main() -> None:
         versions = [subprocess.check_output(command, text=True).strip() for command in (["go", "version"], ["cfn-lint", "--version"])]
         print(f"{platform.machine()}, {os.cpu_count()} cores, {', '.join(versions)}\n")
         print("| Work | Baseline | crlint | CPU, baseline / crlint | Time, baseline / crlint |\n|---|---|---|---|---|")
-        compare_templates(crlint, options.recipes, scratch)
-        compare_bundles(crlint, scratch)
-        compare_synthesis(crlint, scratch)
-        if not options.skip_go:
-            compare_go(crlint, scratch)
-        scale(crlint, scratch)
-        large_inputs(crlint, options.repositories, scratch)
-        compare_editor(crlint, options.recipes)
+        parts: dict[str, Callable[[], None]] = {
+            "templates": lambda: compare_templates(crlint, options.recipes, scratch),
+            "bundles": lambda: compare_bundles(crlint, scratch),
+            "synthesis": lambda: compare_synthesis(crlint, scratch),
+            "go": lambda: compare_go(crlint, scratch),
+            "scale": lambda: scale(crlint, scratch),
+            "large": lambda: large_inputs(crlint, {"repositories": options.repositories, "CDK repositories": options.cdk}, scratch),
+            "editor": lambda: compare_editor(crlint, options.recipes),
+        }
+        for part in PARTS:
+            if part in options.only and not (part == "go" and options.skip_go):
+                parts[part]()
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -20,28 +21,30 @@ import (
 
 // An Archive holds tables by name. It is safe for concurrent use.
 type Archive struct {
-	tables func() map[string]func() *Table
+	files  func() []*zip.File
+	tables sync.Map // by name, a function that returns the table
 }
 
 // Open returns the archive with the given content, and reads none of it yet.
 func Open(content string) *Archive {
-	return &Archive{tables: sync.OnceValue(func() map[string]func() *Table {
+	return &Archive{files: sync.OnceValue(func() []*zip.File {
 		reader, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
 		check("the archive", err)
-		tables := make(map[string]func() *Table, len(reader.File))
-		for _, file := range reader.File {
-			tables[file.Name] = sync.OnceValue(func() *Table { return inflate(file) })
-		}
-		return tables
+		return reader.File
 	})}
 }
 
 // Table returns the table with a name. One that the archive lacks is empty.
 func (a *Archive) Table(name string) *Table {
-	if load := a.tables()[name]; load != nil {
-		return load()
+	load, ok := a.tables.Load(name)
+	if !ok {
+		at := slices.IndexFunc(a.files(), func(file *zip.File) bool { return file.Name == name })
+		if at < 0 {
+			return &Table{}
+		}
+		load, _ = a.tables.LoadOrStore(name, sync.OnceValue(func() *Table { return inflate(a.files()[at]) }))
 	}
-	return &Table{}
+	return load.(func() *Table)()
 }
 
 // A Table holds values by key.

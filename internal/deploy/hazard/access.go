@@ -21,9 +21,10 @@ type Access struct {
 // Accesses returns the permissions that a subject's calls need of its roles.
 func Accesses(s *lifecycle.Subject) []Access { return accessesOf(s, APICalls(s)) }
 
-// AccessesInView is Accesses for the roles that are in view. The others are never refused or late.
+// AccessesInView is Accesses for the roles of which something is in view. The others are never refused or late.
 func AccessesInView(s *lifecycle.Subject) []Access {
-	return accessesOf(s, slices.DeleteFunc(APICalls(s), func(call APICall) bool { return call.Role == nil }))
+	isOutOfView := func(call APICall) bool { return call.Role == nil || call.Role.IsOpen() && len(call.Role.Policies) == 0 }
+	return accessesOf(s, slices.DeleteFunc(APICalls(s), isOutOfView))
 }
 
 func accessesOf(s *lifecycle.Subject, calls []APICall) []Access {
