@@ -24,7 +24,10 @@ const (
 )
 
 var resultTypes = map[string]string{
-	"json.dumps": textType, "base64.b64encode": bytesType, "decimal.Decimal": "a Decimal", "uuid.uuid1": "a UUID", "uuid.uuid4": "a UUID", "datetime.date.today": "a date",
+	"json.dumps": textType, "base64.b64encode": bytesType, "uuid.uuid1": "a UUID", "uuid.uuid4": "a UUID", "datetime.date.today": "a date",
+	"decimal.Decimal": "a Decimal", "pathlib.Path": "a Path", "datetime.timedelta": "a timedelta", "uuid.uuid5": "a UUID",
+	"ipaddress.ip_network": "an IP network", "ipaddress.ip_address": "an IP address", "secrets.token_bytes": bytesType, "os.urandom": bytesType,
+	"base64.b64decode": bytesType, "base64.urlsafe_b64encode": bytesType,
 	"datetime.datetime.now": datetimeType, "datetime.datetime.utcnow": datetimeType, "datetime.datetime.today": datetimeType,
 }
 

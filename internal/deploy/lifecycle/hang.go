@@ -43,7 +43,9 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 		isUnavoidable := hang.Fault.IsOwn() && !slices.ContainsFunc(ends, mayAnswer)
 		hang.Certain = !hang.Fault.AfterFault && (isPlainMistake || isUnavoidable)
 		if !isConvincing(hang, end) {
-			if hang.Fault.Kind == eval.Crashed && !st.Is(library.EmptyInput) && !st.IsApproximate() && request != r.life.Import {
+			// A listing is taken to have what the handler looks for in it.
+			foundNothing := st.Is(library.EmptyInput) || slices.ContainsFunc(steps, func(step eval.Step) bool { return step.Kind == eval.SkippedLoop })
+			if hang.Fault.Kind == eval.Crashed && !foundNothing && !st.IsApproximate() && request != r.life.Import {
 				r.lib.Omit(hang.Span, "no response is sent if a path is taken on which "+hang.Fault.What)
 			}
 			return

@@ -63,12 +63,18 @@ func (m *Machine) isInstance(st *State, v, class Value) Verdict {
 	switch e, isException := v.(*Exception); {
 	case isException && slices.Contains(e.Classes, ClassName(class)):
 		return Yes
-	case o != nil && o.Class != nil:
+	case o != nil && o.Class != nil && !isBuiltinList(o):
 		return m.descends(st, o.Class, class, 0)
 	case isException, isScalar, IsText(v), o != nil && o.Kind != Instance:
 		return VerdictOf(slices.Contains(m.Semantics.BuiltinClasses(st, v), ClassName(class)))
 	}
 	return Maybe
+}
+
+// isBuiltinList reports whether the class of an object only says which of the language's own kinds of list it is.
+func isBuiltinList(o *Object) bool {
+	class, isLibrary := o.Class.(*Unknown)
+	return o.Kind == List && isLibrary && class.isBuiltin()
 }
 
 func (m *Machine) descends(st *State, class, ancestor Value, depth int) Verdict {

@@ -39,6 +39,9 @@ func (st *State) Is(marks Marks) bool { return st.Marks&marks != 0 }
 // Faulted reports whether something has gone wrong on the path, even if it was handled.
 func (st *State) Faulted() bool { return st.fault != nil }
 
+// IsHandling reports whether a catch clause is running.
+func (st *State) IsHandling() bool { return st.handling }
+
 // Restart forgets the path so far and keeps its values, for a call that follows the loading of the program.
 func (st *State) Restart() {
 	st.parked = nil

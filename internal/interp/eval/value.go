@@ -31,6 +31,9 @@ type Closure struct {
 	props Ref
 }
 
+// Properties returns the object that holds what the program has stored on the function.
+func (c *Closure) Properties() Ref { return c.props }
+
 // A Bound is a function with its self, and perhaps its first arguments.
 type Bound struct {
 	Func, Self Value

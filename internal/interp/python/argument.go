@@ -39,6 +39,10 @@ func refuseArguments(l *stdlib.Library, c *eval.Call) eval.Results {
 				return crash(site(c), "TypeError", "a logger's "+c.Callee.Member+" has no parameter "+named.Name)
 			}
 		}
+	case path == "" && c.Named != nil && (c.Callee.Member == "get" || c.Callee.Member == "pop") && kindOf(c.State, c.Self) == "a dict" && c.State.Object(c.Self).Class == nil && c.Self != l.Environment:
+		return crash(site(c), "TypeError", "a dict's "+c.Callee.Member+" takes no named arguments")
+	case path == "json.dump" && c.Arg(1, "fp") == nil:
+		return crash(site(c), "TypeError", "json.dump is called without a file")
 	case path == "json.loads":
 		return refuseJSON(c, first)
 	}
@@ -64,7 +68,7 @@ func isStr(l *stdlib.Library, v eval.Value) bool {
 	_, isKnown := eval.TextOf(v)
 	_, isJSON := eval.PayloadOf[stdlib.JSONText](v)
 	u, _ := v.(*eval.Unknown)
-	return (isKnown || isJSON || u != nil && u.Text != "" && eval.IsText(u)) && l.Version.Major == 3 && !memoryOf(l.Machine).hasBytes
+	return (isKnown || isJSON || u != nil && (u.Text != "" || u.Traits.Has(eval.Input)) && eval.IsText(u)) && l.Version.Major == 3 && !memoryOf(l.Machine).hasBytes
 }
 
 func refuseJSON(c *eval.Call, document eval.Value) eval.Results {

@@ -121,6 +121,9 @@ func presence(l *stdlib.Library, st *eval.State, owner eval.Value, name string) 
 		}
 		return eval.Maybe
 	}
+	if function := closureOf(owner); function != nil && !isSpecialName(name) {
+		return eval.VerdictOf(st.Field(function.Properties(), name) != nil)
+	}
 	switch module, isModule := owner.(*eval.Module); {
 	case isModule && st.Global(module, name) != nil:
 		return eval.Yes
@@ -132,6 +135,15 @@ func presence(l *stdlib.Library, st *eval.State, owner eval.Value, name string) 
 		return eval.Yes
 	}
 	return eval.Maybe
+}
+
+// closureOf returns a function of the program, which may be a method, or nil.
+func closureOf(v eval.Value) *eval.Closure {
+	if method, isBound := v.(*eval.Bound); isBound {
+		v = method.Func
+	}
+	function, _ := v.(*eval.Closure)
+	return function
 }
 
 // withPresence calls next for each name that an attribute can have, on paths that agree on whether it is set.
@@ -182,6 +194,14 @@ func setAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
 	return storeAttribute(l, c).Giving(eval.Null)
 }
 
+func deleteAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
+	name, _ := eval.TextOf(c.Arg(1))
+	if holder, isObject := attributeHolder(l.Machine, c.Arg(0)).(eval.Ref); isObject {
+		c.State.SetField(holder, name, nil)
+	}
+	return c.Return(eval.Null)
+}
+
 // patch notes that the program gives a library a member. One whose name is unknown is noted as "".
 func patch(l *stdlib.Library, c *eval.Call) eval.Results {
 	if module := stdlib.PathOf(c.Arg(0)); module != "" {
@@ -193,6 +213,10 @@ func patch(l *stdlib.Library, c *eval.Call) eval.Results {
 
 func typeOf(l *stdlib.Library, c *eval.Call) eval.Results {
 	v := c.Arg(0)
+	if len(c.Args) > 1 {
+		l.Approximate(c.State, c.Span, "a class that type makes is not followed")
+		return c.Return(l.Unread(l.Inputs(c)))
+	}
 	l.NoteUse(c.State, v, eval.ReadAsText, c.Span)
 	switch o := c.State.Object(v); {
 	case isException(v):
@@ -214,6 +238,15 @@ func isInstance(l *stdlib.Library, c *eval.Call) eval.Results {
 		if s, isScalar := v.(*eval.Scalar); isScalar && isOwn && isEnum(class) {
 			return st.Gives(eval.Bool(memoryOf(l.Machine).enums[s.String()].class == class))
 		}
+		if isOwn && isProtocol(st, class) {
+			lacks := func(member eval.Field) bool {
+				return eval.IsFunction(member.Value) && presence(l, st, v, member.Name) == eval.No
+			}
+			if classOf(st, v) == nil {
+				return st.Gives(l.Widened(eval.Origins{}, c.Span, "whether a value meets a protocol is not computed"))
+			}
+			return st.Gives(eval.Bool(!slices.ContainsFunc(st.Object(class.Members).Fields, lacks)))
+		}
 		if _, isUnknown := v.(*eval.Unknown); isOwn && !isUnknown && classOf(st, v) == nil && !isException(v) {
 			return st.Gives(eval.False)
 		}
@@ -222,6 +255,11 @@ func isInstance(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 		return l.InstanceOf(st, v, c.Arg(1))
 	})
+}
+
+func isProtocol(st *eval.State, class *eval.Class) bool {
+	ancestors := ancestorsOf(st, class)
+	return len(ancestors) == 2 && strings.HasPrefix(eval.ClassName(ancestors[1]), "Protocol")
 }
 
 func isSubclass(l *stdlib.Library, c *eval.Call) eval.Results {

@@ -32,6 +32,9 @@ func defineClass(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	if isEnum(class) {
 		defineEnum(site(c), class)
+		if st.Field(class.Members, "__init__") != nil {
+			l.Approximate(st, c.Span, "the constructor of the enum "+class.Def.Name+" is not followed")
+		}
 	}
 	noteHooks(l, c, class)
 	return nameDescriptors(site(c), class).Then(func(st *eval.State, _ eval.Value) eval.Results {
@@ -183,8 +186,8 @@ func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.
 		if inherited, _ := findMember(at.State, ancestorsOf(at.State, metaclass), name); inherited != nil {
 			return readThroughInstance(at, name, inherited, class, metaclass)
 		}
-	case isEnum(class) && name[0] != '_' && isClosed(at.State, class):
-		return crash(at, "AttributeError", class.Def.Name+" has no member "+name)
+	case name[0] != '_' && name != "mro" && name != "register" && fieldNames(at.State, class) == nil && !class.HasBase("Exception") && isClosed(at.State, class):
+		return crash(at, "AttributeError", class.Def.Name+" has no attribute "+name)
 	}
 	return at.StaticMember(class, name)
 }
@@ -268,6 +271,9 @@ func instantiate(class *eval.Class, c *eval.Call) eval.Results {
 }
 
 func (semantics) CallObject(object eval.Ref, c *eval.Call) eval.Results {
+	if class := classOf(c.State, object); specialMethod(c.State, object, "__call__") == nil && (class == nil && c.State.Object(object).IsCollection() || class != nil && isClosed(c.State, class)) {
+		return crash(site(c), "TypeError", kindOf(c.State, object)+" is called")
+	}
 	return c.Attr(c.State, object, "__call__", c.Span).Then(func(st *eval.State, method eval.Value) eval.Results {
 		return c.Apply(method, c.On(st))
 	})
@@ -296,6 +302,12 @@ func (semantics) BuiltinClasses(st *eval.State, v eval.Value) []string {
 		return []string{"int", "Number", "object"}
 	case o != nil && o.Kind == eval.Dict:
 		return []string{"dict", "Dict", "Mapping", "MutableMapping", "Iterable", "object"}
+	case isTuple(st, v):
+		return []string{"tuple", "Tuple", "Sequence", "Iterable", "object"}
+	case isSet(st, v):
+		return []string{"set", "frozenset", "Set", "Iterable", "object"}
+	case o != nil && o.Kind == eval.List && o.Span.IsValid(): // it is written as a list
+		return []string{"list", "List", "Sequence", "MutableSequence", "Iterable", "object"}
 	case o != nil && o.Kind == eval.List:
 		return []string{"list", "List", "tuple", "Sequence", "MutableSequence", "Iterable", "object"}
 	}

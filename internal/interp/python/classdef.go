@@ -26,9 +26,9 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 			keywords = append(keywords, base)
 		}
 	}
-	outerScope, outer := l.scope, l.context
-	defer func() { l.scope, l.context = outerScope, outer }()
-	l.context = context{outside: outerScope.Block()}
+	outerScope, outer, outerName := l.scope, l.context, l.className
+	defer func() { l.scope, l.context, l.className = outerScope, outer, outerName }()
+	l.context, l.className = context{outside: outerScope.Block()}, class.Name
 	self := l.outside.Declare(classVar)
 	l.scope = l.outside.Block()
 
@@ -39,12 +39,12 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 			member = member.First()
 		}
 		if kind := member.Get("type"); member.Is("assignment") && kind != nil && !strings.Contains(l.Text(kind), "ClassVar") {
-			name := l.Text(member.Get("left"))
+			name := l.mangled(l.Text(member.Get("left")))
 			class.Fields = append(class.Fields, name)
 			annotations.Entries = append(annotations.Entries, ir.Entry{Key: at.Text(name), Value: l.annotation(kind)})
 		}
 		if member.Is("decorated_definition") && slices.ContainsFunc(member.Named(), l.isAbstractMark) {
-			abstract = append(abstract, at.Text(l.Text(member.Get("definition").Get("name"))))
+			abstract = append(abstract, at.Text(l.mangled(l.Text(member.Get("definition").Get("name")))))
 		}
 		statements = append(statements, l.classStmt(member)...)
 	}
@@ -54,7 +54,7 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 	var defaults []ir.Stmt
 	for _, member := range slices.SortedFunc(maps.Values(l.scope.Vars), func(a, b *ir.Var) int { return a.Slot - b.Slot }) {
 		defaults = append(defaults, at.Set(member, &ir.Opaque{At: at}))
-		class.Members = append(class.Members, ir.Entry{Key: at.Text(member.Name), Value: at.Use(member)})
+		class.Members = append(class.Members, ir.Entry{Key: at.Text(l.mangled(member.Name)), Value: at.Use(member)})
 	}
 	if class.Fields != nil {
 		class.Members = append(class.Members, ir.Entry{Key: at.Text(annotationsField), Value: annotations})
@@ -62,6 +62,14 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 	finish := at.Intrinsic(opClass, append([]ir.Expr{&ir.Assign{At: at, Target: at.Use(self), Value: class}}, class.Bases...)...)
 	finish.Args = append(finish.Args, keywords...)
 	return &ir.Block{At: at, Body: append(defaults, statements...), Result: finish}
+}
+
+// mangled returns the name of an attribute as it is stored: a private one has its class's name in front.
+func (l *lowerer) mangled(name string) string {
+	if class := strings.TrimLeft(l.className, "_"); class != "" && strings.HasPrefix(name, "__") && !isSpecialName(name) {
+		return "_" + class + name
+	}
+	return name
 }
 
 func (l *lowerer) isAbstractMark(n *syntax.Node) bool {

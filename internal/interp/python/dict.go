@@ -70,7 +70,17 @@ func updateDict(l *stdlib.Library, c *eval.Call) eval.Results {
 	})
 }
 
-func toMapping(_ *stdlib.Library, c *eval.Call) eval.Results { return mappingOf(site(c), c.Arg(0)) }
+func toMapping(_ *stdlib.Library, c *eval.Call) eval.Results {
+	if refused := refuseScalar(site(c), c.Arg(0), "an entry"); refused != nil {
+		return refused
+	}
+	for _, other := range c.Args[1:] {
+		if name, _ := eval.TextOf(other); objectOf(c.State, c.Arg(0), eval.Dict) != nil && !eval.MayBeAbsent(c.State.Field(c.Arg(0), name)) {
+			return crash(site(c), "TypeError", "the argument "+name+" is given twice")
+		}
+	}
+	return mappingOf(site(c), c.Arg(0))
+}
 
 // mappingOf gives a dict for a list of pairs or for an object that acts as a dict, and any other value as it is.
 func mappingOf(at eval.Site, v eval.Value) eval.Results {
@@ -168,6 +178,8 @@ func setItem(l *stdlib.Library, c *eval.Call) eval.Results {
 	o := c.State.Object(owner)
 	if refused := refuseScalar(site(c), owner, "an item"); refused != nil {
 		return refused
+	} else if why := whyNotStored(l, c.State, owner, value); why != "" {
+		return crash(site(c), "TypeError", why)
 	} else if o == nil {
 		return l.SetMember(c.State, owner, c.Args[1], value)
 	}

@@ -16,6 +16,7 @@ const membersField = "__members__"
 type scalarMember struct {
 	class *eval.Class
 	name  string
+	self  *eval.Scalar // tells the member from an equal string or number
 }
 
 func isEnum(class *eval.Class) bool { return class.HasBase("Enum") || class.HasBase("Flag") }
@@ -41,7 +42,8 @@ func defineEnum(at eval.Site, class *eval.Class) {
 		}
 		member := value
 		if s, ok := value.(*eval.Scalar); ok && isScalar {
-			memoryOf(at.Machine).enums[s.String()] = scalarMember{class, field.Name}
+			own := *s
+			member, memoryOf(at.Machine).enums[s.String()] = &own, scalarMember{class, field.Name, &own}
 		} else {
 			member = at.New(st, eval.Object{Kind: eval.Instance, Class: class, Fields: []eval.Field{
 				{Name: "name", Value: eval.String(field.Name)}, {Name: "value", Value: value},
@@ -100,6 +102,26 @@ func withOrigins(c *eval.Call, member, wanted eval.Value) eval.Value {
 	return member
 }
 
+// shownMember gives what str makes of a member of an enum that only mixes in str or int, such as "Status.OK".
+// It returns nil for any other value.
+func shownMember(at eval.Site, v eval.Value) eval.Results {
+	s, isScalar := v.(*eval.Scalar)
+	if !isScalar {
+		return nil
+	}
+	member := memoryOf(at.Machine).enums[s.String()]
+	if member.self != s || member.class.HasBase("StrEnum") || member.class.HasBase("IntEnum") || member.class.HasBase("Flag") {
+		return nil
+	}
+	if show, _ := findMember(at.State, ancestorsOf(at.State, member.class), "__str__"); show != nil {
+		if !eval.IsFunction(show) {
+			return nil
+		}
+		return at.Invoke(at.State, at.Span, show, s)
+	}
+	return at.Gives(eval.String(member.class.Def.Name + "." + member.name))
+}
+
 // scalarEnumMember returns an attribute of a string or number that is a member of an enum, or nil.
 func scalarEnumMember(l *stdlib.Library, st *eval.State, s *eval.Scalar, name string) eval.Value {
 	member, isMember := memoryOf(l.Machine).enums[s.String()]
@@ -107,7 +129,8 @@ func scalarEnumMember(l *stdlib.Library, st *eval.State, s *eval.Scalar, name st
 	case !isMember:
 		return nil
 	case name == "value":
-		return s
+		plain := *s
+		return &plain
 	case name == "name":
 		return eval.String(member.name).With(s.From)
 	}

@@ -29,10 +29,25 @@ func raiseSystemExit(_ *stdlib.Library, c *eval.Call) eval.Results {
 	return c.State.Throws(&eval.Exception{Classes: names.ExceptionClasses("SystemExit")})
 }
 
+// handledException stands for a part of sys.exc_info().
+func handledException(c *eval.Call) eval.Value {
+	if !c.State.Faulted() {
+		return eval.Null
+	}
+	from := c.Origin(eval.Source{Kind: eval.Failure})
+	if c.State.IsHandling() {
+		return c.Unknown(eval.Unknown{From: from, Traits: eval.Truthy})
+	}
+	return c.Widened(from, c.Span, "the exception that is on its way is not followed into sys.exc_info")
+}
+
 // toException makes an instance of a class that is raised without a call.
 func toException(l *stdlib.Library, c *eval.Call) eval.Results {
 	if _, isClass := c.Arg(0).(*eval.Class); isClass || names.IsException(stdlib.PathOf(c.Arg(0))) {
 		return l.Invoke(c.State, c.Span, c.Arg(0))
+	}
+	if _, isScalar := c.Arg(0).(*eval.Scalar); isScalar || eval.IsText(c.Arg(0)) {
+		return crash(site(c), "TypeError", kindOf(c.State, c.Arg(0))+" is raised, which is no exception")
 	}
 	return c.Return(c.Arg(0))
 }

@@ -57,12 +57,16 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 	case "set":
 		return at.Intrinsic(opSet, &ir.List{At: at, Items: l.arguments(n)})
 	case "attribute":
-		return &ir.Attr{At: at, X: l.expr(n.Get("object")), Name: l.Text(n.Get("attribute"))}
+		return &ir.Attr{At: at, X: l.expr(n.Get("object")), Name: l.mangled(l.Text(n.Get("attribute")))}
 	case "subscript":
 		return l.subscript(n)
 	case "call":
 		return l.call(n)
-	case "list", "tuple", "expression_list", "pattern_list":
+	case "tuple", "expression_list":
+		tuple := at.Intrinsic(opTuple)
+		tuple.Args = l.arguments(n)
+		return tuple
+	case "list", "pattern_list":
 		return &ir.List{At: at, Items: l.arguments(n)}
 	case "dictionary":
 		return l.dictionary(n)
@@ -207,7 +211,13 @@ func (l *lowerer) arguments(list *syntax.Node) []ir.Arg {
 		case "list_splat", "parenthesized_list_splat":
 			args = append(args, ir.Arg{Value: l.at(n).Intrinsic(opList, l.expr(n.First())), Spread: true})
 		case "dictionary_splat":
-			args = append(args, ir.Arg{Value: l.at(n).Intrinsic(opMapping, l.expr(n.First())), SpreadNamed: true})
+			operands := []ir.Expr{l.expr(n.First())}
+			for _, other := range list.Named() {
+				if other.Is("keyword_argument") {
+					operands = append(operands, l.at(other).Text(l.Text(other.Get("name"))))
+				}
+			}
+			args = append(args, ir.Arg{Value: l.at(n).Intrinsic(opMapping, operands...), SpreadNamed: true})
 		default:
 			args = append(args, ir.Arg{Value: l.expr(n)})
 		}

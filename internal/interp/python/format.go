@@ -11,7 +11,9 @@ import (
 )
 
 func toText(l *stdlib.Library, c *eval.Call) eval.Results {
-	if classOf(c.State, c.Arg(0)) == nil {
+	if shown := shownMember(site(c), c.Arg(0)); shown != nil {
+		return shown
+	} else if classOf(c.State, c.Arg(0)) == nil {
 		return stdlib.ToText(l, c)
 	}
 	return textOf(site(c), c.Arg(0)).Then(func(st *eval.State, v eval.Value) eval.Results { return st.Gives(l.Concat(st, v)) })
@@ -32,9 +34,14 @@ func textOf(at eval.Site, v eval.Value) eval.Results {
 	return at.Gives(v)
 }
 
-func formatField(_ *stdlib.Library, c *eval.Call) eval.Results {
+func formatField(l *stdlib.Library, c *eval.Call) eval.Results {
 	conversion, _ := eval.TextOf(c.Arg(1))
 	format, _ := eval.TextOf(c.Arg(2))
+	if l.Version.Major == 3 && l.Version.Minor >= 11 && format == "" {
+		if shown := shownMember(site(c), c.Arg(0)); shown != nil {
+			return shown
+		}
+	}
 	if eval.IsText(c.Arg(0)) && strings.TrimRight(format, "dfx,") != format {
 		return crash(site(c), "ValueError", "a string is formatted as a number")
 	}
@@ -78,12 +85,12 @@ func formatted(at eval.Site, v eval.Value, conversion, format string) eval.Value
 var namedVerb = lazy.NewRegexp(`%\((\w+)\)`)
 
 func percentFormat(l *stdlib.Library, c *eval.Call) eval.Results {
-	format, args := c.Arg(0), c.Args[1:2]
+	format, args := c.Arg(0), c.Args[1:]
 	if tuple := exactList(c.State, c.Arg(1)); tuple != nil {
 		args = tuple.Items
 	}
 	// Any other value may be a tuple, a list or a mapping, which are taken differently.
-	isCounted := c.Arg(2) != nil && exactList(c.State, c.Arg(1)) != nil || c.State.Object(c.Arg(1)) == nil && kindOf(c.State, c.Arg(1)) != ""
+	isCounted := isTuple(c.State, c.Arg(1)) && exactList(c.State, c.Arg(1)) != nil || c.State.Object(c.Arg(1)) == nil && kindOf(c.State, c.Arg(1)) != ""
 	if text, isKnown := eval.TextOf(format); isKnown && isCounted {
 		if why := whyNotFormatted(c.State, text, args); why != "" {
 			return crash(site(c), "TypeError", why)
@@ -146,6 +153,36 @@ func dumpJSON(l *stdlib.Library, c *eval.Call) eval.Results {
 		return l.Invoke(c.State, c.Span, convert, c.Arg(0)).Then(func(st *eval.State, v eval.Value) eval.Results { return encodeJSON(l, c.On(st), v) })
 	}
 	return encodeJSON(l, c, c.Arg(0, "obj"))
+}
+
+// loadJSON is json.loads, whose object_hook is given each object, the inner ones first.
+func loadJSON(l *stdlib.Library, c *eval.Call) eval.Results {
+	hook := c.Keyword("object_hook")
+	if eval.IsNothing(hook) || len(c.Arguments()) != 2 {
+		return stdlib.DecodeJSON(l, c)
+	}
+	document := l.Decoded(c.State, c.Arg(0))
+	var convert func(st *eval.State, v eval.Value) eval.Results
+	convert = func(st *eval.State, v eval.Value) eval.Results {
+		o := st.Object(v)
+		if o == nil {
+			return st.Gives(v)
+		}
+		results := st.Gives(nil)
+		for _, member := range l.Members(st, v) {
+			if st.Object(member.Value) != nil {
+				results = results.Then(func(st *eval.State, _ eval.Value) eval.Results { return convert(st, member.Value) }).
+					Then(func(st *eval.State, converted eval.Value) eval.Results {
+						return l.SetMember(st, v, member.Key, converted)
+					})
+			}
+		}
+		if o.Kind != eval.Dict {
+			return results.Giving(v)
+		}
+		return results.Then(func(st *eval.State, _ eval.Value) eval.Results { return l.Invoke(st, c.Span, hook, v) })
+	}
+	return convert(c.State, document)
 }
 
 func encodeJSON(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Results {

@@ -16,6 +16,16 @@ func listMethods() stdlib.Table {
 	}.With("", "remove discard", givesNone(removeItem)))
 }
 
+// isTuple reports whether a list is written as a tuple. One that a library gives may be either.
+func isTuple(st *eval.State, v eval.Value) bool {
+	o := objectOf(st, v, eval.List)
+	return o != nil && stdlib.PathOf(o.Class) == "tuple"
+}
+
+func newTuple(l *stdlib.Library, c *eval.Call) eval.Results {
+	return c.Return(l.New(c.State, eval.Object{Kind: eval.List, Class: builtin(l.Machine, "tuple"), Items: c.Args, Extra: c.More, Span: c.Span}))
+}
+
 func setItems(st *eval.State, list eval.Value, items []eval.Value) {
 	st.Update(list.(eval.Ref), func(o *eval.Object) { o.Items = items })
 }
@@ -144,13 +154,17 @@ func removeItem(l *stdlib.Library, c *eval.Call) eval.Results {
 		return stdlib.ForgetOrder(l, &call)
 	case positions != nil:
 		setItems(c.State, c.Self, slices.Delete(slices.Clone(c.State.Object(c.Self).Items), positions[0], positions[0]+1))
+	case c.Callee.Member == "remove":
+		return crash(site(c), map[bool]string{true: "KeyError", false: "ValueError"}[isSet(c.State, c.Self)], "what is to be removed is not there")
 	}
 	return c.Return(eval.Null)
 }
 
 func indexOfItem(l *stdlib.Library, c *eval.Call) eval.Results {
-	if positions, _ := positionsOf(site(c), c.Self, c.Arg(0)); positions != nil && len(c.Args) == 1 {
+	if positions, isKnown := positionsOf(site(c), c.Self, c.Arg(0)); positions != nil && len(c.Args) == 1 {
 		return l.Computed(c, integer(positions[0]))
+	} else if isKnown && positions == nil {
+		return crash(site(c), "ValueError", "the list has no such item")
 	}
 	return stdlib.Pure(l, c)
 }
@@ -178,6 +192,8 @@ func slice(l *stdlib.Library, c *eval.Call) eval.Results {
 	text, isText := eval.TextOf(c.Arg(0))
 	runes, list := []rune(text), sequenceOf(site(c), c.Arg(0))
 	switch {
+	case isOpaque(c.Arg(0)), isLazy(c.State, c.Arg(0)), isSet(c.State, c.Arg(0)), isException(c.Arg(0)) && l.Version.Major == 3:
+		return crash(site(c), "TypeError", kindOf(c.State, c.Arg(0))+" cannot be sliced")
 	case isText:
 		if part, isKnown := sliced(c, runes); isKnown {
 			return l.Computed(c, eval.String(string(part)))

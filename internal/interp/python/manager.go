@@ -14,6 +14,9 @@ func managerFunction(_ *stdlib.Library, c *eval.Call) eval.Results {
 		return c.Return(around)
 	}
 	enter, exit := specialMethod(c.State, manager, "__enter__", "__aenter__"), specialMethod(c.State, manager, "__exit__", "__aexit__")
+	if class := classOf(c.State, manager); enter == nil && (isLazy(c.State, manager) || class != nil && isClosed(c.State, class)) {
+		return crash(site(c), "TypeError", kindOf(c.State, manager)+" is no context manager")
+	}
 	return c.Return(&eval.Native{Call: func(c *eval.Call) eval.Results {
 		at, block := site(c), c.Arg(0)
 		entered := at.Gives(manager)

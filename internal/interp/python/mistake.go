@@ -17,7 +17,8 @@ import (
 func isClosed(st *eval.State, class *eval.Class) bool {
 	return !slices.ContainsFunc(ancestorsOf(st, class), func(ancestor eval.Value) bool {
 		if own, isOwn := ancestor.(*eval.Class); isOwn {
-			return !own.Def.Span.IsValid() || st.Object(own.Members).Extra != nil || st.Field(own.Members, metaclassField) != nil
+			return !own.Def.Span.IsValid() && st.Field(own.Members, closedField) == nil ||
+				st.Object(own.Members).Extra != nil || st.Field(own.Members, metaclassField) != nil
 		}
 		name := eval.ClassName(ancestor)
 		return !plainBases[name] && name != "Exception" && name != "Enum"
@@ -29,10 +30,29 @@ func lacksOwnAttribute(st *eval.State, self eval.Ref, name string) bool {
 	class := classOf(st, self)
 	isBuiltIn := isSpecialName(name) || names.AnyPython.ExceptionHas("SystemExit", name) && class.HasBase("Exception") && name != "message" && name != "code" ||
 		isNamedTuple(st, self) && (name == "index" || name == "count" || name[0] == '_') || isEnum(class) && name[0] == '_'
-	// A private name is stored with its class's name in front, which the evaluator leaves out.
-	isMangled := strings.Contains(name, "__")
-	return st.Object(self).Extra == nil && !isBuiltIn && !isMangled && isClosed(st, class)
+	return st.Object(self).Extra == nil && !isBuiltIn && isClosed(st, class)
 }
+
+var (
+	listOnlyMethods = stdlib.SetOf("append extend insert sort reverse")
+	setOnlyMethods  = stdlib.SetOf("add discard update")
+)
+
+// lacksMethod tells lists, tuples and sets apart, and knows the few methods of generators and coroutines.
+func lacksMethod(st *eval.State, v eval.Value, name string) bool {
+	switch {
+	case isLazy(st, v):
+		return !strings.Contains(name, "_") && !slices.Contains([]string{"send", "throw", "close"}, strings.TrimPrefix(name, "a"))
+	case isTuple(st, v):
+		return name != "index" && name != "count" && name[0] != '_'
+	case isSet(st, v):
+		return listOnlyMethods[name]
+	}
+	return objectOf(st, v, eval.List) != nil && setOnlyMethods[name]
+}
+
+// closedField marks a class of a model that leaves nothing out.
+const closedField = "__closed__"
 
 const frozenField = "%frozen" // marks a dataclass whose fields cannot be assigned to
 
@@ -85,10 +105,44 @@ func whyAbstract(st *eval.State, class *eval.Class) string {
 	return ""
 }
 
+// opaqueKind is the payload of a library's object that is neither text nor a collection, such as "a UUID".
+type opaqueKind string
+
+func (opaqueKind) Contents() eval.Value { return nil }
+
+func isOpaque(v eval.Value) bool {
+	_, is := eval.PayloadOf[opaqueKind](v)
+	return is
+}
+
+// newOpaque is a function that gives a new value of a kind.
+func newOpaque(kind opaqueKind, from eval.OriginKind) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		results := stdlib.NewValueFrom(from)(l, c)
+		results[0].Value.(*eval.Unknown).Payload = kind
+		return results
+	}
+}
+
+// whyNotAdded checks the operands of +. What a template gives as a number is left to the host, which says more.
+func whyNotAdded(st *eval.State, x, y eval.Value) string {
+	isPlain := func(v eval.Value) bool {
+		s, isScalar := v.(*eval.Scalar)
+		return kindOf(st, v) != "" && classOf(st, v) == nil && (!isScalar || s.Tag == 0)
+	}
+	a, b := kindOf(st, x), kindOf(st, y)
+	hasNoSum := eval.IsText(y) && !eval.IsText(x) || a == "a dict" || a == "a set" || a == "None" || b == "None"
+	if eval.IsText(x) && !eval.IsText(y) && b != "" && classOf(st, y) == nil || isPlain(x) && isPlain(y) && hasNoSum {
+		return b + " cannot be added to " + a
+	}
+	return ""
+}
+
 // kindOf names the type of a value for a message, or returns "" if that is not known.
 func kindOf(st *eval.State, v eval.Value) string {
 	v = st.Resolve(v)
 	s, isScalar := v.(*eval.Scalar)
+	opaque, isOpaque := eval.PayloadOf[opaqueKind](v)
 	switch o := st.Object(v); {
 	case isScalar && s.IsNull():
 		return "None"
@@ -98,8 +152,12 @@ func kindOf(st *eval.State, v eval.Value) string {
 		return "a number"
 	case isException(v):
 		return "an exception"
+	case isOpaque:
+		return string(opaque)
 	case o == nil:
 		return ""
+	case isTuple(st, v):
+		return "a tuple"
 	case classOf(st, v) != nil:
 		return "an instance of " + classOf(st, v).Def.Name
 	case o.Path == generatorPath:
@@ -170,6 +228,17 @@ func whyNotFormatted(st *eval.State, text string, values []eval.Value) string {
 	}
 	if used != len(values) {
 		return fmt.Sprintf("the text has %d places for %d values", used, len(values))
+	}
+	return ""
+}
+
+func whyNotStored(l *stdlib.Library, st *eval.State, owner, value eval.Value) string {
+	class := classOf(st, owner)
+	switch kind := kindOf(st, value); {
+	case isTuple(st, owner), eval.IsText(owner), class != nil && objectOf(st, owner, eval.Instance) != nil && isClosed(st, class):
+		return "an item of " + kindOf(st, owner) + " is assigned to"
+	case owner == l.Environment && kind != "" && kind != "a string":
+		return "an environment variable is set to " + kind
 	}
 	return ""
 }

@@ -8,14 +8,25 @@ import (
 func moduleFunctions() stdlib.Table {
 	return stdlib.Table{
 		"json.dumps":        dumpJSON,
-		"json.loads":        stdlib.SplitFirstArg(stdlib.DecodeJSON),
+		"json.loads":        stdlib.SplitFirstArg(loadJSON),
 		"copy.copy":         stdlib.AsMethod(stdlib.ShallowCopy),
 		"copy.deepcopy":     stdlib.DeepCopy,
 		"functools.partial": partial,
 		"itertools.islice":  sliceIterator,
 		"logging.getLogger": getLogger,
-		"os._exit":          stdlib.Exit,
-		"typing.cast":       func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(l.OrNothing(c.Arg(1))) },
+		"sys.exc_info": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return c.Return(l.NewList(c.State, handledException(c), handledException(c), handledException(c)))
+		},
+		"sys.exception": func(_ *stdlib.Library, c *eval.Call) eval.Results { return c.Return(handledException(c)) },
+		"id":            stdlib.NewValueFrom(eval.Random),
+		"hash": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			if eval.IsText(c.Arg(0)) && l.Version.Major == 3 { // each process salts it anew
+				return stdlib.NewValueFrom(eval.Random)(l, c)
+			}
+			return stdlib.Pure(l, c)
+		},
+		"os._exit":    stdlib.Exit,
+		"typing.cast": func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(l.OrNothing(c.Arg(1))) },
 		"os.getenv": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			c.Self = l.Environment
 			return stdlib.GetOrDefault(l, c)
@@ -23,21 +34,22 @@ func moduleFunctions() stdlib.Table {
 		"enum.auto": stdlib.Gives("enum.auto()"),
 	}.
 		With("collections.", "OrderedDict defaultdict", newSpecialDict).
-		With("", "heapq.heappush heapq.heappop bisect.insort random.shuffle", stdlib.AsMethod(stdlib.ForgetOrder)).
+		With("", "bisect.insort random.shuffle", stdlib.AsMethod(stdlib.ForgetOrder)).
 		// An alarm is a last resort. It does not fire once the program has done its work.
 		With("", "signal.signal asyncio.sleep socket.setdefaulttimeout", stdlib.Ignore).
-		With("", "threading.Lock threading.RLock threading.Semaphore threading.Event asyncio.Lock asyncio.Semaphore asyncio.timeout", stdlib.Pure).
+		With("", "threading.Lock threading.RLock threading.Semaphore asyncio.Lock asyncio.Semaphore asyncio.timeout", stdlib.Pure).
 		With("", "types.MappingProxyType typing.assert_type", stdlib.Identity).
 		With("itertools.", "count cycle", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy | eval.Endless}))
 		}).
 		With("logging.", "debug info warning warn error exception critical log", stdlib.Ignore).
 		With("", "functools.total_ordering typing.overload typing.runtime_checkable abc.abstractmethod typing.final typing.override enum.unique", stdlib.Decorator).
-		With("", `time.time time.time_ns time.monotonic time.perf_counter time.ctime datetime.datetime.now
-			datetime.datetime.utcnow datetime.datetime.today datetime.date.today`, stdlib.NewValueFrom(eval.Clock)).
+		With("", `time.time time.time_ns time.monotonic time.perf_counter time.ctime`, stdlib.NewValueFrom(eval.Clock)).
+		With("datetime.", "datetime.now datetime.utcnow datetime.today date.today", newOpaque("a date", eval.Clock)).
 		With("time.", "gmtime localtime", clockUnlessGiven(0)).
 		With("time.", "strftime", clockUnlessGiven(1)).
-		With("", "uuid.uuid1 uuid.uuid4 uuid.uuid7 os.urandom", stdlib.NewValueFrom(eval.Random))
+		With("uuid.", "uuid1 uuid4 uuid7", newOpaque("a UUID", eval.Random)).
+		With("os.", "urandom", stdlib.NewValueFrom(eval.Random))
 }
 
 // clockUnlessGiven is a function that uses the present time unless it is given one.

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -45,6 +46,8 @@ func toFloat(l *stdlib.Library, c *eval.Call) eval.Results {
 		l.NoteUse(c.State, s, eval.ReadAsText, c.Span)
 		if n, ok := s.AsNumber(); ok && !math.IsInf(n, 0) && !math.IsNaN(n) {
 			return l.Computed(c, float(n))
+		} else if _, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(s.Text), "_", ""), 64); !ok && errors.Is(err, strconv.ErrSyntax) {
+			return crash(site(c), "ValueError", "float is given "+strconv.Quote(s.Text))
 		}
 	}
 	return stdlib.Pure(l, c)
@@ -77,15 +80,10 @@ func (semantics) Operate(at eval.Site, op ir.Op, x, y eval.Value) eval.Results {
 	if method := specialMethod(st, x, operatorMethods[op]); method != nil {
 		return at.Invoke(st, at.Span, method, y)
 	}
-	s, isScalar := y.(*eval.Scalar)
 	list := objectOf(st, x, eval.List)
 	switch {
-	case op == ir.Add && eval.IsText(x) && isException(y):
-		return crash(at, "TypeError", "an exception cannot be added to a string")
-	case op == ir.Add && eval.IsText(x) && isScalar && s.Kind != eval.StringKind:
-		return crash(at, "TypeError", at.Semantics.Show(s)+" cannot be added to a string")
-	case op == ir.Add && (eval.IsText(x) && st.Object(y) != nil && st.Object(y).IsCollection() || eval.IsText(y) && (list != nil || isException(x) || kindOf(st, x) == "None")):
-		return crash(at, "TypeError", kindOf(st, y)+" cannot be added to "+kindOf(st, x))
+	case op == ir.Add && whyNotAdded(st, x, y) != "":
+		return crash(at, "TypeError", whyNotAdded(st, x, y))
 	case op == ir.Modulo && eval.IsText(x):
 		return at.Invoke(st, at.Span, at.LibraryValue(string(opFormat)), x, y)
 	case op == ir.Multiply && (list != nil || eval.IsText(x)):
@@ -207,7 +205,7 @@ func extendInPlace(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.Invoke(st, c.Span, method, c.Args[2])
 		case isSet(st, x) && setOperators[operator]:
 			return changeSet(operator)(l, call).Giving(x)
-		case operator == "+" && objectOf(st, x, eval.List) != nil:
+		case operator == "+" && objectOf(st, x, eval.List) != nil && !isTuple(st, x):
 			return extendList(l, call).Giving(x)
 		case operator == "|" && objectOf(st, x, eval.Dict) != nil:
 			return updateDict(l, call).Giving(x)

@@ -22,8 +22,6 @@ func (l *lowerer) operation(n *syntax.Node) ir.Expr {
 		return both(at, l.expr(n.Get("left")), l.expr(n.Get("right")))
 	case n.Is("boolean_operator"):
 		return &ir.Binary{At: at, Op: ir.Or, X: l.expr(n.Get("left")), Y: l.expr(n.Get("right"))}
-	case n.Is("binary_operator") && operator == "%" && n.Get("right").Is("tuple"):
-		return at.Intrinsic(opFormat, l.expr(n.Get("left")), l.expr(n.Get("right")), &ir.Bool{At: at, Value: true})
 	case n.Is("binary_operator"):
 		return arithmetic(at, operator, l.expr(n.Get("left")), l.expr(n.Get("right")))
 	case n.Is("unary_operator"):

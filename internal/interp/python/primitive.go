@@ -45,6 +45,17 @@ func primitiveFunctions() stdlib.Table {
 			return l.Invoke(c.State, c.Span, c.Arg(0), c.Args[1:]...)
 		}).
 		With(primitives, ".parameter_class", parameterClass).
+		With(primitives, ".copy_properties", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			if to, from := closureOf(c.Arg(0)), closureOf(c.Arg(1)); to != nil && from != nil {
+				l.Extend(c.State, to.Properties(), from.Properties())
+			}
+			return c.Return(eval.Null)
+		}).
+		With(primitives, ".refuse", func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			class, _ := eval.TextOf(c.Arg(0))
+			why, _ := eval.TextOf(c.Arg(1))
+			return crash(site(c), class, why)
+		}).
 		With(primitives, ".unknown", stdlib.Pure).
 		With(primitives, ".loosened", func(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(loosened(l, c)) }).
 		With(primitives, ".approximate", func(l *stdlib.Library, c *eval.Call) eval.Results {

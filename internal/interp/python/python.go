@@ -70,11 +70,12 @@ func (l *lowerer) lower(name string) *ir.Module {
 
 type lowerer struct {
 	*syntax.Tree
-	module  *ir.Module
-	top     *ir.Scope
-	scope   *ir.Scope
-	python3 bool
-	isModel bool // it has no places, and imports only libraries
+	module    *ir.Module
+	top       *ir.Scope
+	scope     *ir.Scope
+	python3   bool
+	isModel   bool   // it has no places, and imports only libraries
+	className string // of the innermost class around the code
 	context
 }
 

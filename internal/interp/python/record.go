@@ -37,17 +37,24 @@ func recordFunctions() stdlib.Table {
 
 func dataclass(l *stdlib.Library, c *eval.Call) eval.Results {
 	class, isClass := c.Arg(0).(*eval.Class)
+	isStandard := c.Callee != nil && c.Callee.Path == "dataclasses.dataclass"
 	if !isClass && len(c.Args) > 0 {
 		return stdlib.Identity(l, c)
 	} else if !isClass {
-		options := c.Named
+		factory, options := c.Callee, c.Named
 		return c.Return(&eval.Native{Call: func(c *eval.Call) eval.Results {
-			c.Named = options
+			c.Callee, c.Named = factory, options
 			return dataclass(l, c)
 		}})
 	}
 	if frozen, _ := c.Keyword("frozen").(*eval.Scalar); frozen != nil && frozen.IsTruthy() {
 		c.State.SetField(class.Members, frozenField, eval.True)
+	}
+	for _, name := range class.Def.Fields {
+		fallback := c.State.Field(class.Members, name)
+		if kind := kindOf(c.State, fallback); (kind == "a dict" || kind == "a list" && len(c.State.Object(fallback).Items) == 0) && isStandard {
+			return crash(site(c), "ValueError", "the default of the field "+name+" is "+kind+", which needs a default_factory")
+		}
 	}
 	c.State.SetField(class.Members, recordField, eval.True)
 	if c.State.Field(class.Members, "__init__") == nil {
@@ -100,6 +107,9 @@ func fillFields(self eval.Ref, c *eval.Call) eval.Results {
 		if !slices.Contains(fields, named.Name) && !slices.Contains(fields, "_"+named.Name) && !eval.MayBeAbsent(c.State.Resolve(named.Value)) {
 			return crash(site(c), "TypeError", class.Def.Name+" has no field "+named.Name)
 		}
+	}
+	if len(c.Args) > len(fields) {
+		return crash(site(c), "TypeError", class.Def.Name+" is given too many values")
 	}
 	results := c.Return(nil)
 	for _, name := range fields {

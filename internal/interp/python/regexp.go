@@ -107,6 +107,9 @@ func matchedGroup(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(v)
 		}
 	}
+	if matched.values != nil && len(c.Args) == 1 && (isPosition || name != "") {
+		return crash(site(c), "IndexError", "the pattern has no such group")
+	}
 	return stdlib.Pure(l, c)
 }
 

@@ -68,7 +68,7 @@ func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
 		return sequenceItem(at, characters(text), position)
 	case eval.IsText(key) && (eval.IsText(x) || o != nil && o.Kind == eval.List || isNamedTuple(st, x)):
 		return crash(at, "TypeError", kindOf(st, x)+" is indexed with a string")
-	case isException(x) && eval.IsText(key), hasPath(st, x, generatorPath), hasPath(st, x, coroutinePath),
+	case isException(x) && eval.IsText(key), isLazy(st, x), isSet(st, x), isOpaque(x),
 		classOf(st, x) != nil && o.Kind == eval.Instance && !isNamedTuple(st, x) && isClosed(st, classOf(st, x)) && !classOf(st, x).HasBase("Exception"):
 		return crash(at, "TypeError", kindOf(st, x)+" cannot be indexed")
 	case o == nil:

@@ -18,6 +18,9 @@ var activeNames = stdlib.SetOf(`asyncio atexit cmd code concurrent ctypes doctes
 	poplib pty runpy sched select selectors smtplib socket socketserver subprocess telnetlib threading _thread thread unittest urllib2
 	webbrowser wsgiref xmlrpc eval exec execfile globals locals __import__ delattr super`)
 
+// exactModules are the standard ones whose functions depend on nothing but their arguments.
+var exactModules = stdlib.SetOf("bisect collections difflib fnmatch functools graphlib heapq inspect itertools operator shlex textwrap types typing")
+
 // computingPackages are the other libraries that are known only to compute.
 var computingPackages = stdlib.SetOf("jmespath dateutil six yaml typing_extensions")
 
@@ -52,6 +55,9 @@ func newLanguage() *stdlib.Language {
 }
 
 func intercept(l *stdlib.Library, c *eval.Call) eval.Results {
+	if c.Callee.Path == string(opTuple) { // it holds a lazy collection, and does not consume it
+		return newTuple(l, c)
+	}
 	noteInheritedCall(l, c)
 	if refused := refuseArguments(l, c); refused != nil {
 		return refused
@@ -85,6 +91,8 @@ func family(path string) stdlib.Behaviour {
 		return callTraceback
 	case names.IsException(path):
 		return newException
+	case exactModules[root]:
+		return stdlib.Uncomputed
 	}
 	return nil
 }
@@ -92,13 +100,22 @@ func family(path string) stdlib.Behaviour {
 func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) eval.Value {
 	switch owner := owner.(type) {
 	case *eval.Scalar:
-		if v := scalarEnumMember(l, st, owner, name); v != nil || owner.Kind != eval.StringKind {
+		switch v := scalarEnumMember(l, st, owner, name); {
+		case v != nil:
 			return v
+		case owner.Kind != eval.StringKind && names.Of(l.Version).HasMember("str", name) == eval.Yes && name != "hex" && name != "fromhex":
+			return eval.NoSuchMember
+		case owner.Kind != eval.StringKind:
+			return nil
 		}
 		return noSuchMember(l, "str", name)
 	case *eval.Closure:
 		if name == "__name__" || name == "__qualname__" {
 			return eval.String(owner.Func.Name)
+		}
+	case *eval.Bound:
+		if function := closureOf(owner); function != nil {
+			return stdlib.FirstOf(st.Field(function.Properties(), name), member(l, st, function, name))
 		}
 	case *eval.Descriptor, *eval.Accessor:
 		if isProperty(owner) {
@@ -111,6 +128,8 @@ func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) ev
 	case eval.Ref:
 		if o := st.Object(owner); o.Kind == eval.Dict && o.Class == nil && o.Path == "" {
 			return noSuchMember(l, "dict", name)
+		} else if lacksMethod(st, owner, name) {
+			return eval.NoSuchMember
 		} else if o.Kind == eval.List && o.Path == "" {
 			return noSuchMember(l, "list", name)
 		}

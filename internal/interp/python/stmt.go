@@ -102,13 +102,13 @@ func (l *lowerer) assign(target *syntax.Node, value ir.Expr) []ir.Stmt {
 	case target == nil:
 		return one(&ir.Do{X: value})
 	case target.Is("attribute") && names.AnyPython.HasModule(stdlib.RootOf(l.Text(target))):
-		noted := at.Intrinsic(opPatch, l.expr(target.Get("object")), at.Text(l.Text(target.Get("attribute"))))
+		noted := at.Intrinsic(opPatch, l.expr(target.Get("object")), at.Text(l.mangled(l.Text(target.Get("attribute")))))
 		return []ir.Stmt{at.Store(l.expr(target), value), &ir.Do{X: noted}}
 	case target.Is("attribute") && l.isModel:
 		return one(at.Store(l.expr(target), value))
 	case target.Is("attribute"):
 		stored := l.scope.Temp()
-		store := at.Intrinsic(opStore, l.expr(target.Get("object")), at.Text(l.Text(target.Get("attribute"))), at.Use(stored))
+		store := at.Intrinsic(opStore, l.expr(target.Get("object")), at.Text(l.mangled(l.Text(target.Get("attribute")))), at.Use(stored))
 		return []ir.Stmt{at.Set(stored, value), &ir.Do{X: store}}
 	case target.Is("subscript"):
 		stored := l.scope.Temp()
@@ -218,6 +218,15 @@ func (l *lowerer) except(clause *syntax.Node) ir.Catch {
 	case class != nil:
 		catch.Class = l.expr(class)
 	}
+	if clause.Is("except_group_clause") || clause.Has("*") {
+		if name := l.Text(class); name != "Exception" && name != "BaseException" {
+			doubt := &ir.Opaque{At: at, Unfollowed: "except* is taken to catch every group of exceptions"}
+			catch.Class = &ir.Block{At: at, Body: one(&ir.Do{X: doubt}), Result: &ir.Builtin{At: at, Name: "Exception"}}
+		}
+		if alias != nil {
+			catch.Body, alias = l.assign(alias, &ir.Opaque{At: at, Parts: []ir.Expr{at.Use(catch.Var)}}), nil
+		}
+	}
 	if alias != nil && catch.Class != nil {
 		catch.Body = l.assign(alias, at.Intrinsic(opCaught, at.Use(catch.Var), catch.Class))
 	}
@@ -263,6 +272,12 @@ func (l *lowerer) delete(target *syntax.Node) []ir.Stmt {
 	at := l.at(target)
 	if target.Is("subscript") {
 		return one(&ir.Do{X: at.Intrinsic(opDelete, l.expr(target.Get("value")), l.subscriptKey(target))})
+	}
+	if target.Is("attribute") {
+		return one(&ir.Do{X: at.Intrinsic(opDeleteAttribute, l.expr(target.Get("object")), at.Text(l.mangled(l.Text(target.Get("attribute")))))})
+	}
+	if v := l.scope.Lookup(l.Text(target)); v != nil && l.outside == nil {
+		return one(&ir.Unbind{At: at, Var: v})
 	}
 	var body []ir.Stmt
 	if target.Is("expression_list") {

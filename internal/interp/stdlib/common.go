@@ -25,6 +25,34 @@ func Pure(l *Library, c *eval.Call) eval.Results {
 	return c.Return(l.AsResult(c, l.Data(from)))
 }
 
+// Uncomputed is Pure for a function whose result depends on its inputs alone. If those are all known, so is
+// the result when the program runs, and only one side of a test of it is real.
+func Uncomputed(l *Library, c *eval.Call) eval.Results {
+	isKnown := c.More == nil
+	check := func(values ...eval.Value) {
+		for _, v := range values {
+			_, isUnknown := c.State.Resolve(v).(*eval.Unknown)
+			isKnown = isKnown && (!isUnknown || PathOf(v) != "" && l.OriginsOf(c.State, v) == eval.Origins{})
+		}
+	}
+	check(c.Arguments()...)
+	for _, ref := range l.Reach(c.State, c.Arguments()...).Objects {
+		o := c.State.Object(ref)
+		check(o.Extra)
+		check(o.Items...)
+		for _, field := range o.Fields {
+			check(field.Value)
+		}
+	}
+	results := Pure(l, c)
+	for i, r := range results {
+		if u, isUnknown := r.Value.(*eval.Unknown); isUnknown && isKnown && r.Exit == eval.Normal && u.Payload == nil {
+			results[i].Value = l.Widened(u.From, c.Span, "the result of "+NameOf(c)+" is not computed")
+		}
+	}
+	return results
+}
+
 // PureText computes a string from its inputs.
 func PureText(l *Library, c *eval.Call) eval.Results {
 	traits := eval.IsString

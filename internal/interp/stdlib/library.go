@@ -84,6 +84,8 @@ type Library struct {
 	language *Language
 	host     Host
 	loans    []Loan
+	// keptClasses are those whose instances have gone into a library that only computes.
+	keptClasses []*eval.Class
 }
 
 // New returns a library with a new machine. The config needs no Semantics, and no Library unless

@@ -54,11 +54,15 @@ func (l *Library) keptCode(c *eval.Call) eval.Origins {
 		return eval.Origins{}
 	}
 	reach := l.Reach(c.State, c.Arguments()...)
-	hasMethods := func(ref eval.Ref) bool {
-		class, isOwn := c.State.Object(ref).Class.(*eval.Class)
-		return isOwn && class.Def.Span.IsValid()
+	holdsCode := reach.Functions != nil
+	for _, ref := range reach.Objects {
+		if class, isOwn := c.State.Object(ref).Class.(*eval.Class); isOwn && class.Def.Span.IsValid() {
+			if holdsCode = true; !slices.Contains(l.keptClasses, class) {
+				l.keptClasses = append(l.keptClasses, class)
+			}
+		}
 	}
-	if reach.Functions == nil && !slices.ContainsFunc(reach.Objects, hasMethods) {
+	if !holdsCode {
 		return eval.Origins{}
 	}
 	return l.Widened(eval.Origins{}, c.Span, "the program's own functions or objects pass through "+NameOf(c)+", which is not followed").From
@@ -66,7 +70,11 @@ func (l *Library) keptCode(c *eval.Call) eval.Origins {
 
 // callOfLostCode records a call of a value that stands for functions or objects which the evaluator has lost sight of.
 func (l *Library) callOfLostCode(c *eval.Call) {
-	if lost := l.Widening(c.Callee.From); lost != nil && (c.Callee.Member == "" || !c.Callee.From.Has(eval.Unread)) && !eval.IsText(c.Self) {
+	hasMethod := func(class *eval.Class) bool {
+		method, _ := l.Inherited(c.State, class, c.Callee.Member)
+		return method != nil
+	}
+	if lost := l.Widening(c.Callee.From); lost != nil && (c.Callee.Member == "" || slices.ContainsFunc(l.keptClasses, hasMethod)) {
 		l.Approximate(c.State, lost.Span, lost.Reason)
 	}
 }

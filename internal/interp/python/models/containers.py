@@ -1,5 +1,6 @@
-# collections: deque=Deque ChainMap UserDict
-# queue: Queue SimpleQueue=Queue LifoQueue Empty
+# collections: deque=Deque ChainMap Counter UserDict
+# heapq: heapify heappush heappop
+# queue: Queue SimpleQueue=Queue LifoQueue PriorityQueue Empty
 """The standard containers that are not built in."""
 
 from typing import Any
@@ -86,6 +87,26 @@ class LifoQueue(Queue):
     _end = -1
 
 
+class PriorityQueue(Queue):
+    def put(self, item: Any, block: bool = True, timeout: Any = None) -> None:
+        heappush(self.queue, item)
+
+    put_nowait = put
+
+
+def heapify(heap: list[Any]) -> None:
+    heap.sort()
+
+
+def heappush(heap: list[Any], item: Any) -> None:
+    heap.append(item)
+    heap.sort()
+
+
+def heappop(heap: list[Any]) -> Any:
+    return heap.pop(0)
+
+
 class UserDict:
     def __init__(self, initial: Any = None, /, **entries: Any) -> None:
         self.data: Any = {}
@@ -134,6 +155,19 @@ class UserDict:
 
     def pop(self, key: Any, *default: Any) -> Any:
         return self.data.pop(key, *default)
+
+
+class Counter(dict):  # type: ignore[type-arg]
+    def __init__(self, items: Any = (), /, **counts: int) -> None:
+        super().__init__(**counts)
+        self.update(items)
+
+    def __missing__(self, key: Any) -> int:
+        return 0
+
+    def update(self, items: Any = ()) -> None:  # type: ignore[override]
+        for key, count in items.items() if isinstance(items, dict) else [(item, 1) for item in items]:
+            self[key] += count
 
 
 class ChainMap(UserDict):

@@ -5,7 +5,7 @@
 from functools import update_wrapper
 from typing import Any
 
-from evaluator import Function, approximate, finish, is_known, produce
+from evaluator import Function, approximate, finish, is_known, produce, refuse
 
 
 class Plain:
@@ -30,7 +30,10 @@ class GeneratorManager(ContextDecorator):
         self.start = start
 
     def __around__(self, block: Function) -> None:
-        produce(self.start(), block)
+        entered = []
+        produce(self.start(), lambda value: [entered.append(True), block(value)][1])
+        if not entered:
+            refuse("RuntimeError", "the generator of a context manager does not yield")
 
     def __enter__(self) -> Any:
         return approximate("a generator is entered as a context manager outside a with statement")

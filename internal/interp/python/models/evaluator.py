@@ -46,3 +46,9 @@ call_back: Function
 
 parameter_class: Callable[[Any], Any]
 """The class that a decorated function's first annotation names, or None for anything but a function."""
+
+copy_properties: Callable[[Any, Any], None]
+"""Gives the first function the attributes of the second."""
+
+refuse: Callable[[str, str], None]
+"""Raises a built-in exception for a mistake in the program, and says what that is."""

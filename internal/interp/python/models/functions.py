@@ -3,14 +3,14 @@
 # functools: wraps update_wrapper reduce lru_cache cache=lru_cache cached_property partialmethod
 # functools: singledispatch=Dispatcher singledispatchmethod=MethodDispatcher
 # itertools: chain starmap filterfalse groupby takewhile dropwhile product repeat
-# operator: itemgetter attrgetter methodcaller
+# operator: itemgetter attrgetter methodcaller or_ add eq getitem
 # types: SimpleNamespace
 # argparse: Namespace=SimpleNamespace
 """The standard functions that call or wrap the program's own."""
 from itertools import count
 from typing import Any
 
-from evaluator import Function, is_known, parameter_class
+from evaluator import Function, copy_properties, is_known, parameter_class, refuse
 
 
 def map_items(function: Function, *columns: Any) -> Any:
@@ -115,12 +115,29 @@ def methodcaller(name: str, /, *args: Any, **kwargs: Any) -> Function:
     return lambda owner: getattr(owner, name)(*args, **kwargs)
 
 
+def or_(a: Any, b: Any) -> Any:
+    return a | b
+
+
+def add(a: Any, b: Any) -> Any:
+    return a + b
+
+
+def eq(a: Any, b: Any) -> Any:
+    return a == b
+
+
+def getitem(owner: Any, key: Any) -> Any:
+    return owner[key]
+
+
 def partialmethod(method: Function, /, *first: Any, **named: Any) -> Function:
     return lambda self, *args, **kwargs: method(self, *first, *args, **named, **kwargs)
 
 
 def update_wrapper(wrapper: Any, wrapped: Any, *unused: Any, **options: Any) -> Any:
     if is_known(wrapper):
+        copy_properties(wrapper, wrapped)
         wrapper.__wrapped__, wrapper.__name__ = wrapped, wrapped.__name__
     return wrapper
 
@@ -137,6 +154,8 @@ def lru_cache(maxsize: Any = None, typed: bool = False) -> Any:
     results: dict[Any, Any] = {}
 
     def remembering(*args: Any, **kwargs: Any) -> Any:
+        if any(is_known(arg) and isinstance(arg, dict) for arg in args):
+            refuse("TypeError", "a cached function is given a dict, which has no hash")
         if kwargs or not all(is_known(arg) for arg in args):
             return function(*args, **kwargs)
         if args not in results:
@@ -185,5 +204,7 @@ class MethodDispatcher(Dispatcher):
 
 
 class SimpleNamespace:
+    __closed__ = True
+
     def __init__(self, /, **attributes: Any) -> None:
         self.__dict__.update(attributes)

@@ -1,4 +1,5 @@
-# threading: Thread Timer
+# threading: Thread Timer Event local=Local
+# contextvars: ContextVar
 # multiprocessing: Process=Thread
 # concurrent.futures: ThreadPoolExecutor=Executor ProcessPoolExecutor=Executor as_completed wait
 # asyncio: run gather create_task ensure_future=create_task wait_for wait=wait_for_all as_completed to_thread shield=create_task TaskGroup
@@ -7,7 +8,7 @@
 
 from typing import Any
 
-from evaluator import Function, finish
+from evaluator import Function, approximate, finish, refuse
 
 
 class Future:
@@ -47,6 +48,8 @@ class Thread:
         self._work()
 
     def start(self) -> None:
+        if not hasattr(self, "_work"):
+            refuse("RuntimeError", "a thread is started whose Thread.__init__ has not been called")
         Future(self.run)
 
     def join(self, timeout: Any = None) -> None:
@@ -73,6 +76,44 @@ class Timer(Thread):
         if self._is_pending:
             self.cancel()
             Future(self.run)
+
+
+class Event:
+    def __init__(self) -> None:
+        self._is_set = False
+
+    def set(self) -> None:
+        self._is_set = True
+
+    def clear(self) -> None:
+        self._is_set = False
+
+    def is_set(self) -> bool:
+        return self._is_set
+
+    def wait(self, timeout: Any = None) -> Any:
+        return self._is_set or approximate("a thread waits for an event that is not set yet")
+
+
+class Local:
+    pass
+
+
+class ContextVar:
+    def __init__(self, name: str, **options: Any) -> None:
+        self._values = list(options.values())
+
+    def get(self, *default: Any) -> Any:
+        if not self._values and not default:
+            refuse("LookupError", "a context variable is read before it is set")
+        return self._values[0] if self._values else default[0]
+
+    def set(self, value: Any) -> Any:
+        token, self._values = self._values, [value]
+        return token
+
+    def reset(self, token: Any) -> None:
+        self._values = token
 
 
 class Executor:
@@ -137,7 +178,10 @@ class TaskGroup:
         return task
 
     async def __aexit__(self, kind: Any, error: Any, trace: Any) -> None:
-        list(results_of(self.tasks))
+        try:
+            list(results_of(self.tasks))
+        except Exception as failure:
+            raise ExceptionGroup("", [failure]) from None
 
 
 class Loop:
