@@ -162,7 +162,7 @@ func argValues(args []ir.Arg) []ir.Expr {
 
 func (m *Machine) evalList(st *State, sc *scope, e *ir.List) Results {
 	return m.evalAll(st, sc, argValues(e.Items), func(st *State, values []Value) Results {
-		list := Object{Kind: List}
+		list := Object{Kind: List, Span: e.Span}
 		for i, v := range values {
 			if e.Items[i].Spread {
 				m.extend(st, &list, v)

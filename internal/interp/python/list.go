@@ -23,7 +23,7 @@ func isTuple(st *eval.State, v eval.Value) bool {
 }
 
 func newTuple(l *stdlib.Library, c *eval.Call) eval.Results {
-	return c.Return(l.New(c.State, eval.Object{Kind: eval.List, Class: builtin(l.Machine, "tuple"), Items: c.Args, Extra: c.More, Span: c.Span}))
+	return c.Return(l.New(c.State, eval.Object{Kind: eval.List, Class: builtin(l.Machine, "tuple"), Items: c.Args, Extra: c.More}))
 }
 
 func setItems(st *eval.State, list eval.Value, items []eval.Value) {
