@@ -17,8 +17,8 @@ var requestAlwaysFails = &Rule{
   such as an undefined name or a property that the template omits.
 - **warning**: the same holds of Update.
 
-A refusal that depends on a property or a variable is taken to be meant. A request that was not followed to its end, Delete
-under ‹DeletionPolicy: Retain›, and Update of a resource with no properties are not reported.`),
+A refusal of Update or Delete that depends on a property or a variable is taken to be meant. A request that was not followed
+to its end, Delete under ‹DeletionPolicy: Retain›, and Update of a resource with no properties are not reported.`),
 	Why: doc(`
 A resource whose Delete always fails keeps its stack from being deleted. A failed Update is rolled back by another Update,
 which fails as well and leaves the stack in ‹UPDATE_ROLLBACK_FAILED›.`),

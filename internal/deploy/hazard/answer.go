@@ -72,7 +72,9 @@ func CertainFailures(s *lifecycle.Subject) []Outcome {
 		}
 		i := slices.IndexFunc(request.Answers, func(answer *lifecycle.Answer) bool {
 			isMistake := answer.Fault != nil && answer.Fault.IsCrash() && !isCoercion(request.life, answer.Fault)
-			return !answer.Doubtful && answer.NeedsNoFailedCall() && (isMistake || request.FailsWhateverIsSet)
+			// A refusal that depends on a setting may be meant, but not if the resource can then never be made.
+			isRefused := request.FailsWhateverIsSet || request.Type == "Create" && answer.Fault != nil && answer.Fault.Kind == eval.Raised && !request.life.Function.Code.Inferred
+			return !answer.Doubtful && answer.NeedsNoFailedCall() && (isMistake || isRefused)
 		})
 		if i >= 0 {
 			all = append(all, Outcome{request.life, request.Request, request.Answers[i]})

@@ -27,6 +27,8 @@ type client struct {
 	helper string
 	// input is what a helper is made with, or the parameters that a client adds to each call.
 	input eval.Value
+	// givesPlainPromises is set for SDK v3, whose calls have no method promise.
+	givesPlainPromises bool
 }
 
 func (c client) Contents() eval.Value { return c.input }

@@ -57,9 +57,10 @@ type Library struct {
 	Coercions []Coercion
 
 	platform    *platform
-	stringified []*Stringified // by eval.Tag, less one
-	serving     bool           // a request has arrived
-	isProbing   bool           // a function is being tried out, on a log of its own
+	stringified []*Stringified          // by eval.Tag, less one
+	serving     bool                    // a request has arrived
+	isProbing   bool                    // a function is being tried out, on a log of its own
+	hooks       map[eval.Value]eval.Ref // by client
 	parts       parts
 	types       pythonTypes
 	logsDebug   bool // loggers emit messages at the debug level
@@ -107,7 +108,7 @@ var platforms = map[aws.Family]func() *platform{
 
 // New returns a library with a machine that has run nothing.
 func New(config Config) *Library {
-	l := &Library{Function: config, Log: &Log{}, types: pythonTypes{}, platform: platforms[config.Language]()}
+	l := &Library{Function: config, Log: &Log{}, types: pythonTypes{}, hooks: map[eval.Value]eval.Ref{}, platform: platforms[config.Language]()}
 	l.Library = stdlib.New(l.platform.language, host{l}, eval.Config{
 		Importer: config.Importer, Library: watcher{l}, Observer: observer{l}, Parts: eval.Parts{Kinds: origin.Content, Select: l.selectPart},
 		Supplier: "the template", Tracked: origin.ResponseURL, Decisive: origin.RequestType, Awaited: Delivered,

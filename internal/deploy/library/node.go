@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
@@ -60,6 +61,9 @@ func nodeFamily(path string) behaviour {
 }
 
 func nodeConstant(l *Library, st *eval.State, owner eval.Value, name string) eval.Value {
+	if e, ok := owner.(*eval.Exception); ok && name == "response" && slices.Equal(e.Families, errorFamilies[HTTP]) {
+		return &eval.Descriptor{Kind: eval.Getter, Func: l.native(responseOfError)}
+	}
 	switch o, path := st.Object(owner), stdlib.PathOf(owner); {
 	case o != nil && o.Kind == eval.Promise && o.Path == "" && (name == "on" || name == "send"): // of a request of SDK v2
 		return l.native(map[string]behaviour{"on": listenToSDKRequest, "send": callBackWhenSettled}[name])
@@ -115,7 +119,7 @@ func (l *Library) invokeNode(c *eval.Call, handler, event eval.Value) eval.Resul
 			if err != nil && st.Faulted() {
 				return st.Throws(err)
 			}
-			return st.Gives(l.OrNothing(st.Field(context, invocationResult)))
+			return js.Document(l.Library, c.On(st), l.OrNothing(st.Field(context, invocationResult)), nil)
 		})
 	})
 }

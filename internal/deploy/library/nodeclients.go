@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/js"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -51,7 +52,7 @@ func nodeHTTPClients() table {
 	for name := range nodeClients {
 		t.With("", name, sendFromClient).With(name+".", "request fetch del "+httpVerbs, sendFromClient).With(name+".", "create extend defaults", newClientWithDefaults)
 	}
-	return t.With("axios.", "isAxiosError interceptors.request.use interceptors.response.use", ignore).With("", "axios-retry", ignore)
+	return t.With("axios.", "interceptors.request.use interceptors.response.use", addInterceptor).With("", "axios.isAxiosError axios-retry", ignore)
 }
 
 // defaultsOf returns the options that the client of a call was made with, or nil.
@@ -129,13 +130,32 @@ func (l *Library) isURL(st *eval.State, arg eval.Value, hasMethod bool) bool {
 }
 
 func sendFromClient(l *Library, c *eval.Call) eval.Results {
-	client := nodeClients[stdlib.RootOf(c.Callee.Path)]
+	name := stdlib.RootOf(c.Callee.Path)
+	client := nodeClients[name]
 	request := client.requestOf(l, c)
-	sent := l.Deliver(c, func(c *eval.Call) eval.Results { return l.send(c, request) })
-	if client.onlyCallsBack && stdlib.Callbacks(c) == nil {
-		return sent.Giving(l.ForeignResult(c, eval.Origins{}))
+	send := func(c *eval.Call) eval.Results {
+		return l.Deliver(c, func(c *eval.Call) eval.Results { return l.send(c, request) })
 	}
-	return sent
+	switch {
+	case name == "axios":
+		return js.AsPlainPromises(l.withHooks(c, defaultsOf(c), "interceptors", request.body, send))
+	case name == "fetch":
+		return js.AsPlainPromises(send(c))
+	case client.onlyCallsBack && stdlib.Callbacks(c) == nil:
+		return send(c).Giving(l.ForeignResult(c, eval.Origins{}))
+	}
+	return send(c)
+}
+
+// responseOfError reads the response of a failed HTTP request, which has none if no server answered.
+func responseOfError(l *Library, c *eval.Call) eval.Results {
+	response := l.MemberOf(c.State, c.Self, "response")
+	return l.Merge(l.Truth(c.State, response).Then(func(st *eval.State, isThere eval.Value) eval.Results {
+		if isThere.(*eval.Scalar).IsTruthy() {
+			return st.Gives(response)
+		}
+		return st.Gives(eval.Undefined)
+	}))
 }
 
 // chainedRequest is the path of superagent's request: a promise that is set up by a chain of calls.

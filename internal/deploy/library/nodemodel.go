@@ -26,12 +26,19 @@ var retriers = stdlib.SetOf("p-retry async-retry promise-retry ts-retry-promise 
 
 // NodeModel returns the model of an npm package, or nil if there is none.
 func NodeModel(pkg string) *ir.Module {
-	name := "npm/" + strings.ReplaceAll(strings.TrimPrefix(pkg, "@"), "/", "-") + ".js"
-	if retriers[pkg] {
-		name = "npm/retry.js"
+	switch {
+	case retriers[pkg]:
+		return nodeModel("retry")
+	case pkg == "retry" || pkg == "hooks":
+		return nil
 	}
+	return nodeModel(strings.ReplaceAll(strings.TrimPrefix(pkg, "@"), "/", "-"))
+}
+
+func nodeModel(stem string) *ir.Module {
+	name := "npm/" + stem + ".js"
 	code, err := nodeModelFiles.ReadFile(name)
-	if err != nil || pkg == "retry" {
+	if err != nil {
 		return nil
 	}
 	lower, _ := nodeModels.LoadOrStore(name, sync.OnceValue(func() *ir.Module {

@@ -61,7 +61,7 @@ func nodeSDK(l *Library, c *eval.Call) eval.Results {
 		return computeInSDK(l, c)
 	}
 	settings := c.Arg(0)
-	own.input = c.State.Field(settings, "params")
+	own.input, own.givesPlainPromises = c.State.Field(settings, "params"), strings.HasPrefix(module, "@aws-sdk/")
 	if own.helper == upload && module != "aws-sdk" {
 		settings = c.State.Field(settings, "client")
 	}
@@ -113,8 +113,7 @@ func nodeMethod(l *Library, c *eval.Call) eval.Results {
 	r := m.request(Direct)
 	switch {
 	case strings.HasPrefix(m.owner, m.service+".middlewareStack"):
-		l.editsInputs = true
-		return pure(l, c)
+		return addMiddleware(l, c)
 	case slices.Contains(localNodeMethods, m.name), strings.HasPrefix(m.owner, m.service+".config"):
 		return pure(l, c)
 	case own.helper == upload && m.name == "on":
@@ -135,7 +134,7 @@ func nodeMethod(l *Library, c *eval.Call) eval.Results {
 		r.parameters = l.withClientParameters(c.State, own, c.Arg(0))
 		r.resolve(own, own.api.NodeMethod)
 	}
-	return l.awsCall(c, r)
+	return l.callSDK(c, r)
 }
 
 // withClientParameters returns the input of a call, with the parameters that a client of SDK v2 adds to each.
@@ -171,6 +170,6 @@ func (l *Library) sendCommand(m method) eval.Results {
 			r.resolve(built.client, built.api.NodeCommand)
 		}
 		r.written = m.service + "." + r.Name
-		return l.awsCall(m.On(st), r)
+		return l.callSDK(m.On(st), r)
 	})
 }

@@ -55,6 +55,9 @@ func (m *Machine) Inherited(st *State, class Value, name string) (v Value, open 
 	return nil, open
 }
 
+// Bases returns the classes that it directly derives from.
+func (class *Class) Bases() []Value { return class.bases }
+
 // HasBase reports whether the class derives from a library class whose name ends so.
 func (class *Class) HasBase(suffix string) bool {
 	return slices.ContainsFunc(class.bases, func(base Value) bool {

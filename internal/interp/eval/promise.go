@@ -27,6 +27,11 @@ func (st *State) IsPromise(v Value) bool {
 	return o != nil && o.Kind == Promise
 }
 
+// WasSettledByWaiter reports whether the code that settled a promise had the mark Config.Awaited.
+func (st *State) WasSettledByWaiter(promise Ref) bool {
+	return st.Field(promise, promiseAwaited) == True
+}
+
 // RunDetached runs code that the caller does not wait for. An exception in it ends the process.
 func (m *Machine) RunDetached(st *State, run func() Results) Results {
 	before := st.Marks & m.Awaited

@@ -61,6 +61,7 @@ func arrayMethods() stdlib.Table {
 			})
 		},
 	}.
+		With("", iteratorMethods, onKnownItems(stepThroughItems, stepThroughUnknown)).
 		With("", "reduce reduceRight", reduceItems).
 		With("", "filter find findIndex findLast findLastIndex some every", searchItems)
 }

@@ -1,6 +1,7 @@
 package js
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -15,6 +16,7 @@ const constructorName = "constructor"
 // A setUp is what a constructor does once its object exists.
 type setUp struct {
 	isDerived  bool
+	errorBase  string    // the base, if that is one of the language's errors
 	properties []*ir.Var // the parameters that are also fields
 	fields     *ir.Var   // holds the function that initialises the fields; nil if there are none
 }
@@ -39,6 +41,11 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 
 	var body []ir.Stmt
 	instance := setUp{isDerived: class.Bases != nil}
+	if instance.isDerived {
+		if base, ok := class.Bases[0].(*ir.Builtin); ok && isErrorClass(base.Name) {
+			instance.errorBase = base.Name
+		}
+	}
 	if fields := l.initialiser(at, members, false); fields != nil {
 		instance.fields = l.scope.Declare(fieldsVar)
 		body = one(at.Set(instance.fields, fields))
@@ -50,11 +57,11 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 			class.Members = append(class.Members, l.method(member))
 		}
 	}
-	if instance.fields != nil && !slices.ContainsFunc(members, l.isConstructor) {
+	if (instance.fields != nil || instance.errorBase != "") && !slices.ContainsFunc(members, l.isConstructor) {
 		class.Members = append(class.Members, ir.Entry{Key: at.Text(constructorName), Value: l.defaultConstructor(at, &instance)})
 	}
 	body = append(body, at.Set(self, class))
-	body = append(body, l.decorators(members, self)...)
+	body = append(body, l.decorators(n, self)...)
 	if statics := l.initialiser(at, members, true); statics != nil {
 		body = append(body, &ir.Do{X: at.Call(at.Intrinsic(ir.Bind, statics, at.Use(self)))})
 	}
@@ -70,24 +77,6 @@ func (l *lowerer) bases(class *syntax.Node) []ir.Expr {
 		return nil
 	}
 	return []ir.Expr{l.expr(base)}
-}
-
-// decorators applies those of each method, the nearest first.
-func (l *lowerer) decorators(members []*syntax.Node, class *ir.Var) (body []ir.Stmt) {
-	var pending []*syntax.Node // TypeScript's grammar puts them before the method, and JavaScript's in it
-	for _, member := range members {
-		if member.Is("decorator") {
-			pending = append(pending, member)
-			continue
-		}
-		for _, decorator := range slices.Backward(append(pending, member.All("decorator")...)) {
-			if at := l.at(decorator); member.Is("method_definition") {
-				body = append(body, &ir.Do{X: at.Intrinsic(decorate, l.expr(decorator.First()), at.Use(class), l.key(member.Get("name")))})
-			}
-		}
-		pending = nil
-	}
-	return body
 }
 
 func (l *lowerer) isConstructor(member *syntax.Node) bool {
@@ -115,12 +104,11 @@ func (l *lowerer) initialiser(at ir.At, members []*syntax.Node, static bool) *ir
 }
 
 func (l *lowerer) field(n *syntax.Node) ir.Stmt {
-	at, name := l.at(n), n.Get("property")
-	if name == nil {
-		name = n.Get("name")
-	}
+	at, name := l.at(n), memberName(n)
 	return at.Store(&ir.Index{At: at, X: l.this(at), Key: l.key(name)}, l.namedExpr(n.Get("value"), l.Text(name)))
 }
+
+func memberName(n *syntax.Node) *syntax.Node { return cmp.Or(n.Get("property"), n.Get("name")) }
 
 func (l *lowerer) method(n *syntax.Node) ir.Entry {
 	return ir.Entry{Key: l.key(n.Get("name")), Value: l.lowerFunction(n, "", context{}), Getter: n.Has("get") || n.Has("static get"), Setter: n.Has("set")}
@@ -145,6 +133,10 @@ func (l *lowerer) superCall(at ir.At, args []ir.Arg) ir.Expr {
 	call := &ir.Call{At: at, Func: &ir.Attr{At: at, X: l.super(at), Name: constructorName}, Args: args}
 	if l.setUp == nil {
 		return call
+	}
+	if l.setUp.errorBase != "" {
+		call = at.Intrinsic(initError, l.this(at), at.Text(l.setUp.errorBase))
+		call.Args = append(call.Args, args...)
 	}
 	return &ir.Block{At: at, Body: append(one(&ir.Do{X: call}), l.setUpInstance(at)...), Result: l.this(at)}
 }

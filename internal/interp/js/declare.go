@@ -1,6 +1,8 @@
 package js
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -80,7 +82,37 @@ func (l *lowerer) boundNames(n *syntax.Node) []string {
 	case n.Is("expression_statement") && isNamespace(n.First()):
 		return l.boundNames(n.First())
 	}
+	if resource, _ := usingDeclaration(n); resource != nil {
+		return l.boundNames(resource)
+	}
 	return nil
+}
+
+// usingDeclaration returns the name that a statement declares with using, or nil. The grammar takes it for an assignment.
+func usingDeclaration(n *syntax.Node) (name *syntax.Node, isAwaited bool) {
+	if !n.Is("expression_statement") {
+		return nil, false
+	}
+	if n = n.First(); n.Is("await_expression") {
+		n, isAwaited = n.First(), true
+	}
+	if !n.Has("using") {
+		return nil, false
+	}
+	return n.Get("left"), isAwaited
+}
+
+// disposal returns what ends the block of a using declaration.
+func (l *lowerer) disposal(n *syntax.Node) ir.Stmt {
+	name, isAwaited := usingDeclaration(n)
+	at, resource := l.at(n), l.expr(name)
+	dispose := func(key string) ir.Expr { return at.Call(&ir.Attr{At: at, X: resource, Name: key}) }
+	call := dispose("%Symbol.dispose")
+	if isAwaited {
+		const key = "%Symbol.asyncDispose"
+		call = &ir.Cond{At: at, Test: &ir.Attr{At: at, X: resource, Name: key}, Then: &ir.Unary{At: at, Op: ir.Await, X: dispose(key)}, Else: call}
+	}
+	return &ir.If{At: at, Test: resource, Then: one(&ir.Do{X: call})}
 }
 
 func isFunctionDeclaration(n *syntax.Node) bool {
@@ -134,6 +166,7 @@ func (l *lowerer) statements(nodes []*syntax.Node) []ir.Stmt {
 	}
 	var first, rest []ir.Stmt
 	tooEarly, name := l.earlyRead(nodes)
+	disposals := map[int]ir.Stmt{} // by the position in rest from which they guard it
 	for _, n := range nodes {
 		if n == tooEarly {
 			rest = append(rest, &ir.Do{X: l.crash(l.at(name), "ReferenceError", l.Text(name)+" is read before its declaration")})
@@ -143,6 +176,12 @@ func (l *lowerer) statements(nodes []*syntax.Node) []ir.Stmt {
 		} else {
 			rest = append(rest, l.stmt(n)...)
 		}
+		if resource, _ := usingDeclaration(n); resource != nil {
+			disposals[len(rest)] = l.disposal(n)
+		}
+	}
+	for _, from := range slices.Backward(slices.Sorted(maps.Keys(disposals))) {
+		rest = append(rest[:from:from], &ir.Try{Body: rest[from:], Finally: one(disposals[from])})
 	}
 	return append(first, rest...)
 }

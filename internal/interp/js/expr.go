@@ -19,6 +19,9 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 		if l.Text(n) == ImportMeta {
 			return &ir.Builtin{At: at, Name: ImportMeta}
 		}
+		if l.setUp != nil { // new.target
+			return &ir.Attr{At: at, X: l.this(at), Name: constructorName}
+		}
 	case "super":
 		return l.super(at)
 	case "string", "template_string":
@@ -101,6 +104,27 @@ func (l *lowerer) text(n *syntax.Node) ir.Expr {
 	return joined
 }
 
+// tagArguments returns what the tag of a template is called with: its texts, and then its values.
+func (l *lowerer) tagArguments(template *syntax.Node, isRaw bool) []ir.Expr {
+	at, texts := l.at(template), []string{""}
+	var values []ir.Expr
+	for _, part := range template.Named() {
+		switch {
+		case part.Is("template_substitution"):
+			texts, values = append(texts, ""), append(values, l.expr(part.First()))
+		case isRaw:
+			texts[len(texts)-1] += l.Text(part)
+		default:
+			texts[len(texts)-1] += syntax.Unescape(l.Text(part), false)
+		}
+	}
+	list := at.List()
+	for _, text := range texts {
+		list.Items = append(list.Items, ir.Arg{Value: at.Text(text)})
+	}
+	return append([]ir.Expr{list}, values...)
+}
+
 // key lowers the name of a property.
 func (l *lowerer) key(n *syntax.Node) ir.Expr {
 	switch {
@@ -154,10 +178,11 @@ func (l *lowerer) chain(n *syntax.Node, rest func(ir.Expr) ir.Expr) ir.Expr {
 		base, link = n.Get("object"), func(x ir.Expr) ir.Expr { return &ir.Index{At: at, X: x, Key: l.expr(n.Get("index"))} }
 	case n.Is("call_expression"):
 		args := n.Get("arguments").Named()
-		if n.Get("arguments").Is("template_string") {
-			args = []*syntax.Node{n.Get("arguments")}
-		}
 		base, link = n.Get("function"), func(x ir.Expr) ir.Expr { return &ir.Call{At: at, Func: x, Args: l.arguments(args)} }
+		if template := n.Get("arguments"); template.Is("template_string") {
+			link = func(x ir.Expr) ir.Expr { return at.Call(x, l.tagArguments(template, l.Text(base) == "String.raw")...) }
+			break
+		}
 		if module := l.moduleCall(base, args); module != nil {
 			return rest(module)
 		}

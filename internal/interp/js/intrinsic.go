@@ -24,6 +24,8 @@ const (
 	crash         ir.Intrinsic = "%crash"     // (class, clause)
 	patch         ir.Intrinsic = "%patch"     // (): the program may add to the globals and the standard objects
 	decorate      ir.Intrinsic = "%decorate"  // (decorator, class, name)
+	decorateClass ir.Intrinsic = "%decorated" // (decorator, class): the class that takes its place
+	initError     ir.Intrinsic = "%error"     // (object, class, arguments...): the constructor of one of the language's errors
 )
 
 func intrinsics() stdlib.Table {
@@ -36,11 +38,13 @@ func intrinsics() stdlib.Table {
 		string(keyName): func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(keyAsText(l, c.State, eval.Member{Key: c.Args[0]}))
 		},
-		string(promiseOf):    adoptThenable,
-		string(generatorOf):  newGenerator,
-		string(argumentsOf):  givenArguments,
-		string(assignLength): stdlib.AsMethod(setLength),
-		string(decorate):     decorateMethod,
+		string(promiseOf):     adoptThenable,
+		string(generatorOf):   newGenerator,
+		string(argumentsOf):   givenArguments,
+		string(assignLength):  stdlib.AsMethod(setLength),
+		string(decorate):      decorateMember,
+		string(decorateClass): applyClassDecorator,
+		string(initError):     constructError,
 		string(isExactlyNull): func(_ *stdlib.Library, c *eval.Call) eval.Results {
 			s, ok := c.Arg(0).(*eval.Scalar)
 			return c.Return(eval.Bool(ok && s.Kind == eval.NullKind))
@@ -65,13 +69,23 @@ func intrinsics() stdlib.Table {
 func unlessArray(convert func(*stdlib.Library, *eval.Call, eval.Value) eval.Results) stdlib.Behaviour {
 	return func(l *stdlib.Library, c *eval.Call) eval.Results {
 		isSpecial := func(v eval.Value) bool {
-			_, isText := eval.TextOf(v)
-			return isText || c.State.Object(v) != nil && c.State.Object(v).Kind != eval.List
+			_, isScalar := v.(*eval.Scalar)
+			o := c.State.Object(v)
+			return isScalar || o != nil && (o.Kind != eval.List || o.Fields != nil)
 		}
 		if !slices.ContainsFunc(c.State.Alternatives(c.Args[0]), isSpecial) {
 			return c.Return(c.Args[0])
 		}
-		return l.Cases(c.State, c.Args[0], func(st *eval.State, v eval.Value) eval.Results { return convert(l, c.On(st), v) })
+		return l.Cases(c.State, c.Args[0], func(st *eval.State, v eval.Value) eval.Results {
+			switch {
+			case l.IgnoreApproximations:
+			case eval.IsNothing(v):
+				return l.At(st, c.Span).Element(v, eval.Number(0))
+			case isNotIterable(l, st, v):
+				return st.Crash(eval.Crashed, c.Span.Or(l.Running()), "what is taken apart here is not iterable", "TypeError")
+			}
+			return convert(l, c.On(st), v)
+		})
 	}
 }
 
@@ -108,28 +122,4 @@ func defaultExport(l *stdlib.Library, c *eval.Call) eval.Results {
 		return l.Attr(c.State, module, "default", c.Span)
 	}
 	return stdlib.Identity(l, c)
-}
-
-// decorateMethod applies a decorator of the program's own. A library's is taken to log, trace or the like.
-func decorateMethod(l *stdlib.Library, c *eval.Call) eval.Results {
-	const standardArity = 2 // (method, context); TypeScript's older form takes (prototype, name, descriptor)
-	decorator, isOwn := c.Arg(0).(*eval.Closure)
-	class, isClass := c.Arg(1).(*eval.Class)
-	name, _ := eval.TextOf(c.Arg(2))
-	if !isOwn || !isClass || !eval.IsFunction(c.State.Field(class.Members, name)) {
-		return c.Return(eval.Undefined)
-	}
-	method := c.State.Field(class.Members, name)
-	descriptor := l.NewDict(c.State, eval.Field{Name: "value", Value: method})
-	args := []eval.Value{class.Members, c.Arg(2), descriptor}
-	if len(decorator.Func.Params) <= standardArity {
-		args = []eval.Value{method, l.Data(eval.Origins{})}
-	}
-	return l.Invoke(c.State, c.Span, decorator, args...).Then(func(st *eval.State, returned eval.Value) eval.Results {
-		if !eval.IsFunction(returned) {
-			returned = stdlib.FirstOf(st.Field(returned, "value"), st.Field(descriptor, "value"))
-		}
-		st.SetField(class.Members, name, returned)
-		return st.Gives(eval.Undefined)
-	})
 }

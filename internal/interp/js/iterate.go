@@ -44,8 +44,14 @@ func iterable(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Results {
 	}
 	o := st.Object(v)
 	switch {
+	case o != nil && o.Kind == eval.List && o.Fields != nil: // a loop does not visit those
+		return c.Return(l.New(st, eval.Object{Kind: eval.List, Items: o.Items, Extra: o.Extra}))
 	case o == nil || o.Kind == eval.List:
 		return c.Return(v)
+	case o.Path == readablePath:
+		return c.Return(o.Items[0])
+	case o.Path == proxyPath:
+		return c.Return(o.Extra)
 	case o.Get(restField) != nil:
 		return c.Return(o.Get(restField))
 	case o.Path == generatorPath:
@@ -54,21 +60,46 @@ func iterable(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Results {
 			return l.Invoke(loop.State, loop.Span, o.Get(bodyField), loop.Args...)
 		}})
 	}
-	for _, key := range []string{asyncIteratorKey, iteratorKey} {
-		if inherited, _ := l.Inherited(st, o.Class, key); inherited != nil || o.Get(key) != nil {
-			return ownIterator(l, c, &eval.Bound{Func: stdlib.FirstOf(o.Get(key), inherited), Self: v})
-		}
+	if method := methodOf(l, st, v, asyncIteratorKey); method != nil {
+		return ownIterator(l, c, method, "%iterateAsync")
+	}
+	if method := methodOf(l, st, v, iteratorKey); method != nil {
+		return ownIterator(l, c, method, "%iterate")
 	}
 	return c.Return(v)
 }
 
-func ownIterator(l *stdlib.Library, c *eval.Call, method eval.Value) eval.Results {
+// methodOf returns a member that an object has or inherits from the program's code, bound to it, or nil.
+func methodOf(l *stdlib.Library, st *eval.State, object eval.Value, name string) eval.Value {
+	o := st.Object(object)
+	inherited, _ := l.Inherited(st, o.Class, name)
+	if method := stdlib.FirstOf(o.Get(name), inherited); method != nil {
+		return &eval.Bound{Func: method, Self: object}
+	}
+	return nil
+}
+
+// isNotIterable reports whether a value is a plain object or a plain promise, which a loop throws on.
+func isNotIterable(l *stdlib.Library, st *eval.State, v eval.Value) bool {
+	o := st.Object(v)
+	if o == nil || o.Path != "" || o.Extra != nil || o.Class != nil {
+		return false
+	}
+	return o.Kind == eval.Promise && !isExtended(o) || o.Kind == eval.Dict && methodOf(l, st, v, iteratorKey) == nil && methodOf(l, st, v, asyncIteratorKey) == nil
+}
+
+// ownIterator calls an object's method for an iterator. If that is written by hand, a model steps through it.
+func ownIterator(l *stdlib.Library, c *eval.Call, method eval.Value, model string) eval.Results {
 	return l.Invoke(c.State, c.Span, method).Then(l.Split).Then(func(st *eval.State, iterator eval.Value) eval.Results {
-		if o := st.Object(iterator); o == nil || o.Path == generatorPath {
+		if o := st.Object(iterator); o == nil || o.Path == generatorPath || o.Kind == eval.List {
 			return iterable(l, c.On(st), iterator)
 		}
-		l.Approximate(st, c.Span, "an iterator that is written by hand is not followed")
-		return st.Gives(l.Unread(l.OriginsOf(st, iterator)))
+		if methodOf(l, st, iterator, "return") != nil {
+			l.Approximate(st, c.Span, "the method return of an iterator is not followed")
+		}
+		return CallModel(l, st, c.Span, model, iterator).Then(func(st *eval.State, generator eval.Value) eval.Results {
+			return iterable(l, c.On(st), generator)
+		})
 	})
 }
 
@@ -104,4 +135,34 @@ func nextValue(l *stdlib.Library, c *eval.Call) eval.Results {
 		st.SetField(self, restField, rest)
 		return st.Gives(l.NewDict(st, eval.Field{Name: "value", Value: value}, eval.Field{Name: "done", Value: done}))
 	})
+}
+
+// iteratorMethods are those that an array has here, as it also stands for the iterators of collections.
+const iteratorMethods = "next toArray take drop"
+
+func stepThroughItems(l *stdlib.Library, c *eval.Call, items []eval.Value) eval.Results {
+	if c.Callee.Member == "next" {
+		value, done := eval.Value(eval.Undefined), len(items) == 0
+		if !done {
+			value = items[0]
+			setItems(c.State, c.Self, items[1:])
+		}
+		return c.Return(l.NewDict(c.State, eval.Field{Name: "value", Value: value}, eval.Field{Name: "done", Value: eval.Bool(done)}))
+	}
+	count, isKnown := integerArg(c, 0, 0)
+	if !isKnown {
+		return nil
+	}
+	if count = fromEitherEnd(count, len(items)); c.Callee.Member == "take" {
+		return c.Return(l.NewList(c.State, items[:count]...))
+	}
+	return c.Return(l.NewList(c.State, items[count:]...))
+}
+
+// stepThroughUnknown leaves a library's value, such as a cursor, to the library.
+func stepThroughUnknown(l *stdlib.Library, c *eval.Call) eval.Results {
+	if stdlib.IsForeign(c) {
+		return stdlib.CallByName(l, c)
+	}
+	return derivedList(l, c)
 }

@@ -9,21 +9,79 @@ import (
 )
 
 func stringifyJSON(l *stdlib.Library, c *eval.Call) eval.Results {
-	o := c.State.Object(c.Arg(0))
-	if o == nil {
-		return stdlib.EncodeJSON(l, c)
-	}
-	document := ownValues(l, c, c.Args[0])
-	if inherited, _ := l.Inherited(c.State, o.Class, "toJSON"); inherited != nil || o.Get("toJSON") != nil {
-		document = document.Then(func(st *eval.State, _ eval.Value) eval.Results {
-			return l.Invoke(st, c.Span, &eval.Bound{Func: stdlib.FirstOf(o.Get("toJSON"), inherited), Self: c.Args[0]})
-		})
-	}
-	return document.Then(func(st *eval.State, document eval.Value) eval.Results {
+	return Document(l, c, l.OrNothing(c.Arg(0)), stdlib.FirstOf(c.Arg(1))).Then(func(st *eval.State, document eval.Value) eval.Results {
 		call := c.On(st)
 		call.Args = []eval.Value{document}
 		return stdlib.EncodeJSON(l, call)
 	})
+}
+
+// Document gives what JSON.stringify encodes of a value: plain data, after toJSON, getters and the replacer, which may be nil.
+func Document(l *stdlib.Library, c *eval.Call, v, replacer eval.Value) eval.Results {
+	return encoder{l, c, replacer}.member(c.State, eval.Undefined, eval.String(""), v, 0)
+}
+
+type encoder struct {
+	l        *stdlib.Library
+	call     *eval.Call
+	replacer eval.Value
+}
+
+// isPlain reports whether a value is encoded just as it is.
+func (e encoder) isPlain(st *eval.State, v eval.Value) bool {
+	return e.replacer == nil && !slices.ContainsFunc(e.l.Reach(st, v).Objects, func(ref eval.Ref) bool {
+		o := st.Object(ref)
+		return !o.IsCollection() || o.Class != nil || o.Path != "" || o.Get("toJSON") != nil || slices.ContainsFunc(o.Fields, isAccessor)
+	})
+}
+
+func (e encoder) member(st *eval.State, holder, key, v eval.Value, depth int) eval.Results {
+	const maxDepth = 3 // what lies deeper decides no verdict, and objects can hold themselves
+	if depth > maxDepth || e.isPlain(st, v) {
+		return st.Gives(v)
+	}
+	return e.l.Cases(st, v, func(st *eval.State, v eval.Value) eval.Results {
+		if v == nil {
+			return st.Gives(nil)
+		}
+		results := st.Gives(v)
+		if st.Object(v) != nil && methodOf(e.l, st, v, "toJSON") != nil {
+			results = e.l.Invoke(st, e.call.Span, methodOf(e.l, st, v, "toJSON"), key)
+		}
+		if eval.IsFunction(e.replacer) {
+			results = results.Then(func(st *eval.State, v eval.Value) eval.Results {
+				return e.l.Invoke(st, e.call.Span, &eval.Bound{Func: e.replacer, Self: holder}, key, v)
+			})
+		}
+		return results.Then(e.l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
+			if o := st.Object(v); o == nil || o.Path != "" && o.Kind == eval.Instance {
+				return st.Gives(v)
+			}
+			return ownValues(e.l, e.call.On(st), v).Then(func(st *eval.State, own eval.Value) eval.Results { return e.object(st, own, depth) })
+		})
+	})
+}
+
+func (e encoder) object(st *eval.State, v eval.Value, depth int) eval.Results {
+	o := *st.Object(v)
+	if o.Kind != eval.List {
+		o.Kind, o.Class = eval.Dict, nil
+	}
+	if keys, isList := knownItems(st, e.replacer); isList && !slices.ContainsFunc(keys, isUnknown) {
+		o.Fields = slices.DeleteFunc(slices.Clone(o.Fields), func(field eval.Field) bool {
+			return !slices.ContainsFunc(keys, func(key eval.Value) bool { return isSame(key, eval.String(field.Name)) })
+		})
+	}
+	document, results := e.l.New(st, o), st.Gives(nil)
+	for _, field := range o.Fields {
+		results = e.l.Merge(results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+			return e.member(st, v, eval.String(field.Name), field.Value, depth+1).Then(func(st *eval.State, encoded eval.Value) eval.Results {
+				st.SetField(document, field.Name, encoded)
+				return st.Gives(nil)
+			})
+		}))
+	}
+	return results.Giving(document)
 }
 
 func parseJSON(l *stdlib.Library, c *eval.Call) eval.Results {

@@ -119,6 +119,9 @@ func (l *lowerer) exportStmt(n *syntax.Node) []ir.Stmt {
 			}
 			l.exported = append(l.exported, export(name, value))
 		}
+		if n.Get("decorator") != nil {
+			return append(l.stmt(declaration), l.decoratedClass(n, l.variable(l.Text(declaration.Get("name"))))...)
+		}
 		return l.stmt(declaration)
 	case n.Get("value") != nil:
 		return one(export("default", l.expr(n.Get("value"))))

@@ -26,13 +26,7 @@ func objectFunctions() stdlib.Table {
 		"Object.defineProperties": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return defineProperties(l, c, l.OrNothing(c.Arg(0)), c.Arg(1))
 		}),
-		// Bundlers wrap a module in an object that inherits from this.
-		"Object.getPrototypeOf": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			if stdlib.PathOf(c.Arg(0)) != "" {
-				return stdlib.Identity(l, c)
-			}
-			return stdlib.Pure(l, c)
-		},
+		"Object.setPrototypeOf": setPrototype,
 		"Object.fromEntries": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.Cases(c.State, c.Arg(0), func(st *eval.State, entries eval.Value) eval.Results {
 				return itemsOf(l, c.On(st), entries).Then(func(st *eval.State, entries eval.Value) eval.Results {
@@ -45,8 +39,35 @@ func objectFunctions() stdlib.Table {
 		},
 	}.
 		With("", "Object.keys Object.getOwnPropertyNames Reflect.ownKeys", listOwn(nil)).
-		With("Object.", "freeze seal preventExtensions setPrototypeOf", stdlib.Identity).
+		With("Object.", "freeze seal preventExtensions", stdlib.Identity).
+		With("", "Object.getPrototypeOf Reflect.getPrototypeOf", prototypeOf).
 		With("", "Object.hasOwn Object.prototype.hasOwnProperty.call Object.hasOwnProperty.call Reflect.has", stdlib.AsMethod(stdlib.Contains))
+}
+
+func prototypeOf(l *stdlib.Library, c *eval.Call) eval.Results {
+	switch o := c.State.Object(c.Arg(0)); {
+	case stdlib.PathOf(c.Arg(0)) != "": // bundlers wrap a module in an object that inherits from this
+		return stdlib.Identity(l, c)
+	case o == nil || o.Class == nil:
+		return stdlib.Pure(l, c)
+	default:
+		if class, ok := o.Class.(*eval.Class); ok {
+			return c.Return(class.Members)
+		}
+		return c.Return(o.Class)
+	}
+}
+
+// setPrototype leaves the instance of a class alone: an error is given the prototype that it has already.
+func setPrototype(l *stdlib.Library, c *eval.Call) eval.Results {
+	prototype := stdlib.FirstOf(c.Arg(1))
+	if base, isLibrary := strings.CutSuffix(stdlib.PathOf(prototype), ".prototype"); isLibrary {
+		prototype = l.LibraryValue(base)
+	}
+	if ref, ok := c.Arg(0).(eval.Ref); ok && c.State.Object(ref).Kind == eval.Dict {
+		c.State.Update(ref, func(o *eval.Object) { o.Class = prototype })
+	}
+	return stdlib.Identity(l, c)
 }
 
 // objectMethods are those of objects, and of unknown values that may be Maps.
@@ -68,8 +89,11 @@ func objectMethods() stdlib.Table {
 // listOwn lists something of each of an object's own members, or with nil their keys, which runs no getter.
 func listOwn(of func(*stdlib.Library, *eval.State, eval.Member) eval.Value) stdlib.Behaviour {
 	return stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
+		if eval.IsNothing(c.Self) && !l.IgnoreApproximations {
+			return l.At(c.State, c.Span).Element(c.Self, eval.Number(0))
+		}
 		if of == nil {
-			c.Self = inKeyOrder(l, c.State, c.Self)
+			c.Self = inKeyOrder(l, c.State, enumerable(l, c.State, c.Self))
 			return stdlib.ListEach(keyAsText)(l, c)
 		}
 		return ownValues(l, c, c.Self).Then(func(st *eval.State, object eval.Value) eval.Results {
@@ -122,8 +146,31 @@ func isAccessor(field eval.Field) bool {
 	return false
 }
 
-// ownValues gives an object, or if it has getters a copy with what they return.
+// enumerable returns an object, or one without what is kept in it but is no listed member.
+func enumerable(l *stdlib.Library, st *eval.State, v eval.Value) eval.Value {
+	o := st.Object(v)
+	if o == nil {
+		return v
+	}
+	isHidden := func(field eval.Field) bool {
+		return o.Kind == eval.Instance && strings.HasPrefix(field.Name, "#") || isError(o) && slices.Contains([]string{stackField, "message", "cause"}, field.Name)
+	}
+	switch {
+	case o.Path == proxyPath:
+		return o.Extra
+	case o.Path == setPath, o.Path == mapPath, o.Kind == eval.Promise:
+		return l.NewDict(st)
+	case slices.ContainsFunc(o.Fields, isHidden):
+		listed := *o
+		listed.Fields = slices.DeleteFunc(slices.Clone(o.Fields), isHidden)
+		return l.New(st, listed)
+	}
+	return v
+}
+
+// ownValues gives the enumerable members of an object, with what its getters return.
 func ownValues(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Results {
+	v = enumerable(l, c.State, v)
 	o := c.State.Object(v)
 	if o == nil || !slices.ContainsFunc(o.Fields, isAccessor) {
 		return c.Return(v)

@@ -47,7 +47,19 @@ func settler(l *stdlib.Library, promise eval.Ref, rejects bool) eval.Value {
 
 func newPromise(l *stdlib.Library, c *eval.Call) eval.Results {
 	promise := l.NewPromise(c.State)
-	return l.Invoke(c.State, c.Span, c.Arg(0), settler(l, promise, false), settler(l, promise, true)).Each(func(r eval.Result) eval.Results {
+	resolve, isRunning := settler(l, promise, false), true
+	defer func() { isRunning = false }()
+	if executor, ok := c.Arg(0).(*eval.Closure); ok && !executor.Func.Async && l.Awaited != 0 {
+		// Callbacks run early here. In truth, a call in the executor's own body comes before them all.
+		inTurn, depth := resolve, len(l.CallSites())+1
+		resolve = &eval.Native{Call: func(c *eval.Call) eval.Results {
+			if isRunning && c.Syntax != nil && len(l.CallSites()) == depth && c.State.WasSettledByWaiter(promise) {
+				c.State.Update(promise, func(o *eval.Object) { o.Fields = nil })
+			}
+			return l.Apply(inTurn, c)
+		}}
+	}
+	return l.Invoke(c.State, c.Span, c.Arg(0), resolve, settler(l, promise, true)).Each(func(r eval.Result) eval.Results {
 		if r.Exit == eval.Throw {
 			return l.Settle(r.State, promise, true, r.Value, c.Span)
 		}
@@ -77,7 +89,7 @@ func settled(rejected bool) stdlib.Behaviour {
 }
 
 func chainPromise(l *stdlib.Library, c *eval.Call, onFulfilled, onRejected eval.Value) eval.Results {
-	next := l.NewPromise(c.State)
+	next := derivedPromise(l, c)
 	return l.WhenSettled(c.State, c.Self, c.Span, func(st *eval.State, rejected bool, v eval.Value) eval.Results {
 		var results eval.Results
 		switch {
@@ -95,7 +107,7 @@ func chainPromise(l *stdlib.Library, c *eval.Call, onFulfilled, onRejected eval.
 }
 
 func promiseFinally(l *stdlib.Library, c *eval.Call) eval.Results {
-	next := l.NewPromise(c.State)
+	next := derivedPromise(l, c)
 	return l.WhenSettled(c.State, c.Self, c.Span, func(st *eval.State, rejected bool, v eval.Value) eval.Results {
 		results := l.Notify(c.On(st), c.Arg(0)).Then(l.Await).Then(func(st *eval.State, _ eval.Value) eval.Results {
 			if rejected {
@@ -195,7 +207,32 @@ func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Resu
 	if callback := c.Arg(len(c.Args) - 1); eval.IsFunction(callback) {
 		return callBack(l, c, callback, perform)
 	}
-	return l.Async(c.State, c.Span, func(st *eval.State) eval.Results { return perform(c.On(st)) })
+	return markPromises(l.Async(c.State, c.Span, func(st *eval.State) eval.Results { return perform(c.On(st)) }), extendedItems)
+}
+
+// extendedItems mark a library's promise, which may have more methods than the language's.
+var extendedItems = []eval.Value{eval.True}
+
+func isExtended(promise *eval.Object) bool { return len(promise.Items) > 0 }
+
+// AsPlainPromises says of a library's results that they are promises with no further methods.
+func AsPlainPromises(results eval.Results) eval.Results { return markPromises(results, nil) }
+
+func markPromises(results eval.Results, items []eval.Value) eval.Results {
+	for _, r := range results {
+		if r.Exit == eval.Normal && r.State.IsPromise(r.Value) {
+			setItems(r.State, r.Value, items)
+		}
+	}
+	return results
+}
+
+// derivedPromise returns the promise that a method of one gives, which is of the same kind.
+func derivedPromise(l *stdlib.Library, c *eval.Call) eval.Ref {
+	if o := c.State.Object(c.Self); o == nil || isExtended(o) {
+		return l.New(c.State, eval.Object{Kind: eval.Promise, Items: extendedItems})
+	}
+	return l.NewPromise(c.State)
 }
 
 // callBack passes an outcome to a Node-style callback.

@@ -67,10 +67,13 @@ func (semantics) DictLoopValue(at eval.Site, member eval.Member) eval.Value {
 }
 
 func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results {
-	if class, isInstance := at.State.Object(owner).Class.(*eval.Class); isInstance && name == constructorName {
-		return at.Gives(class)
-	}
-	if at.Called && !at.IgnoreApproximations && isAbsent(at, owner, name) {
+	o := at.State.Object(owner)
+	switch {
+	case o.Path == proxyPath:
+		return readThroughProxy(at, owner, name)
+	case name == constructorName && o.Get(name) == nil && constructorOf(at, o) != nil:
+		return at.Gives(constructorOf(at, o))
+	case at.Called && !at.IgnoreApproximations && isAbsent(at, owner, name):
 		return at.Gives(eval.Undefined)
 	}
 	return at.Property(owner, name)
@@ -79,8 +82,43 @@ func (semantics) Member(at eval.Site, owner eval.Ref, name string) eval.Results 
 // isAbsent reports whether an object that is wholly in view is certain not to have a member.
 func isAbsent(at eval.Site, owner eval.Ref, name string) bool {
 	o := at.State.Object(owner)
-	return o.Kind == eval.Dict && o.Class == nil && o.Path == "" && o.Extra == nil && o.Get(name) == nil &&
-		names.AnyNode.HasMember("Object.prototype", name) == eval.No
+	if o.Get(name) != nil || names.AnyNode.HasMember("Object.prototype", name) != eval.No {
+		return false
+	}
+	switch _, isOfOwnClass := o.Class.(*eval.Class); {
+	case o.Path == setPath, o.Path == mapPath:
+		return Language().Functions[o.Path+"."+name] == nil && names.AnyNode.HasMember("Array.prototype", name) == eval.Yes
+	case o.Path != "":
+		return false
+	case o.Kind == eval.Promise:
+		return !isExtended(o) && name != "then" && name != "catch" && name != "finally"
+	case isOfOwnClass:
+		inherited, open := at.Inherited(at.State, o.Class, name)
+		return inherited == nil && open == nil && o.Extra == nil && !hasOpenMembers(at.State, o.Class.(*eval.Class))
+	}
+	return o.Kind == eval.Dict && o.Class == nil && o.Extra == nil
+}
+
+// hasOpenMembers reports whether code out of view, or a key that is not known, may have added to a class.
+func hasOpenMembers(st *eval.State, class *eval.Class) bool {
+	return st.Object(class.Members).Extra != nil || slices.ContainsFunc(class.Bases(), func(base eval.Value) bool {
+		own, isOwn := base.(*eval.Class)
+		return !isOwn || hasOpenMembers(st, own)
+	})
+}
+
+// constructorOf returns the class of an object, or nil if that is for a prototype or a library to say.
+func constructorOf(at eval.Site, o *eval.Object) eval.Value {
+	switch _, isPrototype := o.Class.(eval.Ref); {
+	case o.Class != nil && !isPrototype:
+		return o.Class
+	case o.Class != nil || o.Path != "":
+	case o.Kind == eval.Dict:
+		return at.Library.Builtin(at.State, "Object")
+	case o.Kind == eval.List:
+		return at.Library.Builtin(at.State, "Array")
+	}
+	return nil
 }
 
 func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.Results {
@@ -134,7 +172,10 @@ func (semantics) IsPlainBase(name string) bool {
 func (semantics) HasPointers() bool                          { return false }
 func (semantics) CheckArguments(*ir.Func, *eval.Call) string { return "" }
 
-// CallObject is reached by a library's function that was wrapped in an object, as bundlers do.
-func (semantics) CallObject(_ eval.Ref, c *eval.Call) eval.Results {
+// CallObject is reached by a proxy, and by a library's function that was wrapped in an object, as bundlers do.
+func (semantics) CallObject(object eval.Ref, c *eval.Call) eval.Results {
+	if c.State.Object(object).Path == proxyPath {
+		return callThroughProxy(object, c)
+	}
 	return c.Apply(c.Unread(eval.Origins{}), c)
 }

@@ -1,6 +1,7 @@
 package js
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,18 +25,21 @@ func newLanguage() *stdlib.Language {
 			return name[0] == '%' || name == ImportMeta || isCommonJSName(name) || names.Node(version.Major).HasGlobal(name)
 		},
 		Functions: stdlib.JoinTables(stdlib.Intrinsics(), intrinsics(), globalFunctions(), objectFunctions(), arrayFunctions(), keyedCollections(),
-			generatorMethods(), regExpFunctions(), numberFunctions(), eventFunctions(), promises()),
+			generatorMethods(), regExpFunctions(), numberFunctions(), eventFunctions(), promises(), streamFunctions(), modelledFunctions()),
 		StringMethods: stringMethods(),
 		ListMethods:   arrayMethods(),
 		DictMethods:   stdlib.JoinTables(objectMethods(), promiseMethods()),
 		Member:        member,
 		IsPure: func(path string) bool {
 			root := stdlib.RootOf(path)
-			return pureModules[root] || strings.HasPrefix(root, "__") || strings.HasPrefix(root, "lodash") || !activeGlobals[root] && names.AnyNode.HasGlobal(root)
+			return pureModules[root] || strings.HasPrefix(root, "__") || !activeGlobals[root] && names.AnyNode.HasGlobal(root)
 		},
 		Family: func(path string) stdlib.Behaviour {
 			if module := stdlib.RootOf(path); module == "fs" || module == "zlib" || module == "crypto" {
 				return pureWithCallback
+			}
+			if isLodash(path) || slices.Contains([]string{"Object", "Array", "Map", "JSON", "util"}, stdlib.RootOf(path)) {
+				return uncomputed
 			}
 			return nil
 		},
@@ -53,29 +57,32 @@ func isCommonJSName(name string) bool {
 
 func globalFunctions() stdlib.Table {
 	return stdlib.Table{
-		"JSON.stringify":  stringifyJSON,
-		"JSON.parse":      stdlib.SplitFirstArg(parseJSON),
-		"String":          stdlib.SplitFirstArg(stdlib.ToText),
-		"Boolean":         stdlib.ToBool,
-		"Buffer.from":     stdlib.Identity,
-		"structuredClone": stdlib.DeepCopy,
-		"process.exit":    stdlib.Exit,
-		"Date":            newDate,
-		"Symbol":          newSymbol,
-		"Symbol.for":      newSymbol,
-		"Reflect.apply":   stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results { return CallFunctionMethod(l, c) }),
-		// A listener of the process is a last resort, which ordinary runs do not need.
-		"process.on":           stdlib.Ignore,
+		"JSON.stringify":       stringifyJSON,
+		"JSON.parse":           stdlib.SplitFirstArg(parseJSON),
+		"String":               stdlib.SplitFirstArg(stdlib.ToText),
+		"Boolean":              stdlib.ToBool,
+		"Buffer.from":          stdlib.Identity,
+		"structuredClone":      stdlib.DeepCopy,
+		"process.exit":         stdlib.Exit,
+		"Date":                 newDate,
+		"Symbol":               newSymbol,
+		"Symbol.for":           newSymbol,
+		"Reflect.apply":        stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results { return CallFunctionMethod(l, c) }),
+		"Proxy":                newProxy,
 		"module.createRequire": stdlib.Gives("require"),
 		"url.urlToHttpOptions": stdlib.AsMethod(stdlib.ShallowCopy),
 	}.
+		With("", "TextEncoder util.TextEncoder", stdlib.Gives("TextEncoder()")).
+		With("", "TextEncoder().encode", stdlib.Identity).
+		With("process.", "on once addListener", stdlib.Ignore). // a last resort, which ordinary runs do not need
 		With("", "lodash.get lodash/get lodash-get lodash-es.get lodash-es/get", getByPath).
 		With("", "lodash.cloneDeep lodash/cloneDeep lodash-clonedeep lodash-es.cloneDeep", stdlib.DeepCopy).
 		With("console.", "log info warn error debug trace dir table", stdlib.Ignore).
-		With("", "Error TypeError RangeError SyntaxError ReferenceError URIError EvalError AggregateError", newError).
-		With("", "Date.now performance.now process.hrtime process.hrtime.bigint", stdlib.NewValueFrom(eval.Clock)).
+		With("", errorClasses, newError).
+		With("", "Date.now performance.now perf_hooks.performance.now process.hrtime process.hrtime.bigint process.uptime os.uptime", stdlib.NewValueFrom(eval.Clock)).
 		With("", `Math.random crypto.randomUUID crypto.randomBytes crypto.randomInt crypto.getRandomValues uuid uuid.v1 uuid.v4
-			uuid.v7 uuid/v1 uuid/v4 nanoid.nanoid ulid.ulid shortid.generate randomstring.generate`, stdlib.NewValueFrom(eval.Random))
+			uuid.v6 uuid.v7 uuid/v1 uuid/v4 nanoid.nanoid ulid.ulid shortid.generate randomstring.generate crypto.randomFillSync
+			crypto.generateKeySync crypto.generateKeyPairSync fs.mkdtempSync @paralleldrive/cuid2.createId`, stdlib.NewValueFrom(eval.Random))
 }
 
 func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) eval.Value {
@@ -86,7 +93,7 @@ func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) ev
 		return l.Environment
 	case path == "require" && name == "main":
 		return eval.Undefined
-	case name == "default" || name == "promises" && path == "fs":
+	case name == "default" || name == "promises" && path == "fs" || name == "webcrypto" && path == "crypto":
 		return owner
 	case path == "global" || path == "globalThis":
 		return l.Builtin(st, name)
@@ -108,6 +115,9 @@ func dataMember(l *stdlib.Library, st *eval.State, owner eval.Value, name string
 		return eval.Number(float64(len(unitsOf(text))))
 	case name == "length" && (isArray || o == nil && !eval.IsFunction(owner)), name == "size" && isKeyed:
 		return l.Size(st, owner)
+	case isArray && name == "raw": // of the texts of a template
+		return owner
+	case isArray && slices.Contains(strings.Fields(iteratorMethods), name):
 	case isKnown && lacks(l, "String.prototype", name), isArray && lacks(l, "Array.prototype", name):
 		return eval.Undefined
 	}
@@ -117,10 +127,6 @@ func dataMember(l *stdlib.Library, st *eval.State, owner eval.Value, name string
 // lacks reports whether a standard object is certain not to have a member.
 func lacks(l *stdlib.Library, owner, name string) bool {
 	return !l.Patched && !l.IgnoreApproximations && !strings.HasPrefix(name, "%") && names.Node(l.Version.Major).HasMember(owner, name) == eval.No
-}
-
-func newError(_ *stdlib.Library, c *eval.Call) eval.Results {
-	return c.Return(&eval.Exception{Classes: []string{c.Callee.Path, "Exception"}})
 }
 
 // newSymbol gives a key that no string of the program equals.
@@ -137,6 +143,36 @@ func newDate(l *stdlib.Library, c *eval.Call) eval.Results {
 		return stdlib.NewValueFrom(eval.Clock)(l, c)
 	}
 	return stdlib.Pure(l, c)
+}
+
+func isLodash(path string) bool { return strings.HasPrefix(path, "lodash") }
+
+// lodashEditors change the object that they are given first.
+var lodashEditors = stdlib.SetOf("assignWith assignInWith defaultsDeep mergeWith setWith update updateWith unset remove pull pullAll pullAt fill reverse")
+
+// uncomputed is a function that no table computes. If all that it is given is known, so is its real result, and
+// a path that tests the unknown in its place may not exist.
+func uncomputed(l *stdlib.Library, c *eval.Call) eval.Results {
+	reach := l.Reach(c.State, c.Arguments()...)
+	isOpen := func(ref eval.Ref) bool {
+		o := c.State.Object(ref)
+		return o.Extra != nil || slices.ContainsFunc(l.Members(c.State, ref), func(member eval.Member) bool { return isUnknown(member.Value) })
+	}
+	isKnown := reach.Objects != nil && !slices.ContainsFunc(reach.Objects, isOpen) && !slices.ContainsFunc(c.Arguments(), isUnknown)
+	if isLodash(c.Callee.Path) && lodashEditors[c.Callee.Path[strings.LastIndexAny(c.Callee.Path, "./-")+1:]] {
+		l.Approximate(c.State, c.Span, "what "+stdlib.NameOf(c)+" changes is not followed")
+	}
+	return stdlib.Pure(l, c).Then(func(st *eval.State, v eval.Value) eval.Results {
+		if u, ok := v.(*eval.Unknown); ok && isKnown && u.Payload == nil && !l.IgnoreApproximations {
+			v = l.Widened(u.From, c.Span, "the result of "+stdlib.NameOf(c)+" is not computed")
+		}
+		return st.Gives(v)
+	})
+}
+
+func isUnknown(v eval.Value) bool {
+	_, ok := v.(*eval.Unknown)
+	return ok
 }
 
 // pureWithCallback is a local operation that may report back through a callback.

@@ -43,7 +43,7 @@ func (l *lowerer) stmt(n *syntax.Node) []ir.Stmt {
 	case "class_declaration", "abstract_class_declaration":
 		class := l.variable(l.Text(n.Get("name")))
 		l.mergeable[class] = true
-		return one(at.Set(class, l.class(n)))
+		return append(one(at.Set(class, l.class(n))), l.decoratedClass(n, class)...)
 	case "internal_module", "module":
 		return l.namespace(n)
 	case "import_alias":

@@ -40,6 +40,6 @@ func clearTimer(l *stdlib.Library, c *eval.Call) eval.Results {
 
 func pause(l *stdlib.Library, c *eval.Call) eval.Results {
 	promise := l.NewPromise(c.State)
-	c.State.SetTimer(settler(l, promise, false), eval.Call{Machine: l.Machine, Span: c.Span}, false)
+	c.State.SetTimer(settler(l, promise, false), eval.Call{Machine: l.Machine, Span: c.Span, Args: []eval.Value{l.OrNothing(c.Arg(1))}}, false)
 	return c.Return(promise)
 }

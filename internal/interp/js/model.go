@@ -1,0 +1,68 @@
+package js
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source"
+)
+
+// A function of a library that mostly calls the program back, or builds objects, is a short model in
+// JavaScript. A model has no places, so what it does is reported on the line that called it.
+
+//go:embed models/*.js
+var modelFiles embed.FS
+
+// modelledFunctions reads the comments at the top of each model, which have the prefixes of library paths and
+// the exports that stand for them: "// util. sys.: inherits deprecate". A name may be followed by =export.
+func modelledFunctions() stdlib.Table {
+	t := stdlib.Table{}
+	files, _ := modelFiles.ReadDir("models")
+	for _, file := range files {
+		code, _ := modelFiles.ReadFile("models/" + file.Name())
+		model := sync.OnceValue(func() *ir.Module { return lowerModel(file.Name(), string(code)) })
+		for line := range strings.Lines(string(code)) {
+			comment, isComment := strings.CutPrefix(line, "// ")
+			if !isComment {
+				break
+			}
+			prefixes, members, _ := strings.Cut(comment, ":")
+			for member := range strings.FieldsSeq(members) {
+				public, export, isRenamed := strings.Cut(member, "=")
+				if !isRenamed {
+					export = public
+				}
+				for prefix := range strings.FieldsSeq(prefixes) {
+					t[prefix+public] = callExport(model, export)
+				}
+			}
+		}
+	}
+	return t
+}
+
+func lowerModel(name, code string) *ir.Module {
+	module, err := Lower(name, &source.Text{Content: code})
+	if err != nil {
+		panic(fmt.Sprintf("the model %s does not parse: %v", name, err))
+	}
+	return module
+}
+
+func callExport(model func() *ir.Module, name string) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		return l.Load(c.State, model()).Then(func(st *eval.State, exports eval.Value) eval.Results {
+			return l.Apply(st.Field(exports, name), c.On(st))
+		})
+	}
+}
+
+// CallModel calls a function of a model whose path starts with %, which no program can name.
+func CallModel(l *stdlib.Library, st *eval.State, span source.Span, path string, args ...eval.Value) eval.Results {
+	return l.Invoke(st, span, l.LibraryValue(path), args...)
+}
