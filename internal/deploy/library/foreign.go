@@ -83,7 +83,11 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 		if err := errorResult(st, returned); err != nil && !wasFaulted && c.Syntax != nil && c.Syntax.Fails {
 			return l.Deliver(c.On(st), func(c *eval.Call) eval.Results { return c.State.Throws(err) })
 		}
-		result := l.ForeignResult(c.On(st), l.Without(reach.From.Union(l.OriginsOf(st, returned)), origin.Content))
+		from := reach.From
+		if isGivenRequest { // the result need not depend on every field of it
+			from = l.Without(from, origin.RequestID)
+		}
+		result := l.ForeignResult(c.On(st), l.Without(from.Union(l.OriginsOf(st, returned)), origin.Content))
 		if u, ok := result.(*eval.Unknown); ok && len(callbacks) == 1 && len(c.Arguments()) == 1 {
 			u.Payload = stdlib.Wrapped{Function: callbacks[0]}
 		}

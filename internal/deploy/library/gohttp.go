@@ -13,12 +13,14 @@ const (
 	goRequest     = "net/http.Request"
 	retryableHTTP = "github.com/hashicorp/go-retryablehttp."
 	restyClient   = "resty:client"
+	contextField  = "%context" // of a request
 )
 
 func goHTTP() table {
 	newRequest := func(first int) behaviour {
 		return func(l *Library, c *eval.Call) eval.Results {
 			return c.Return(l.AsResult(c, l.New(c.State, eval.Object{Kind: eval.Instance, Path: goRequest, Fields: []eval.Field{
+				{Name: contextField, Value: l.OrNothing(c.Arg(first - 1))},
 				{Name: "Method", Value: l.OrNothing(c.Arg(first))},
 				{Name: "URL", Value: l.OrNothing(c.Arg(first + 1))},
 				{Name: "Body", Value: l.OrNothing(c.Arg(first + 2))},
@@ -39,7 +41,11 @@ func goHTTP() table {
 		retryableHTTP + "NewRequestWithContext": newRequest(1),
 		retryableHTTP + "FromRequest":           identity,
 	}.
-		With(goRequest+".", "WithContext Clone", standard(stdlib.Receiver)).
+		With(goRequest+".", "WithContext Clone", func(l *Library, c *eval.Call) eval.Results {
+			return stdlib.ShallowCopy(l.Library, c).Then(func(st *eval.State, request eval.Value) eval.Results {
+				return l.SetMember(st, request, eval.String(contextField), l.OrNothing(c.Arg(0))).Giving(request)
+			})
+		}).
 		With("net/http.", "Client.Do DefaultTransport.RoundTrip Transport.RoundTrip", sendGoRequest).
 		With("net/http.", "Get Head Post PostForm Client.Get Client.Head Client.Post Client.PostForm", byVerb).
 		With("", retryableHTTP+"NewClient "+retryableHTTP+"Client.StandardClient net/http.Client.StandardClient", standard(stdlib.Gives("net/http.Client"))).
@@ -59,6 +65,9 @@ func sendsGoRequest(c *eval.Call) bool {
 
 func sendGoRequest(l *Library, c *eval.Call) eval.Results {
 	return l.Cases(c.State, c.Arg(len(c.Args)-1), func(st *eval.State, sent eval.Value) eval.Results {
+		if golang.HasEnded(l.Library, st, st.Field(sent, contextField)) {
+			return l.Deliver(c.On(st), func(c *eval.Call) eval.Results { return golang.FailAsCancelled(l.Library, c) })
+		}
 		part := func(name string) eval.Value { return l.option(st, sent, name) }
 		return l.sendFromGo(c.On(st), httpRequest{method: part("Method"), url: part("URL"), body: part("Body")})
 	})

@@ -80,7 +80,7 @@ func lambdaGo() table {
 		wrapped:    runWrapped,
 		wrappedSNS: runWrappedSNS,
 		cfnPackage + ".NewResponse": func(l *Library, c *eval.Call) eval.Results {
-			fields := []eval.Field{{Name: "url", Value: l.Data(l.Only(l.Inputs(c), origin.ResponseURL))}}
+			fields := []eval.Field{{Name: "url", Value: l.Data(l.Only(l.Inputs(c), origin.ResponseURL))}, {Name: "Data", Value: eval.Null}}
 			for _, name := range []string{"RequestID", "LogicalResourceID", "StackID"} {
 				fields = append(fields, eval.Field{Name: name, Value: stdlib.FirstOf(c.State.Field(c.Arg(0), name), l.Unread(eval.Origins{}))})
 			}

@@ -104,6 +104,9 @@ func (r *run) mayChangeVerdict(request *Request, end eval.Result, ends eval.Resu
 	}
 	supposed := &Request{Type: request.Type}
 	if !r.subject.Provider.Kind.AnswersForHandler() && !end.State.Is(library.HandedOff) {
+		if len(request.Answers) == 0 && len(request.Hangs) == 0 {
+			return true // no real path shows how the request ends
+		}
 		r.addHang(supposed, end, ends)
 	}
 	for _, hang := range supposed.Hangs {

@@ -2,7 +2,8 @@ package eval
 
 import "github.com/crlint/crlint/internal/interp/ir"
 
-func (m *Machine) assert(st *State, x Value, e *ir.Assert) Results {
+// Assert applies a type assertion to a value.
+func (m *Machine) Assert(st *State, x Value, e *ir.Assert) Results {
 	if kind := e.Type.Kind; kind == ir.StringType {
 		m.NoteUse(st, x, ReadAsText, e.Span)
 	} else if kind == ir.BoolType || kind == ir.NumberType {
@@ -13,7 +14,7 @@ func (m *Machine) assert(st *State, x Value, e *ir.Assert) Results {
 		switch {
 		case !e.Checked && verdict == No && x == Undefined:
 			return st.Crash(Crashed, e.Span, "the type assertion fails on a value that is not set")
-		case !e.Checked && verdict == No && isOtherScalar(x, e.Type):
+		case !e.Checked && verdict == No && (isOtherScalar(x, e.Type) || isOtherShape(st, x, e.Type)):
 			return st.Crash(Crashed, e.Span, "the type assertion fails")
 		case !e.Checked:
 			return st.Gives(x)
@@ -30,4 +31,10 @@ func (m *Machine) assert(st *State, x Value, e *ir.Assert) Results {
 func isOtherScalar(v Value, t *ir.Type) bool {
 	s, ok := v.(*Scalar)
 	return ok && s.Tag == 0 && !s.From.Has(Supplied) && (t.Kind == ir.StringType || t.Kind == ir.NumberType || t.Kind == ir.BoolType)
+}
+
+// isOtherShape reports whether a collection is what is asserted, or what a value is asserted to be.
+func isOtherShape(st *State, v Value, t *ir.Type) bool {
+	o := st.Object(v)
+	return o != nil && o.IsCollection() && t.Kind != ir.StructType || IsText(v) && (t.Kind == ir.ListType || t.Kind == ir.MapType) && t.Name == "" && t.Elem.Kind != ir.NumberType
 }

@@ -97,7 +97,7 @@ func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
 	case *ir.Call:
 		return m.evalCall(st, sc, e, m.Apply)
 	case *ir.Assert:
-		return m.eval(st, sc, e.X).Then(func(st *State, x Value) Results { return m.assert(st, x, e) })
+		return m.eval(st, sc, e.X).Then(func(st *State, x Value) Results { return m.Assert(st, x, e) })
 	case *ir.Assign:
 		return m.eval(st, sc, e.Value).Then(func(st *State, v Value) Results { return m.assign(st, sc, e.Target, v).Giving(v) })
 	case *ir.Block:

@@ -40,7 +40,7 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 		}
 		call.Args = append(call.Args, lowered)
 	}
-	call.Args = append(call.Args, l.zeroMakerArgs(e.Fun)...)
+	call.Args = append(call.Args, l.describerArgs(e.Fun)...)
 	call.Args = append(call.Args, l.typeArguments(e)...)
 	if writeBack == nil {
 		return call
@@ -132,12 +132,14 @@ func (l *lowerer) builtin(name string, e *ast.CallExpr) ir.Expr {
 
 func (l *lowerer) make(e *ast.CallExpr) ir.Expr {
 	at, t := l.at(e), l.typeOf(e.Args[0])
-	if _, isChannel := e.Args[0].(*ast.ChanType); isChannel {
-		return at.Intrinsic(makeChannel)
+	_, isChannel := t.Underlying().(*types.Chan)
+	if _, isWritten := e.Args[0].(*ast.ChanType); isChannel || isWritten {
+		if len(e.Args) == 1 {
+			return at.Intrinsic(makeChannel, &ir.Number{At: at})
+		}
+		return at.Intrinsic(makeChannel, l.expr(e.Args[1]))
 	}
 	switch underlying := t.Underlying().(type) {
-	case *types.Chan:
-		return at.Intrinsic(makeChannel)
 	case *types.Slice:
 		if len(e.Args) > 1 {
 			if length, ok := l.folded(e.Args[1]).(*ir.Number); ok {

@@ -2,19 +2,20 @@ package golang
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
-// A channel of the program is a queue without a bound, so a send never waits. Any other channel,
-// such as a timer's, is an unknown value that becomes ready as time passes.
+// A channel of the program is a queue without a bound, so a send never waits; where it could wait for
+// ever, that is recorded. Any other channel, such as a timer's, is an unknown value that becomes ready as time passes.
 
 // What Go's statements of concurrency are lowered to.
 const (
 	spawn       ir.Intrinsic = "%go"      // (function, arguments...)
-	makeChannel ir.Intrinsic = "%chan"    // ()
+	makeChannel ir.Intrinsic = "%chan"    // (capacity)
 	sendTo      ir.Intrinsic = "%send"    // (channel, value)
 	receiveFrom ir.Intrinsic = "%receive" // (channel): the value, and whether it was sent
 	drain       ir.Intrinsic = "%drain"   // (channel): all that is sent until it is closed
@@ -23,9 +24,10 @@ const (
 )
 
 const (
-	channelPath = "chan"
-	queueField  = "%queue"
-	closedField = "%closed"
+	channelPath   = "chan"
+	queueField    = "%queue"
+	closedField   = "%closed"
+	capacityField = "%capacity"
 )
 
 func channelFunctions() stdlib.Table {
@@ -34,7 +36,7 @@ func channelFunctions() stdlib.Table {
 			return l.Spawn(c.Args[0], &eval.Call{Machine: l.Machine, State: c.State, Span: c.Span, Args: c.Args[1:], More: c.More})
 		},
 		string(makeChannel): func(l *stdlib.Library, c *eval.Call) eval.Results {
-			fields := []eval.Field{{Name: queueField, Value: l.NewList(c.State)}, {Name: closedField, Value: eval.False}}
+			fields := []eval.Field{{Name: queueField, Value: l.NewList(c.State)}, {Name: closedField, Value: eval.False}, {Name: capacityField, Value: c.Arg(0)}}
 			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: channelPath, Fields: fields}))
 		},
 		string(sendTo):      stdlib.AsMethod(send),
@@ -63,8 +65,44 @@ func isOwnChannel(st *eval.State, v eval.Value) bool {
 }
 
 func send(l *stdlib.Library, c *eval.Call) eval.Results {
-	c.Self = c.State.Field(c.Self, queueField)
-	return l.EachVersion(c.State, c.Self, func(st *eval.State) eval.Results { return stdlib.AppendItems(l, c.On(st)) })
+	channel := c.Self
+	c.Self = c.State.Field(channel, queueField)
+	return l.EachVersion(c.State, c.Self, func(st *eval.State) eval.Results {
+		return stdlib.AppendItems(l, c.On(st)).Then(func(st *eval.State, v eval.Value) eval.Results {
+			switch {
+			case !isOverfull(st, channel):
+			case l.InThread():
+				return l.SetMember(st, loadScheduler(l, st), eval.String(overfullVariable), channel)
+			case !st.HasParked():
+				l.Omit(c.Span, "nothing is seen to receive what is sent on a full channel")
+			}
+			return st.Gives(v)
+		})
+	})
+}
+
+// isOverfull reports whether a channel holds more than it can, so that a sender would still be waiting.
+func isOverfull(st *eval.State, channel eval.Value) bool {
+	capacity, isKnown := eval.NumberOf(st.Field(channel, capacityField))
+	return isKnown && isOwnChannel(st, channel) && len(st.Object(st.Field(channel, queueField)).Items) > int(capacity)
+}
+
+// overfullVariable holds, in the scheduler module, the last channel that a goroutine made overfull.
+const overfullVariable = "overfull"
+
+var scheduler = sync.OnceValue(func() *ir.Module {
+	scope := ir.NewScope()
+	scope.Declare(overfullVariable)
+	return &ir.Module{Frame: scope.Frame, Globals: scope.Vars}
+})
+
+func loadScheduler(l *stdlib.Library, st *eval.State) *eval.Module {
+	return l.Load(st, scheduler())[0].Value.(*eval.Module)
+}
+
+func hasWaitingSender(l *stdlib.Library, st *eval.State) bool {
+	channels := st.Alternatives(st.Global(loadScheduler(l, st), overfullVariable))
+	return slices.ContainsFunc(channels, func(channel eval.Value) bool { return isOverfull(st, channel) })
 }
 
 // await waits for other goroutines. If none does what is waited for, that is likelier to have been missed than to be a deadlock.

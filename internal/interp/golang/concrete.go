@@ -1,18 +1,22 @@
 package golang
 
 import (
+	"cmp"
 	"encoding/base64"
+	"go/token"
 	"math"
 	"net/url"
 	"path"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -33,7 +37,15 @@ func concreteFunctions() stdlib.Table {
 		"regexp.MatchString":                       regexp.MatchString,
 		"encoding/base64.StdEncoding.DecodeString": decodeBase64,
 	} {
-		table[name] = stdlib.SplitFirstArg(concrete(function))
+		table[name] = concrete(function)
+	}
+	for op, function := range map[token.Token]func(a, b int64) int64{
+		token.AND: func(a, b int64) int64 { return a & b }, token.AND_NOT: func(a, b int64) int64 { return a &^ b },
+		token.OR: func(a, b int64) int64 { return a | b }, token.XOR: func(a, b int64) int64 { return a ^ b },
+		token.SHL: func(a, b int64) int64 { return a << max(b, 0) }, token.SHR: func(a, b int64) int64 { return a >> max(b, 0) },
+		token.QUO: func(a, b int64) int64 { return a / cmp.Or(b, 1) },
+	} {
+		table[string(integerOperator(op))] = concrete(function)
 	}
 	table["regexp.Regexp.MatchString"] = func(l *stdlib.Library, c *eval.Call) eval.Results {
 		c.Args = []eval.Value{l.OrNothing(c.State.Field(c.Self, patternField)), l.OrNothing(c.Arg(0))}
@@ -44,6 +56,9 @@ func concreteFunctions() stdlib.Table {
 	}
 	return table
 }
+
+// integerOperator names an operator that is only computed for known integers.
+func integerOperator(op token.Token) ir.Intrinsic { return ir.Intrinsic("%" + op.String()) }
 
 const patternField = "%pattern"
 
@@ -61,6 +76,14 @@ func concrete(function any) stdlib.Behaviour {
 	return func(l *stdlib.Library, c *eval.Call) eval.Results {
 		if len(c.Args) != f.Type().NumIn() {
 			return stdlib.Pure(l, c)
+		}
+		if i := slices.IndexFunc(c.Args, func(v eval.Value) bool { _, ok := c.State.Resolve(v).(*eval.OneOf); return ok }); i >= 0 {
+			return l.Cases(c.State, c.Args[i], func(st *eval.State, v eval.Value) eval.Results {
+				call := c.On(st)
+				call.Args = slices.Clone(c.Args)
+				call.Args[i] = l.OrNothing(v)
+				return concrete(function)(l, call)
+			})
 		}
 		args := make([]reflect.Value, len(c.Args))
 		for i := range args {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -18,6 +19,7 @@ const (
 	withType  ir.Intrinsic = "%typed"     // (value, type): the value as one of that type
 	ownerOf   ir.Intrinsic = "%owner"     // (struct, name): the struct, or the embedded one that has the field
 	overwrite ir.Intrinsic = "%overwrite" // (old, new): new, in the place of old, which pointers may lead to
+	notNil    ir.Intrinsic = "%notnil"    // (pointer): the pointer, or a panic
 )
 
 // typeArgument names the argument by which a library function is told a static type.
@@ -27,9 +29,13 @@ func dynamicTypeFunctions() stdlib.Table {
 	return stdlib.Table{
 		string(withType): stdlib.SplitFirstArg(retype),
 		string(ownerOf):  stdlib.SplitFirstArg(fieldOwner),
-		string(hiddenField): stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
-			name, _ := eval.TextOf(c.Arg(0))
-			return c.Return(l.OrElse(c.State, c.State.Field(c.Self, name), eval.Undefined))
+		string(notNil): stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
+			if c.Arg(0) != eval.Null || l.IgnoreApproximations {
+				return c.Return(c.Arg(0))
+			}
+			// A library may have set the pointer through an address that was not followed.
+			l.Suppose(c.State, c.Span, "a pointer that is read seems to be nil")
+			return c.State.Crash(eval.Crashed, c.Span, "a pointer is nil")
 		}),
 		string(overwrite): stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.Cases(c.State, c.Arg(1), func(st *eval.State, v eval.Value) eval.Results {
@@ -45,6 +51,9 @@ func dynamicTypeFunctions() stdlib.Table {
 
 // typeValue lowers a type to an empty object of that type.
 func (l *lowerer) typeValue(at ir.At, t types.Type) ir.Expr {
+	if parameter, ok := types.Unalias(t).(*types.TypeParam); ok {
+		return l.described(at, parameter, describedType)
+	}
 	return &ir.Record{At: at, Type: l.irType(t)}
 }
 
@@ -64,6 +73,7 @@ func (l *lowerer) typed(at ir.At, x ir.Expr, t types.Type) ir.Expr {
 }
 
 // typeArguments returns the type that a call decodes into or looks for, which no value of it may show.
+// To an encoder it says that a struct is passed by value.
 func (l *lowerer) typeArguments(e *ast.CallExpr) []ir.Arg {
 	var t types.Type
 	callee, _ := ast.Unparen(e.Fun).(*ast.SelectorExpr)
@@ -71,6 +81,10 @@ func (l *lowerer) typeArguments(e *ast.CallExpr) []ir.Arg {
 	case name == "errors.AsType":
 		if _, written := splitInstance(e.Fun); len(written) == 1 {
 			t = l.assertedType(written[0])
+		}
+	case len(e.Args) > 0 && (strings.HasPrefix(name, "encoding/json.Marshal") || callee != nil && callee.Sel.Name == "Encode" && l.info.Selections[callee] == nil):
+		if l.isStruct(l.typeOf(e.Args[0])) {
+			t = l.typeOf(e.Args[0])
 		}
 	case name == "errors.As", name == "encoding/json.Unmarshal", callee != nil && callee.Sel.Name == "Decode" && l.info.Selections[callee] == nil:
 		if len(e.Args) == 0 {
@@ -82,7 +96,7 @@ func (l *lowerer) typeArguments(e *ast.CallExpr) []ir.Arg {
 		}
 		t = pointee(l.typeOf(target))
 	}
-	if _, isParameter := t.(*types.TypeParam); t == nil || isParameter || !isKnown(t) {
+	if t == nil || !isKnown(t) {
 		return nil
 	}
 	return []ir.Arg{{Name: typeArgument, Value: l.typeValue(l.at(e), t)}}

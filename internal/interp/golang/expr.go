@@ -51,11 +51,19 @@ func (l *lowerer) exprFor(e ast.Expr, want shape) ir.Expr {
 	case *ast.SliceExpr:
 		return at.Intrinsic(ir.Slice, l.expr(e.X), l.bound(at, e.Low), l.bound(at, e.High))
 	case *ast.TypeAssertExpr:
+		if parameter, ok := l.assertedType(e.Type).(*types.TypeParam); ok {
+			return at.Intrinsic(assertParameter, l.expr(e.X), l.typeValue(at, parameter), &ir.Bool{At: at, Value: want.results == 2})
+		}
 		return &ir.Assert{At: at, X: l.expr(e.X), Type: l.irType(l.assertedType(e.Type)), Checked: want.results == 2}
 	case *ast.CallExpr:
 		return l.call(e, want)
 	case *ast.StarExpr:
-		return &ir.Unary{At: at, Op: ir.Dereference, X: l.expr(e.X)}
+		pointer, t := l.expr(e.X), l.typeOf(e)
+		// The address of a nil slice or map in a field is itself nil.
+		if _, isBasic := t.Underlying().(*types.Basic); isBasic && isKnown(t.Underlying()) || l.isStruct(t) {
+			pointer = at.Intrinsic(notNil, pointer)
+		}
+		return &ir.Unary{At: at, Op: ir.Dereference, X: pointer}
 	case *ast.UnaryExpr:
 		return l.unary(e, want)
 	case *ast.BinaryExpr:
@@ -239,11 +247,14 @@ func (l *lowerer) binary(at ir.At, op token.Token, x, y ast.Expr) ir.Expr {
 	case token.MUL:
 		return apply(ir.Multiply, x, y)
 	case token.QUO:
+		if isInteger(l.typeOf(x)) && isInteger(l.typeOf(y)) {
+			return at.Intrinsic(integerOperator(op), l.expr(x), l.expr(y))
+		}
 		return apply(ir.Divide, x, y)
 	case token.REM:
 		return apply(ir.Modulo, x, y)
 	default:
-		return apply(ir.Bitwise, x, y)
+		return at.Intrinsic(integerOperator(op), l.expr(x), l.expr(y))
 	}
 }
 

@@ -47,13 +47,13 @@ func jsonFunctions() stdlib.Table {
 			return decodeInto(l, c, Contents(c.State, c.State.Field(c.Self, streamField)), c.Arg(0), c.State.Field(c.Self, strictField) == eval.True)
 		},
 		encoderPath + ".Encode": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return Marshal(l, c.State, c.Arg(0), c.Span).Then(func(st *eval.State, document eval.Value) eval.Results {
+			return marshalArgument(l, c).Then(func(st *eval.State, document eval.Value) eval.Results {
 				write(l, st, st.Field(c.Self, streamField), l.Encoded(st, document))
 				return st.Gives(eval.Null)
 			})
 		},
 	}.With("encoding/json.", "Marshal MarshalIndent", func(l *stdlib.Library, c *eval.Call) eval.Results {
-		return Marshal(l, c.State, c.Arg(0), c.Span).Then(func(st *eval.State, document eval.Value) eval.Results {
+		return marshalArgument(l, c).Then(func(st *eval.State, document eval.Value) eval.Results {
 			return st.Gives(l.AsResult(c.On(st), l.Encoded(st, document)))
 		})
 	})

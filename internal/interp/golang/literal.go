@@ -67,7 +67,7 @@ func (l *lowerer) structLiteral(e *ast.CompositeLit, t types.Type, fields *types
 		given[name] = true
 		record.Entries = append(record.Entries, ir.Entry{Key: at.Text(name), Value: l.traceNil(l.element(element, nil))})
 	}
-	record.Entries = append(record.Entries, l.zeroMakerFields(record.At, t, 0)...)
+	record.Entries = append(record.Entries, l.describerFields(record.At, t, 0)...)
 	if !l.isExternal(t) {
 		for field := range fields.Fields() {
 			if !given[field.Name()] {
@@ -117,13 +117,13 @@ func (l *lowerer) listLiteral(e *ast.CompositeLit, item types.Type) ir.Expr {
 
 func (l *lowerer) zero(at ir.At, t types.Type, depth int) ir.Expr {
 	if parameter, ok := types.Unalias(t).(*types.TypeParam); ok {
-		return l.zeroOfParameter(at, parameter)
+		return l.described(at, parameter, describedZero)
 	}
 	if depth > maxStructDepth {
 		return &ir.Undefined{At: at}
 	}
 	if l.isStruct(t) {
-		record := &ir.Record{At: at, Type: l.irType(t), Entries: l.zeroMakerFields(at, t, depth)}
+		record := &ir.Record{At: at, Type: l.irType(t), Entries: l.describerFields(at, t, depth)}
 		if fields, ok := t.Underlying().(*types.Struct); ok && !l.isExternal(t) && (depth < 2 || fields.NumFields() <= maxZeroItems) {
 			for field := range fields.Fields() {
 				record.Entries = append(record.Entries, ir.Entry{Key: at.Text(field.Name()), Value: l.zero(at, field.Type(), depth+1)})

@@ -208,7 +208,7 @@ func (l *lowerer) funcBody(at ir.At, name string, receiver *ast.FieldList, signa
 			f.Body = append(f.Body, at.Set(f.Self, l.copied(at, self, l.typeOf(typ), 0)))
 		}
 	})
-	f.Body = append(f.Body, l.zeroMakersOfReceiver(at, f.Self, receiver)...)
+	f.Body = append(f.Body, l.describersOfReceiver(at, f.Self, receiver)...)
 	eachField(signature.Params, func(name *ast.Ident, typ ast.Expr) {
 		param := ir.Param{Var: l.declare(name), Type: l.irType(l.typeOf(typ))}
 		if _, isVariadic := typ.(*ast.Ellipsis); isVariadic {
@@ -216,7 +216,7 @@ func (l *lowerer) funcBody(at ir.At, name string, receiver *ast.FieldList, signa
 		}
 		f.Params = append(f.Params, param)
 	})
-	f.Params = append(f.Params, l.zeroMakerParams(signature)...)
+	f.Params = append(f.Params, l.describerParams(signature)...)
 	eachField(signature.Results, func(name *ast.Ident, typ ast.Expr) {
 		l.function.results = append(l.function.results, l.typeOf(typ))
 		if name != nil {

@@ -15,13 +15,22 @@ func Marshal(l *stdlib.Library, st *eval.State, v eval.Value, span source.Span) 
 	return marshal(l, st, v, nil, span, 0)
 }
 
+func marshalArgument(l *stdlib.Library, c *eval.Call) eval.Results {
+	e := &encoder{coder: coder{Library: l, span: c.Span}, isCopy: typeArgumentOf(c) != nil}
+	document, convert := e.encode(c.State, c.Arg(0), nil, 0)
+	return e.finish(c.State, document, convert)
+}
+
 func marshal(l *stdlib.Library, st *eval.State, v eval.Value, declared *ir.Type, span source.Span, depth int) eval.Results {
-	e := &encoder{coder{Library: l, span: span}}
+	e := &encoder{coder: coder{Library: l, span: span}}
 	document, convert := e.encode(st, v, declared, depth)
 	return e.finish(st, document, convert)
 }
 
-type encoder struct{ coder }
+type encoder struct {
+	coder
+	isCopy bool // the value at hand has no address, so its pointer methods are not called
+}
 
 // encode returns the document of a value, or else how to make it. Declared is its static type, if that is known.
 func (e *encoder) encode(st *eval.State, v eval.Value, declared *ir.Type, depth int) (eval.Value, conversion) {
@@ -40,7 +49,7 @@ func (e *encoder) encode(st *eval.State, v eval.Value, declared *ir.Type, depth 
 		return v, nil
 	case depth > maxJSONDepth:
 		return e.Unread(e.OriginsOf(st, v)), nil
-	case method != nil:
+	case method != nil && (!e.isCopy || !slices.Contains(t.PointerMethods, name)):
 		return nil, func(st *eval.State) eval.Results { return e.encodeByMethod(st, v, name, method) }
 	case declared != nil && declared.Name == rawMessage:
 		return e.Decoded(st, v), nil
@@ -89,6 +98,8 @@ func (e *encoder) encodeByMethod(st *eval.State, v eval.Value, name string, meth
 }
 
 func (e *encoder) encodeCollection(st *eval.State, o *eval.Object, element *ir.Type, depth int) eval.Value {
+	defer func(outer bool) { e.isCopy = outer }(e.isCopy)
+	e.isCopy = false
 	empty := *o
 	empty.Fields, empty.Items, empty.Extra, empty.Window = nil, nil, nil, nil
 	document := e.New(st, empty)
@@ -106,7 +117,10 @@ func (e *encoder) encodeCollection(st *eval.State, o *eval.Object, element *ir.T
 
 // encodeFields adds the fields of a struct to a document. Outer are the structs that embed it.
 func (e *encoder) encodeFields(st *eval.State, document eval.Ref, o *eval.Object, t *ir.Type, outer []*ir.Type, depth int) {
+	isCopy := e.isCopy
+	defer func() { e.isCopy = isCopy }()
 	for _, field := range t.Fields {
+		e.isCopy = isCopy && !field.Pointer && field.Type != nil && field.Type.Kind != ir.AnyType
 		v := e.OrElse(st, o.Get(field.Name), eval.Undefined)
 		switch {
 		case isFlattened(field):

@@ -86,8 +86,8 @@ func (semantics) CallObject(_ eval.Ref, c *eval.Call) eval.Results {
 	return c.Apply(c.Unread(eval.Origins{}), c)
 }
 
-// OnlyTidies picks out the likes of Close, Unlock and cancel, which would only keep paths apart.
+// OnlyTidies picks out the likes of Close and Unlock, which would only keep paths apart.
 func (semantics) OnlyTidies(callee *eval.Unknown, c *eval.Call) bool {
-	doesWork := callee.Member == "Send" || callee.Member == "Wait" || callee.Path == waitGroupDone
+	doesWork := callee.Member == "Send" || callee.Member == "Wait" || callee.Path == waitGroupDone || callee.Path == cancelPath
 	return len(c.Args) == 0 && !doesWork || strings.HasPrefix(callee.Path, "os.Remove")
 }

@@ -20,7 +20,7 @@ func newLanguage() *stdlib.Language {
 		Globals:   stdlib.SetOf("cap min max copy print println close clear complex real imag"),
 		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions(),
 			sliceFunctions(), channelFunctions(), contextFunctions(), syncFunctions(), errorFunctions(), writerFunctions(),
-			dynamicTypeFunctions(), concreteFunctions()),
+			dynamicTypeFunctions(), genericFunctions(), concreteFunctions()),
 		StringMethods: stdlib.Table{"Done": doneChannel, "Execute": pure, "ExecuteTemplate": pure}.
 			With("", "String Format Error Sum Sum64 Sum32 Bytes Get Encode", stdlib.Pure).
 			With("", "Close Lock Unlock RLock RUnlock Wait Set Add", stdlib.Ignore),
@@ -62,6 +62,9 @@ func isPure(name string) bool {
 
 // deliver turns a failure into an error result.
 func deliver(l *stdlib.Library, c *eval.Call, perform func(*eval.Call) eval.Results) eval.Results {
+	if len(c.Args) > 0 && HasEnded(l, c.State, c.Args[0]) {
+		perform = func(c *eval.Call) eval.Results { return FailAsCancelled(l, c) }
+	}
 	return perform(c).Each(func(r eval.Result) eval.Results {
 		if r.Exit == eval.Throw {
 			return r.State.Gives(asResults(l, c.On(r.State), eval.Undefined, r.Value))
@@ -155,8 +158,8 @@ func constantMember(l *stdlib.Library, st *eval.State, owner eval.Value, name st
 	if method := scalarMethod(owner, name); method != nil {
 		return method
 	}
-	if name == "Err" && st.AssumesTrue(hasEnded(l, owner)) {
-		return &eval.Native{Call: func(c *eval.Call) eval.Results { return newError(l, c) }}
+	if method := contextMethod(l, st, owner, name); method != nil {
+		return method
 	}
 	if method, ok := strings.CutPrefix(name, "Method"); ok && stdlib.PathOf(owner) == "net/http" {
 		return eval.String(strings.ToUpper(method))

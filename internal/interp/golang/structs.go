@@ -125,12 +125,22 @@ func (semantics) HasType(at eval.Site, v eval.Value, t *ir.Type) eval.Verdict {
 		return eval.No
 	case t.Kind == ir.AnyType || t.Kind == ir.ExternalType:
 		return eval.Maybe
+	case isInput(v) && t.Elem != nil && t.Elem.Kind != ir.AnyType && t.Elem.Kind != ir.ExternalType:
+		return eval.No // JSON gives only []any and map[string]any
 	case eval.IsText(v):
 		return eval.VerdictOf(t.Kind == ir.StringType)
 	case isScalar:
 		return eval.VerdictOf(s.Kind == eval.BoolKind && t.Kind == ir.BoolType || s.Kind == eval.NumberKind && t.Kind == ir.NumberType)
+	case actual != nil && actual.Elem != nil && t.Elem != nil && actual.Elem.Kind != t.Elem.Kind &&
+		actual.Elem.Kind != ir.ExternalType && t.Elem.Kind != ir.ExternalType && t.Elem.Kind != ir.AnyType:
+		return eval.No
 	case o != nil:
 		return eval.VerdictOf(o.Kind == eval.List && t.Kind == ir.ListType || o.Kind == eval.Dict && t.Kind == ir.MapType)
 	}
 	return eval.Maybe
+}
+
+func isInput(v eval.Value) bool {
+	u, ok := v.(*eval.Unknown)
+	return ok && u.Traits.Has(eval.Input)
 }

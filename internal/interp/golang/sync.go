@@ -12,6 +12,7 @@ const (
 	// The fields of a WaitGroup or an errgroup.
 	pendingField = "%pending"
 	errorField   = "%error"
+	cancelField  = "%cancel"
 )
 
 func syncFunctions() stdlib.Table {
@@ -23,8 +24,9 @@ func syncFunctions() stdlib.Table {
 			return countWork(l, c.State, c.Self, eval.Number(-1))
 		},
 		errgroup + "WithContext": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			group := l.New(c.State, eval.Object{Kind: eval.Instance, Path: errgroup + "Group"})
-			return c.Return(l.NewList(c.State, group, l.Unknown(eval.Unknown{Traits: eval.Truthy})))
+			context := childContext(l, c.Arg(0))
+			fields := []eval.Field{{Name: cancelField, Value: cancelFunction(l, context)}}
+			return c.Return(l.NewList(c.State, l.New(c.State, eval.Object{Kind: eval.Instance, Path: errgroup + "Group", Fields: fields}), context))
 		},
 		errgroup + "Group.SetLimit": stdlib.Ignore,
 	}.
@@ -86,6 +88,9 @@ func waitForGroup(l *stdlib.Library, c *eval.Call) eval.Results {
 		count, isCounted := eval.NumberOf(l.OrElse(st, st.Field(c.Self, pendingField), eval.Number(0)))
 		return st.Gives(eval.Bool(isCounted && count <= 0 || !isCounted && !st.HasParked()))
 	}).Then(func(st *eval.State, _ eval.Value) eval.Results {
-		return st.Gives(l.OrElse(st, st.Field(c.Self, errorField), eval.Null))
+		if !l.InThread() && !st.HasParked() && hasWaitingSender(l, st) {
+			l.Omit(c.Span, "a goroutine that is waited for may itself be waiting to send")
+		}
+		return noteDone(l, st, st.Field(c.Self, cancelField)).Giving(l.OrElse(st, st.Field(c.Self, errorField), eval.Null))
 	})
 }

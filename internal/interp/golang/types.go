@@ -77,6 +77,11 @@ func isString(t types.Type) bool {
 	return ok && basic.Info()&types.IsString != 0
 }
 
+func isInteger(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsInteger != 0
+}
+
 func isPointer(t types.Type) bool {
 	_, ok := types.Unalias(t).(*types.Pointer)
 	return ok
@@ -201,6 +206,9 @@ func (l *lowerer) describe(t types.Type, depth int) *ir.Type {
 		for method := range named.Origin().Methods() {
 			if function := l.method(ir.At{}, method); function != nil {
 				described.Methods[method.Name()] = function
+			}
+			if isPointer(method.Signature().Recv().Type()) {
+				described.PointerMethods = append(described.PointerMethods, method.Name())
 			}
 		}
 	}

@@ -63,7 +63,7 @@ func (d *decoder) run(st *eval.State, document eval.Value, declared *ir.Type, cu
 func (d *decoder) decode(st *eval.State, document eval.Value, declared *ir.Type, current eval.Value, depth int) (eval.Value, conversion) {
 	d.Spend(1)
 	if declared == nil {
-		return d.OrNothing(document), nil
+		return d.untyped(st, document, depth), nil
 	}
 	t, o := shapeOf(d.Library, declared), d.View(st, document)
 	name, method := ownMethod(st, t, current, "UnmarshalJSON", "UnmarshalText")
@@ -86,8 +86,27 @@ func (d *decoder) decode(st *eval.State, document eval.Value, declared *ir.Type,
 		return d.decodeStruct(st, document, declared, current, nil, depth), nil
 	case o != nil && (t.Kind == ir.ListType && o.Kind == eval.List || t.Kind == ir.MapType && o.Kind == eval.Dict && t.Elem.Kind != ir.AnyType):
 		return d.decodeCollection(st, o, t, depth), nil
+	case t.Kind == ir.AnyType || t.Kind == ir.MapType:
+		return d.untyped(st, document, depth), nil
 	}
 	return d.OrNothing(document), nil
+}
+
+// decodedTypes are those of the collections that are decoded into an interface.
+var decodedTypes = map[eval.ObjectKind]*ir.Type{
+	eval.List: {Kind: ir.ListType, Elem: &ir.Type{Kind: ir.AnyType}},
+	eval.Dict: {Kind: ir.MapType, Elem: &ir.Type{Kind: ir.AnyType}},
+}
+
+// untyped returns a document as it is, with the types that an assertion will find in it.
+func (d *decoder) untyped(st *eval.State, document eval.Value, depth int) eval.Value {
+	if o := st.Object(document); o != nil && o.IsCollection() && depth <= maxJSONDepth {
+		st.Update(st.Resolve(document).(eval.Ref), func(o *eval.Object) { o.Type = decodedTypes[o.Kind] })
+		for _, member := range d.Members(st, document) {
+			d.untyped(st, member.Value, depth+1)
+		}
+	}
+	return d.OrNothing(document)
 }
 
 // isMismatch reports whether a document is certain to be of another shape than a type.

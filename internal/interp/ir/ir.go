@@ -116,6 +116,8 @@ type Type struct {
 	Elem    *Type
 	Fields  []Field
 	Methods map[string]Expr // each evaluates, in any frame, to a Func with a Self
+	// PointerMethods are those of the Methods that need the address of a value.
+	PointerMethods []string
 }
 
 // A Field is a field of a struct Type.
