@@ -92,6 +92,8 @@ func (l *Library) flawsOf(st *eval.State, r reply) []Flaw {
 	}
 	if status, isKnown := st.Deref(r.status).(*eval.Scalar); isKnown && status.IsTruthy() && StatusOf(status) == UnknownStatus {
 		flaws = append(flaws, Flaw{Kind: WrongStatus, Found: strconv.Quote(status.String())})
+	} else if isPlainData(st.Object(st.Deref(r.status))) {
+		flaws = append(flaws, Flaw{Kind: WrongStatus, Found: "set to an object or a list"})
 	}
 	flaws = append(flaws, requiredField(st, r.body, "Status", r.status)...)
 	flaws = append(flaws, requiredField(st, r.body, idField, r.id)...)
@@ -107,6 +109,11 @@ func (l *Library) flawsOf(st *eval.State, r reply) []Flaw {
 		flaws = append(flaws, Flaw{Kind: DataNotObject, Found: what})
 	}
 	return flaws
+}
+
+// isPlainData reports whether an object has no class or method that could turn it into text.
+func isPlainData(o *eval.Object) bool {
+	return o != nil && o.Class == nil && o.Type == nil && o.Path == "" && o.Extra == nil && o.Get("toJSON") == nil
 }
 
 // requiredField returns the flaw of a field that has no value, if it has none.

@@ -61,7 +61,7 @@ func (s *Synthesis) resources() []*Resource {
 func (b *builder) reads(c *construct) []model.Read {
 	var reads []model.Read
 	for _, read := range c.reads {
-		isUsed := slices.ContainsFunc(b.useIndex().mentions[c], func(m mention) bool { return m.attribute == read.Attribute && !m.isImport })
+		isUsed := b.useIndex().attributes[ownedAttribute{c, read.Attribute}]
 		if read.IsOffered = !isUsed; isUsed || c.enclosing(jsii.App) == nil {
 			reads = append(reads, read)
 		}

@@ -66,13 +66,20 @@ type useIndex struct {
 	mentions  map[*construct][]mention
 	receivers map[*construct][]*use // its methods, and those of its facets
 	methods   map[*handle][]*use
+	// attributes are those whose token is given to something that can put it in the template.
+	attributes map[ownedAttribute]bool
+}
+
+type ownedAttribute struct {
+	owner *construct
+	name  string
 }
 
 func (b *builder) useIndex() *useIndex {
 	if b.index != nil {
 		return b.index
 	}
-	b.index = &useIndex{map[*construct][]mention{}, map[*construct][]*use{}, map[*handle][]*use{}}
+	b.index = &useIndex{map[*construct][]mention{}, map[*construct][]*use{}, map[*handle][]*use{}, map[ownedAttribute]bool{}}
 	for _, u := range b.uses {
 		b.index.methods[u.receiver] = append(b.index.methods[u.receiver], u)
 		for _, c := range []*construct{u.receiver.construct, u.receiver.about} {
@@ -92,6 +99,9 @@ func (b *builder) indexArgument(m mention, arg Snapshot) {
 		for _, made := range b.tokensIn(from) {
 			if m.attribute = made.attribute; made.kind == model.Attribute {
 				b.index.mentions[made.construct] = append(b.index.mentions[made.construct], m)
+				if !m.isImport {
+					b.index.attributes[ownedAttribute{made.construct.owner, m.attribute}] = true
+				}
 			}
 		}
 	}

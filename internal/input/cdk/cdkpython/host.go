@@ -81,9 +81,6 @@ func (*dialect) Call(app *untyped.App, c cdk.Call) eval.Results {
 	} else if ok && c.Callee.Member == "readlines" {
 		return lines(app, c, file.content)
 	}
-	if t, ok := eval.PayloadOf[template](c.Self); ok && strings.HasSuffix(c.Callee.Member, "substitute") {
-		return t.substitute(app, c)
-	}
 	if c.Callee.Path == "" && eval.IsText(c.Self) {
 		return pathMethod(app, c)
 	}
@@ -113,8 +110,6 @@ func (*dialect) Call(app *untyped.App, c cdk.Call) eval.Results {
 		return reindent(app, c, dedent)
 	case "inspect.cleandoc":
 		return reindent(app, c, cleandoc)
-	case "string.Template":
-		return c.Return(app.Unknown(eval.Unknown{From: app.OriginsOf(c.State, first), Traits: eval.Truthy, Payload: template{app.Standard.OrNothing(first)}}))
 	case "json.load", "json.loads", "yaml.load", "yaml.safe_load", "yaml.full_load", "tomllib.load", "tomllib.loads":
 		if file, isOpen := eval.PayloadOf[openFile](first); isOpen {
 			first = file.content

@@ -19,9 +19,12 @@ class Template:
         return self._fill({**(mapping or {}), **values}, True)
 
     def _fill(self, values: Any, is_safe: bool) -> Any:
-        if not is_known(self.template) or "$$" in self.template:
+        if not is_known(self.template):
             return unknown(self.template, values)
-        text, *parts = self.template.split("$")
+        return "$".join([self._fill_piece(piece, values, is_safe) for piece in self.template.split("$$")])
+
+    def _fill_piece(self, piece: str, values: Any, is_safe: bool) -> Any:
+        text, *parts = piece.split("$")
         for part in parts:
             if part.startswith("{"):
                 name, _, rest = part[1:].partition("}")
