@@ -160,13 +160,17 @@ func TestDiffOfGoSource(t *testing.T) {
 	}
 }
 
-func TestDiffWorkflowsInTheManual(t *testing.T) {
-	blocks := strings.Split(readFile(t, projectRoot, "docs", "diff.md"), "```yaml\n")[1:]
-	if len(blocks) == 0 {
-		t.Fatal("the manual shows no workflow")
-	}
-	for _, block := range blocks {
+func TestWorkflowsInTheManual(t *testing.T) {
+	checked := 0
+	for _, block := range strings.Split(readFile(t, projectRoot, "docs", "ci.md"), "```yaml\n")[1:] {
 		workflow, _, _ := strings.Cut(block, "```")
-		in(writeFiles(t, t.TempDir(), map[string]string{"diff.yml": workflow}), "actionlint", "diff.yml").expect(t, 0)
+		if !strings.Contains(workflow, "\njobs:\n") {
+			continue
+		}
+		in(writeFiles(t, t.TempDir(), map[string]string{"workflow.yml": workflow}), "actionlint", "workflow.yml").expect(t, 0)
+		checked++
+	}
+	if checked == 0 {
+		t.Fatal("the manual shows no workflow")
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 func TestNeovim(t *testing.T) {
 	settings := filepath.Join(projectRoot, "editors", "neovim", "crlint.lua")
-	if !strings.Contains(readFile(t, projectRoot, "docs", "editors.md"), readFile(t, settings)) {
-		t.Error("docs/editors.md does not show the lines that are tested")
+	if !strings.Contains(readFile(t, projectRoot, "docs", "install.md"), readFile(t, settings)) {
+		t.Error("docs/install.md does not show the lines that are tested")
 	}
 	dir, home := soundProject(t, map[string]string{"stack.yaml": seedTemplate, ".git/HEAD": ""}), t.TempDir()
 	in(dir, "nvim", "--headless", "-n", "-i", "NONE", "-u", settings, "-l", filepath.Join(projectRoot, "integration", "testdata", "neovim.lua")).

@@ -26,7 +26,7 @@ var fragileDelete = &Rule{
 
 Catching the not-found error, looking the thing up first, or checking for the placeholder silences the rule. The
 Provider Framework does the last of these for its handlers. A target that Create does not make is not reported, nor is a
-call that is not in crlint's [table of targets](docs/answers.md#the-table-of-targets).`),
+call that is not in crlint's [table of targets](docs/aws-calls.md#the-table-of-targets).`),
 	Why: doc(`
 A failed Create is followed by a Delete with the id of that failure. If the Delete fails too, the stack is left in
 ‹ROLLBACK_FAILED›, and someone has to remove it by hand.`),

@@ -22,7 +22,7 @@ var fragileUpdate = &Rule{
   bucket of an S3 object does not count as its name.
 - **warning**: Update makes Create's call with ‹OldResourceProperties›, and does nothing with the new ones.
 
-The first two judge only the calls in crlint's [table of targets](docs/answers.md#the-table-of-targets).`),
+The first two judge only the calls in crlint's [table of targets](docs/aws-calls.md#the-table-of-targets).`),
 	Why: doc(`
 Update is the request that is tried least. One that fails is rolled back by another Update, which fails in the same way.
 CloudFormation deletes an old target only if the id has changed; one that is left behind can keep its bucket or pool from being deleted.`),

@@ -33,7 +33,7 @@ const manualIntroduction = `
 
 <!-- Generated from internal/rules. To update: go test ./internal/rules -run TestManual -update -->
 
-A rule means the same for templates, cloud assemblies and CDK Go source, and for handlers in Python, JavaScript,
+A rule means the same for templates, cloud assemblies and CDK source, and for handlers in Python, JavaScript,
 TypeScript and Go. ‹crlint rules ID› prints one page of this manual. The severity belongs to each finding:
 
 - **error**: the deployment will hang, fail or lose data, on the path that the finding shows.

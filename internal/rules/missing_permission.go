@@ -29,7 +29,7 @@ A call also needs what its waiter, paginator, boto3 resource or transfer calls, 
 
 It is silent for a role or a policy that is out of view, a client with other credentials, a grant in a bucket's, key's or
 other resource's own policy, and a denial after which the handler still succeeds. The conditions of an ‹Allow› are taken
-to hold. [Permissions](docs/permissions.md) has the details.`),
+to hold. [Permissions](docs/aws-calls.md#permissions) has the details.`),
 	Why: doc(`
 The request fails with an access error. The worst is a permission that only Delete needs: the stack deploys, and months
 later cannot be removed.`),
