@@ -35,6 +35,9 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	if assumed.Falsy && (assumed.About.Traits.Has(eval.Input) || o.l.isAlwaysReturned(assumed.About)) {
 		st.Marks |= EmptyInput
 	}
+	if assumed.Falsy && from.Has(origin.Lookup|origin.Creation) {
+		notes |= LackingResult
+	}
 	idMatches := from.Has(origin.PhysicalID) && (assumed.Equal || assumed.Truthy)
 	if idMatches || from.Has(origin.StackStatus) && testsStatus(assumed) {
 		notes |= matchedID

@@ -208,3 +208,17 @@ func (l *Library) isAlwaysReturned(u *eval.Unknown) bool {
 	isDescription := shape.Kind() == api.Structure && !strings.Contains(path, ".") && len(held[0].shape.Members()) == 1
 	return rest == nil && (isDescription || strings.HasSuffix(path, "Id") || strings.HasSuffix(path, "Arn"))
 }
+
+// IsResultWithout reports whether a value is the untouched result of an AWS call that never returns a member.
+func (l *Library) IsResultWithout(v eval.Value, member string) bool {
+	u, isUnknown := v.(*eval.Unknown)
+	if !isUnknown || u.Traits.Has(eval.IsString) {
+		return false
+	}
+	held := l.partsIn(u.From)
+	if len(held) != 1 || held[0].path != "" || held[0].edited || held[0].paged || held[0].shape == (api.Shape{}) {
+		return false
+	}
+	_, isReturned := held[0].shape.Member(member)
+	return !isReturned
+}

@@ -144,6 +144,9 @@ type Scenario func(Target, Effect) bool
 // informedTest notes a test by which a handler could learn whether its target is there.
 const informedTest = settledTest << 1
 
+// LackingResult notes an assumption that something is missing from what an outside call returned.
+const LackingResult = informedTest << 1
+
 // applyScenario applies the scenario to a call. It reports whether the call fails, and else returns an
 // origin for its result if that lists nothing.
 func (l *Library) applyScenario(st *eval.State, call *Call, t Target) (fails bool, result eval.Origins) {

@@ -73,6 +73,7 @@ func (d *argumentDescriber) scalar(s *eval.Scalar) model.Value {
 	switch language := d.life.Language; {
 	case !s.IsNull():
 		return model.Value{Kind: kinds[s.Kind], Text: s.String()}
+	case d.state.HasAssumed(library.LackingResult): // it may be what result?.Id gives, which a real result does not
 	case language == aws.Node, language == aws.Go && s.Kind == eval.NullKind:
 		return model.Value{}
 	}

@@ -33,7 +33,7 @@ func (r *run) addFrameworkAnswers(request *Request, end eval.Result) {
 			}
 		}
 		field := func(name string) eval.Value {
-			if v := o.Get(name); v != nil || o.Extra == nil && o.Kind == eval.Dict {
+			if v := o.Get(name); v != nil || o.Extra == nil && o.Kind == eval.Dict || r.lib.IsResultWithout(result.Value, name) {
 				return v
 			}
 			return r.lib.Unread(eval.Origins{})

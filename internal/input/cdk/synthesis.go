@@ -39,6 +39,8 @@ const (
 	fromToken = eval.FirstHostOrigin << iota
 	// Written is a null or a string constant. The Source's span is where that was written.
 	Written
+	// throughImport is what a library's fromAttributes gives. It may hold any of its arguments, or none.
+	throughImport
 )
 
 // A Config describes an app, and the root from which it is run.

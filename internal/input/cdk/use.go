@@ -18,8 +18,7 @@ type use struct {
 	made          *construct
 	args          []Snapshot // a receiver that is not the CDK's is the last
 	span          source.Span
-	// isImport is set for a library's fromAttributes and its like, which keep what they are given until it is asked for.
-	isImport bool
+	isImport      bool
 }
 
 // noteUse records a method, a static member or a constructor that makes no construct.
@@ -43,10 +42,22 @@ func (s *Synthesis) noteOutsideUse(c Call) {
 	c.Class, c.Member = "", ""
 	s.noteUse(c, &handle{})
 	u := s.uses[len(s.uses)-1]
-	u.isImport = c.Callee != nil && strings.HasPrefix(c.Callee.Member, "from")
+	u.isImport = isImport(c)
 	if _, isUnknown := c.Self.(*eval.Unknown); isUnknown {
 		u.args = append(u.args, c.Snapshot(-1).with(c.Self))
 	}
+}
+
+// isImport reports whether a call is a library's fromAttributes or its like, which keep what they are given until it is asked for.
+func isImport(c Call) bool { return c.Callee != nil && strings.HasPrefix(c.Callee.Member, "from") }
+
+// MarkImport returns a call of code out of view, with one more argument if that must mark its result as an import's.
+func (s *Synthesis) MarkImport(c Call) *eval.Call {
+	marked := *c.Call
+	if isImport(c) {
+		marked.Args = append(slices.Clip(c.Args), s.m.Unknown(eval.Unknown{From: s.m.Origin(eval.Source{Kind: throughImport})}))
+	}
+	return &marked
 }
 
 // A mention is a construct, or one of its tokens, in the arguments of a use.
@@ -99,7 +110,7 @@ func (b *builder) indexArgument(m mention, arg Snapshot) {
 		for _, made := range b.tokensIn(from) {
 			if m.attribute = made.attribute; made.kind == model.Attribute {
 				b.index.mentions[made.construct] = append(b.index.mentions[made.construct], m)
-				if !m.isImport {
+				if !m.isImport && !from.Has(throughImport) {
 					b.index.attributes[ownedAttribute{made.construct.owner, m.attribute}] = true
 				}
 			}

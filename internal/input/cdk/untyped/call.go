@@ -231,6 +231,7 @@ type host struct {
 
 func (h host) Foreign(l *stdlib.Library, raw *eval.Call) eval.Results {
 	isStatement := raw.Span == h.app.Running()
-	h.app.Escape(h.app.NewCall(raw), isStatement)
-	return h.PlainHost.Foreign(l, raw)
+	c := h.app.NewCall(raw)
+	h.app.Escape(c, isStatement)
+	return h.PlainHost.Foreign(l, h.app.MarkImport(c))
 }
