@@ -8,6 +8,9 @@ import (
 // TaskRoot is where Lambda unpacks a function's code.
 const TaskRoot = "/var/task"
 
+// LayerRoot is where Lambda unpacks a function's layers.
+const LayerRoot = "/opt"
+
 // LogStreamVariable holds the name of the log stream, which differs from one instance of a function to the next.
 const LogStreamVariable = "AWS_LAMBDA_LOG_STREAM_NAME"
 

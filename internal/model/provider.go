@@ -75,7 +75,9 @@ type Function struct {
 	Timeout     Value // seconds; Absent is the default of 3
 	Environment Value // a Map of variables
 	HasLayers   bool  // it has, or may have, layers
-	Code        Code
+	// LayerDirs hold the content of those layers that are in view. A later one hides an earlier one's files.
+	LayerDirs []string
+	Code      Code
 
 	// DefaultHandler is the Handler setting that the defaults of parameters give, where Handler is
 	// not known, or the command that an image is started with. It is a hint for finding the source.

@@ -41,7 +41,7 @@ func (p *nodeProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 
 // ownModule imports one of the handler's own files.
 func (p *nodeProgram) ownModule(from *ir.Module, imp *ir.Import) (imported eval.Imported, isFound bool) {
-	if p.life.Function.Code.Inline != nil || names.AnyNode.HasModule(imp.Path) {
+	if names.AnyNode.HasModule(imp.Path) {
 		return imported, false
 	}
 	var err error
@@ -73,6 +73,8 @@ func (p *nodeProgram) ownFile(from *ir.Module, imp *ir.Import) string {
 	var file string
 	isRelative, path := strings.HasPrefix(imp.Path, "."), filepath.Join(filepath.Dir(from.Name), imp.Path)
 	switch {
+	case p.life.Function.Code.Inline != nil && !p.isInLayer(from.Name): // it has no files beside it
+		return p.layerFile(imp.Path)
 	case isRelative && !strings.HasSuffix(from.Name, "ts"):
 		file = p.findFile(path)
 	case isRelative || p.formats[from] == js.Built:
@@ -80,6 +82,8 @@ func (p *nodeProgram) ownFile(from *ir.Module, imp *ir.Import) string {
 	}
 	if file == "" && isRelative {
 		return js.SourceOfOutput(p.store, path)
+	} else if file == "" {
+		return p.layerFile(imp.Path)
 	}
 	return file
 }
@@ -116,7 +120,7 @@ func (p *nodeProgram) whyRefused(from *ir.Module, imp *ir.Import, file string, m
 	problem := &LoadProblem{Span: imp.Span, Module: imp.Path, Certain: true}
 	options, _ := p.nodeOptions()
 	switch written := filepath.Join(filepath.Dir(from.Name), imp.Path); {
-	case p.formats[from] == js.Built || strings.HasSuffix(file, "ts"):
+	case p.formats[from] == js.Built || strings.HasSuffix(file, "ts") || p.isInLayer(file):
 		return nil
 	case imp.Form == ir.Declared && written != file && !p.store.IsFile(written) && !strings.Contains(options, "specifier-resolution"):
 		problem.Message = "it imports " + imp.Path + ", and an ES import needs the whole name of the file"

@@ -54,7 +54,7 @@ func (p *nodeProgram) formatOf(file string) (format js.Format, isDetected bool) 
 	options, isKnown := p.nodeOptions()
 	root := p.life.Function.Code.Dir
 	switch extension := filepath.Ext(file); {
-	case !p.isDeployedAsItIs() || !isKnown || strings.HasSuffix(extension, "ts") || strings.Contains(options, "loader") || strings.Contains(options, "default-type"):
+	case !p.isDeployedAsItIs() || p.isInLayer(file) || !isKnown || strings.HasSuffix(extension, "ts") || strings.Contains(options, "loader") || strings.Contains(options, "default-type"):
 		return js.Built, false
 	case extension == ".mjs":
 		return js.ESModule, false

@@ -99,13 +99,13 @@ func (p *pythonProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 			Remedy:  "Import it without the dot, or put both modules in a package and name that in the Handler setting.",
 		})
 	}
-	if !inline {
+	if isInline := inline && from == p.life.module; !isInline || name == imp.Path && top != "cfnresponse" {
 		if imported, ok := p.Resolve(from, imp, p.searchPath(top)); ok {
 			return imported
 		}
-		if top == "crhelper" {
-			p.checkCopyOfCrhelper()
-		}
+	}
+	if !inline && top == "crhelper" {
+		p.checkCopyOfCrhelper()
 	}
 	if name == "" {
 		name = "its package"

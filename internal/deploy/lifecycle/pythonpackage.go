@@ -42,10 +42,10 @@ func (p *pythonProgram) pythonPath() (dirs []string, isAllInView bool) {
 func (p *pythonProgram) searchPath(top string) []string {
 	code := p.life.Function.Code
 	dirs, _ := p.pythonPath()
-	if p.lib.ImportPathChanged || code.Built {
+	if code.Inline == nil && (p.lib.ImportPathChanged || code.Built) {
 		dirs = append(dirs, p.entryDir, filepath.Join(code.Dir, "lib"), filepath.Join(code.Dir, "vendor"))
 	}
-	return slices.DeleteFunc(dirs, func(dir string) bool { return top != p.entryTop && p.isLibrary(dir, top) })
+	return slices.DeleteFunc(append(dirs, p.layerPath()...), func(dir string) bool { return top != p.entryTop && p.isLibrary(dir, top) })
 }
 
 // libraryFiles tells a copy of a known library from the user's own package of that name, by a file that only the library has.

@@ -46,7 +46,7 @@ func (b *builder) code(c *construct, function *model.Function) model.Code {
 	switch {
 	case maker == "fromInline" || maker == "inline" || h.is(jsii.Lambda+".InlineCode", ""):
 		return b.inline(h.arg(0))
-	case maker == "fromAsset" || maker == "asset" || h.is(jsii.Lambda+".AssetCode", ""):
+	case isAssetCode(h):
 		bundling := h.arg(1).field("bundling")
 		return b.asset(h.arg(0), function, !bundling.isUnset(), b.bundlingCommands(bundling))
 	case maker == "fromCustomCommand":
@@ -68,6 +68,10 @@ func (b *builder) code(c *construct, function *model.Function) model.Code {
 		return code
 	}
 	return unseen(given, "its code is not known before the app runs")
+}
+
+func isAssetCode(code *handle) bool {
+	return code.member == "fromAsset" || code.member == "asset" || code.is(jsii.Lambda+".AssetCode", "")
 }
 
 func unseen(at Snapshot, reason string) model.Code {

@@ -52,7 +52,7 @@ func (b *builder) handler(c *construct) *model.Function {
 	function.Environment = properties.Get("Environment").Get("Variables")
 	layers := properties.Get("Layers")
 	function.HasLayers = layers.Kind != model.Absent && (layers.Kind != model.List || layers.Open || len(layers.Items) > 0)
-	function.Code = b.code(c, function)
+	function.LayerDirs, function.Code = b.layerDirs(c), b.code(c, function)
 	if slices.ContainsFunc(c.overrides, func(o override) bool { return len(o.path) > 1 && o.path[1] == "Code" }) {
 		function.Code = model.Code{Span: c.span, Unseen: &model.Unseen{Reason: "its code is replaced by an override"}}
 	}

@@ -24,6 +24,7 @@ func (r *Resource) Functions() []*model.Function {
 	function.Timeout = r.typed("Timeout")
 	function.Environment = r.environment()
 	function.HasLayers = mayHaveItems(r.resolved("Layers")) || mayHaveItems(r.scope().value(r.globals().Get("Layers")))
+	function.LayerDirs = r.layerDirs()
 	if function.Handler.Text == wrapperHandler {
 		function.Handler.Text = "index.handler" // what the wrapper calls
 	}

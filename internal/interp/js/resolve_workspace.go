@@ -16,7 +16,7 @@ import (
 
 // A Manifest is what a package.json says about the package's name, entry point, builds and dependencies.
 type Manifest struct {
-	Name, Source, Main, Module, Types               string
+	Name, Version, Source, Main, Module, Types      string
 	Workspaces, Exports                             json.RawMessage
 	Imports                                         map[string]json.RawMessage
 	Scripts                                         map[string]string

@@ -87,6 +87,8 @@ func family(path string) stdlib.Behaviour {
 		return stdlib.NewValueFrom(eval.Random)
 	case root == "dict":
 		return callOfDict
+	case root == "str", root == "bytes":
+		return callOfStr
 	case root == "traceback":
 		return callTraceback
 	case names.IsException(path):

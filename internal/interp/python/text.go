@@ -240,3 +240,11 @@ func pad(text, fill, align string, width int) string {
 func testUnknownText(l *stdlib.Library, c *eval.Call) eval.Results {
 	return c.Return(l.UnknownTest(c.State, c.Self, c.Callee.Member, nil))
 }
+
+// callOfStr performs a method that is called through its class, as in str.encode(body).
+func callOfStr(l *stdlib.Library, c *eval.Call) eval.Results {
+	if method := stringMethods()[c.Callee.Member]; method != nil {
+		return stdlib.AsMethod(method)(l, c)
+	}
+	return stdlib.Pure(l, c)
+}
