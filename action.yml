@@ -6,7 +6,7 @@ branding:
 
 inputs:
   paths:
-    description: Directories, templates, cloud assemblies or Go package patterns, one on each line.
+    description: Directories, templates, cloud assemblies, files of CDK source or Go package patterns, one on each line.
     default: .
   working-directory:
     description: Where crlint runs. The other paths start here.

@@ -13,7 +13,7 @@ type Report struct {
 	Unanalysed []Unanalysed
 	Errors     []Problem // inputs that could not be read
 	Notices    []Problem // worth knowing, but no failure: an outdated assembly
-	Files      int       // templates and Go files that were read
+	Files      int       // templates and files of CDK source that were read
 	Resources  int       // custom resources that were found
 }
 
@@ -60,7 +60,7 @@ type Label struct {
 
 // A Resource is a custom resource and where it is declared.
 type Resource struct {
-	ID   string // the logical id; in Go source without an assembly, the construct id
+	ID   string // the logical id; in CDK source without an assembly, the construct id
 	Path string // the construct path, if there is one
 	File string
 	Line int

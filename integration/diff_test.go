@@ -162,7 +162,8 @@ func TestDiffOfGoSource(t *testing.T) {
 
 func TestWorkflowsInTheManual(t *testing.T) {
 	checked := 0
-	for _, block := range strings.Split(readFile(t, projectRoot, "docs", "ci.md"), "```yaml\n")[1:] {
+	manual := readFile(t, projectRoot, "README.md") + readFile(t, projectRoot, "docs", "ci.md")
+	for _, block := range strings.Split(manual, "```yaml\n")[1:] {
 		workflow, _, _ := strings.Cut(block, "```")
 		if !strings.Contains(workflow, "\njobs:\n") {
 			continue

@@ -44,7 +44,7 @@ type Result struct {
 	Notices    []*source.Error     // worth saying, but no failure
 	Inferences []*source.Error     // the notices that say what was guessed
 
-	Files      int // templates and Go files that were read
+	Files      int // templates and files of CDK source that were read
 	Resources  int // custom resources
 	Suppressed int // findings that a suppression silenced
 	Accepted   int // resources and inputs that are accepted as not analysed

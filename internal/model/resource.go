@@ -11,7 +11,7 @@ type Inventory struct {
 	StandIns []*Resource
 	// Unused are providers in Go source that no resource in view uses; their tokens may be exported.
 	Unused  []*Provider
-	Files   []*source.File  // the templates and Go files that were read
+	Files   []*source.File  // the templates and files of CDK source that were read
 	Errors  []*source.Error // inputs that could not be read
 	Notices []*source.Error // worth saying, but no failure: an outdated assembly
 	// Inferences are notices that say what was guessed. They are the same on every run, so one that passes only counts them.
@@ -66,7 +66,7 @@ type Stack struct {
 
 // A Resource is a custom resource that can be deployed.
 type Resource struct {
-	ID   string      // the logical id; in Go source, the construct id
+	ID   string      // the logical id; in CDK source, the construct id
 	Path string      // the construct path without a leading slash, if there is one
 	Span source.Span // the declaration, in a committed file where one is known
 	// Related holds other places that declare it: the synthesized template, a helper's callers.

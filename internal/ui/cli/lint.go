@@ -14,12 +14,13 @@ import (
 	"github.com/crlint/crlint/internal/ui/report"
 )
 
-const lintHelp = `crlint finds the CloudFormation custom resources that will hang a deployment, fail it or
-delete data. It follows each resource to its handler and works out what Create, Update and
+const lintHelp = `crlint finds the CDK and CloudFormation custom resources that will hang a deployment, fail it
+or delete data. It follows each resource to its handler and works out what Create, Update and
 Delete do. It runs no code and needs no credentials.
 
-A path is a directory, a template, a cloud assembly, a Go package pattern such as ./..., or
-"-" for a template on standard input. With no path, the current directory is searched.
+A path is a directory, a template, a cloud assembly, a file of CDK source in TypeScript,
+JavaScript, Python or Go, a Go package pattern such as ./..., or "-" for a template on
+standard input. With no path, the current directory is searched.
 
 Exit status: 0 if clean, 1 for findings at or above --fail-on, 2 for bad usage or an input
 that could not be read.`
