@@ -1,21 +1,19 @@
 package cdk
 
 import (
-	"regexp"
-	"sync"
-
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 var (
 	// reference matches a variable or a chain of members, and captures the last name.
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\w+[?!]?\.)*(\w+)$`) })
+	reference = lazy.NewRegexp(`^(?:\w+[?!]?\.)*(\w+)$`)
 	// scalarDeclaration matches a name with a scalar type in TypeScript or Python, and captures both.
-	scalarDeclaration = sync.OnceValue(func() *regexp.Regexp {
-		const optional = `(?: *\| *(?:undefined|null|None))?`
-		return regexp.MustCompile(`(\w+)\??: *(?:(?:typing\.)?Optional\[)?(boolean|bool|string|str|number|int|any|Any)\b\]?` + optional + `( *[|\[])?`)
-	})
+	scalarDeclaration = lazy.NewRegexp(`(\w+)\??: *(?:(?:typing\.)?Optional\[)?(boolean|bool|string|str|number|int|any|Any)\b\]?` + orNothing + `( *[|\[])?`)
 )
+
+// orNothing matches what makes a type optional.
+const orNothing = `(?: *\| *(?:undefined|null|None))?`
 
 // isDeclaredBoolean reports whether an expression is a name that its file declares as a boolean, and
 // as nothing else. The evaluator has no types, so that is all there is to know of a value that
@@ -27,12 +25,12 @@ func isDeclaredBoolean(expression source.Span) bool {
 	if !expression.IsValid() {
 		return false
 	}
-	name := reference().FindStringSubmatch(expression.File.Content[expression.Start:expression.End])
+	name := reference.FindStringSubmatch(expression.File.Content[expression.Start:expression.End])
 	if name == nil {
 		return false
 	}
 	isDeclared := false
-	for _, declared := range scalarDeclaration().FindAllStringSubmatch(expression.File.Content, -1) {
+	for _, declared := range scalarDeclaration.FindAllStringSubmatch(expression.File.Content, -1) {
 		if declared[1] != name[1] {
 			continue
 		}

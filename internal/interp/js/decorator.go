@@ -1,13 +1,13 @@
 package js
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/interp/syntax"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // The program's own decorators are applied. A library's is taken to log, trace or the like.
@@ -38,7 +38,7 @@ func (l *lowerer) decoratedClass(n *syntax.Node, class *ir.Var) (body []ir.Stmt)
 	return body
 }
 
-var keyParameter = regexp.MustCompile(`(?i)key|name|prop`)
+var keyParameter = lazy.NewRegexp(`(?i)key|name|prop`)
 
 // isLegacy tells TypeScript's older form, (prototype, key, descriptor), from the standard (method, context).
 func isLegacy(decorator eval.Value) bool {

@@ -2,17 +2,24 @@ package js
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
+)
+
+// The texts whose number is computed. Any other, such as "0x1f" or "1e3", gives an unknown.
+var (
+	wholeDecimal   = lazy.NewRegexp(`^\s*(-?\d+(?:\.\d+)?)\s*$`)
+	leadingInteger = lazy.NewRegexp(`^\s*(-?\d+)(?:$|[^xX\d])`)
+	leadingDecimal = lazy.NewRegexp(`^\s*(-?\d+(?:\.\d+)?)(?:$|[^eE.\d])`)
 )
 
 func numberFunctions() stdlib.Table {
 	return stdlib.Table{
-		"Number":     stdlib.SplitFirstArg(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)\s*$`))),
+		"Number":     stdlib.SplitFirstArg(parseNumber(wholeDecimal)),
 		"Math.floor": calculation(func(n []float64) float64 { return math.Floor(n[0]) }),
 		"Math.ceil":  calculation(func(n []float64) float64 { return math.Ceil(n[0]) }),
 		"Math.trunc": calculation(func(n []float64) float64 { return math.Trunc(n[0]) }),
@@ -25,12 +32,12 @@ func numberFunctions() stdlib.Table {
 		With("Number.", "isInteger isSafeInteger", numberTest(func(n float64) bool { return n == math.Trunc(n) })).
 		With("", "isFinite Number.isFinite", numberTest(func(float64) bool { return true })).
 		With("", "isNaN Number.isNaN", numberTest(func(float64) bool { return false })).
-		With("", "parseInt Number.parseInt", stdlib.SplitFirstArg(parseNumber(regexp.MustCompile(`^\s*(-?\d+)(?:$|[^xX\d])`)))).
-		With("", "parseFloat Number.parseFloat", stdlib.SplitFirstArg(parseNumber(regexp.MustCompile(`^\s*(-?\d+(?:\.\d+)?)(?:$|[^eE.\d])`))))
+		With("", "parseInt Number.parseInt", stdlib.SplitFirstArg(parseNumber(leadingInteger))).
+		With("", "parseFloat Number.parseFloat", stdlib.SplitFirstArg(parseNumber(leadingDecimal)))
 }
 
 // parseNumber reads the decimal number that a pattern finds in a known value.
-func parseNumber(pattern *regexp.Regexp) stdlib.Behaviour {
+func parseNumber(pattern lazy.Regexp) stdlib.Behaviour {
 	return func(l *stdlib.Library, c *eval.Call) eval.Results {
 		const decimal = 10
 		l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
