@@ -30,11 +30,16 @@ func (m *Machine) Assert(st *State, x Value, e *ir.Assert) Results {
 // isOtherScalar reports whether a known scalar is asserted to be a scalar. One with a tag is left to the host.
 func isOtherScalar(v Value, t *ir.Type) bool {
 	s, ok := v.(*Scalar)
-	return ok && s.Tag == 0 && !s.From.Has(Supplied) && (t.Kind == ir.StringType || t.Kind == ir.NumberType || t.Kind == ir.BoolType)
+	wantsScalar := t.Kind == ir.StringType || t.Kind == ir.NumberType || t.Kind == ir.BoolType
+	return ok && wantsScalar && s.Tag == 0 && !s.From.Has(Supplied)
 }
 
-// isOtherShape reports whether a collection is what is asserted, or what a value is asserted to be.
+// isOtherShape reports whether an assertion that does not hold is of a collection, or takes a string
+// for one. A dict may stand for a struct, and a string for a []byte or a named type.
 func isOtherShape(st *State, v Value, t *ir.Type) bool {
-	o := st.Object(v)
-	return o != nil && o.IsCollection() && t.Kind != ir.StructType || IsText(v) && (t.Kind == ir.ListType || t.Kind == ir.MapType) && t.Name == "" && t.Elem.Kind != ir.NumberType
+	if o := st.Object(v); o != nil {
+		return o.IsCollection() && t.Kind != ir.StructType
+	}
+	wantsUnnamedCollection := (t.Kind == ir.ListType || t.Kind == ir.MapType) && t.Name == ""
+	return IsText(v) && wantsUnnamedCollection && t.Elem.Kind != ir.NumberType
 }

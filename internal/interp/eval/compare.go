@@ -128,6 +128,7 @@ func (m *Machine) equalsScalar(st *State, v Value, s *Scalar, loose bool) Result
 		fact{value: s, excluded: implied &^ caseTruthy})
 }
 
+// equalsOther compares two values that are not identical, and of which neither is a scalar.
 func (m *Machine) equalsOther(st *State, x, y Value) Results {
 	u, xIsUnknown := x.(*Unknown)
 	v, yIsUnknown := y.(*Unknown)
@@ -145,7 +146,7 @@ func (m *Machine) equalsOther(st *State, x, y Value) Results {
 		}
 	}
 	if _, isException := x.(*Exception); !xIsUnknown && !yIsUnknown && !byContent && !isException {
-		return st.Gives(False)
+		return st.Gives(False) // they are compared by identity, and are not the same
 	}
 	return st.Gives(m.UnknownTest(st, x, "==", y))
 }
@@ -153,7 +154,7 @@ func (m *Machine) equalsOther(st *State, x, y Value) Results {
 // UnknownTest returns the unknown outcome of a pure test of two values, which is the same each time.
 func (m *Machine) UnknownTest(st *State, x Value, relation string, y Value) *Unknown {
 	key := derivation{x, y, relation}
-	// Scalars are made anew for each use, and objects change.
+	// Scalars are made anew for each use, so the key has their text. Objects change, so it has their snapshot.
 	for _, side := range []*Value{&key.of, &key.with} {
 		if s, ok := (*side).(*Scalar); ok {
 			*side, key.operation = nil, key.operation+" "+m.Semantics.Show(s)

@@ -35,6 +35,11 @@
 // Where the evaluator cannot follow the program, it records an [Approximation]. Loops and
 // recursion are widened, so that the turns that are left out only repeat one that was followed.
 //
+// # Models
+//
+// A model is a short program that stands in for a library. Its nodes have no spans, so what it
+// does is reported where the program called it.
+//
 // # Where to start reading
 //
 // stmt.go, expr.go and call.go walk the IR. merge.go and selector.go merge and split paths, and

@@ -11,7 +11,7 @@ import (
 type activation struct {
 	function *ir.Func
 	site     source.Span
-	walks    Value // its first argument, if that is an object
+	walks    Value // its first argument, if that is a dict or a list
 	scope    *scope
 	self     Value
 	entry    *recursiveStart // set if the function was already under way

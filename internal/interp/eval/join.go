@@ -77,6 +77,11 @@ func (j *joiner) values(values []Value) Value {
 	if choice, ok := joined.(*OneOf); !ok || choice.weight <= maxWeight {
 		return joined
 	}
+	return j.loosely(values)
+}
+
+// loosely returns a value that is any of those of the paths, and forgets which path each came from.
+func (j *joiner) loosely(values []Value) Value {
 	var distinct []Value
 	for i, v := range values {
 		distinct = j.state(i).addAlternatives(distinct, v)
@@ -105,12 +110,13 @@ func (j *joiner) objects(objects []*Object) *Object {
 		j.m.Spend((len(o.Fields) + len(o.Items)) / 4)
 		shortest = min(shortest, len(o.Items))
 		for position, field := range o.Fields {
-			if position < len(joined.Fields) && joined.Fields[position].Name == field.Name ||
-				slices.ContainsFunc(joined.Fields, func(f Field) bool { return f.Name == field.Name }) {
+			// The versions of an object nearly always have their fields in one order, which saves the search.
+			isInPlace := func(o *Object) bool { return position < len(o.Fields) && o.Fields[position].Name == field.Name }
+			if isInPlace(&joined) || slices.ContainsFunc(joined.Fields, func(f Field) bool { return f.Name == field.Name }) {
 				continue
 			}
-			joined.Fields = append(joined.Fields, Field{field.Name, j.part(objects, func(o *Object) Value {
-				if position < len(o.Fields) && o.Fields[position].Name == field.Name {
+			joined.Fields = append(joined.Fields, Field{field.Name, j.member(objects, func(o *Object) Value {
+				if isInPlace(o) {
 					return o.Fields[position].Value
 				}
 				return o.Get(field.Name)
@@ -118,7 +124,7 @@ func (j *joiner) objects(objects []*Object) *Object {
 		}
 	}
 	for position := range shortest {
-		joined.Items = append(joined.Items, j.part(objects, func(o *Object) Value { return o.Items[position] }))
+		joined.Items = append(joined.Items, j.member(objects, func(o *Object) Value { return o.Items[position] }))
 	}
 	for i, o := range objects {
 		joined.Extra = j.m.Either(j.state(i), append([]Value{joined.Extra, o.Extra}, o.Items[shortest:]...)...)
@@ -145,7 +151,8 @@ func (j *joiner) boundFields(o *Object) {
 	})
 }
 
-func (j *joiner) part(objects []*Object, of func(*Object) Value) Value {
+// member joins one field or item of each version of an object.
+func (j *joiner) member(objects []*Object, of func(*Object) Value) Value {
 	first := of(objects[0])
 	if !slices.ContainsFunc(objects[1:], func(o *Object) bool { return of(o) != first }) {
 		return first
@@ -155,4 +162,13 @@ func (j *joiner) part(objects []*Object, of func(*Object) Value) Value {
 		values[i] = of(o)
 	}
 	return j.values(values)
+}
+
+// IsLoose reports whether a value has been through so many merges that Split may pair one of its
+// alternatives with other values as no run does. A merged path keeps only the assumptions that
+// all of its paths share, and past maxWeight a value forgets its paths altogether.
+func IsLoose(v Value) bool {
+	const exactWeight = 3
+	choice, ok := v.(*OneOf)
+	return ok && (choice.weight > exactWeight || choice.Selector.isLoose || slices.ContainsFunc(choice.Alternatives, IsLoose))
 }

@@ -48,6 +48,7 @@ func (f *fact) length() int {
 	return f.depth
 }
 
+// exclusions returns the cases of a symbol that this fact and the earlier ones rule out.
 func (f *fact) exclusions(about symbol) (excluded uint64) {
 	for ; f != nil && f.newest >= about; f = f.next {
 		if f.about == about {

@@ -70,7 +70,12 @@ func (m *Machine) runOptionalTurns(from Results, sc *scope, s *ir.Each, x Value,
 }
 
 // repeatTurn runs the body for an unknown member, and again if what it has changed can send
-// the next turn another way.
+// the next turn another way. A cheap first turn is repeated with exact values; after any other,
+// the values are widened and the next turn is the last.
+//
+//	for item in unknown:
+//	    if not first: text += ","   # only a second turn gets here
+//	    first = False
 func (m *Machine) repeatTurn(st *State, sc *scope, s *ir.Each, member Member, turn int) (running, ended Results) {
 	const lastTurn, cheapTurn = 3, 600
 	before, start, steps := st.Fork(), m.tally, m.Steps
@@ -80,19 +85,19 @@ func (m *Machine) repeatTurn(st *State, sc *scope, s *ir.Each, member Member, tu
 		return running, ended
 	}
 	for _, r := range running {
-		step := widening{Machine: m, before: before, after: r.State, span: s.Span, keepsScalars: true}
-		step.run()
-		mayFlipBranch := step.changed && seen.decidedBranches > 0
-		mayFlipComparison := step.grew && seen.comparisons != 0
+		widen := widening{Machine: m, before: before, after: r.State, span: s.Span, keepsScalars: true}
+		widen.run()
+		mayFlipBranch := widen.changed && seen.decidedBranches > 0
+		mayFlipComparison := widen.grew && seen.comparisons != 0
 		mayBindVariable := seen.unbound > 0 && turn == 1
 		mayDiffer := mayFlipBranch || mayFlipComparison || mayBindVariable
-		if !step.changed && !mayDiffer {
+		if !widen.changed && !mayDiffer {
 			continue
 		}
 		further, next := r.State.Fork(), turn+1
 		if turn > 1 || !isCheap {
-			step.after, step.keepsScalars, next = further, false, lastTurn
-			step.run()
+			widen.after, widen.keepsScalars, next = further, false, lastTurn
+			widen.run()
 			if !mayDiffer {
 				running = append(running, Result{State: further})
 				continue

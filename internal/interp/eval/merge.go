@@ -23,8 +23,8 @@ func (m *Machine) Merge(results Results) Results { return m.merge(results, anyPa
 type mergeKind uint8
 
 const (
-	anyPaths   mergeKind = iota // only error paths are thinned out
-	loopExits                   // all are
+	anyPaths   mergeKind = iota // a large group of error paths is thinned out; see Machine.thin
+	loopExits                   // they left a long loop, so any large group is thinned out
 	oneOutcome                  // they took one side of a test, so the merged path remembers that it is one of them
 )
 
@@ -77,7 +77,7 @@ func (m *Machine) join(group Results, kind mergeKind) Result {
 	m.Spend(4 * len(group))
 	selector := m.NewSelector(len(group))
 	j := joiner{m: m, selector: selector, keepUnbound: joined.Exit == Throw, absorbs: joined.State.Faulted() && joined.Exit != Throw}
-	heaps, values, traces := make([]*heap, len(group)), make([]Value, len(group)), make([]*step, len(group))
+	heaps, values, traces := make([]*heap, len(group)), make([]Value, len(group)), make([]*traceNode, len(group))
 	selector.base = joined.State.known
 	for i, r := range group {
 		j.states = append(j.states, r.State)

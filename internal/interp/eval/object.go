@@ -188,23 +188,23 @@ func (m *Machine) View(st *State, v Value) *Object {
 	if !ok {
 		return st.Object(v)
 	}
-	var kind *Object
+	var sample *Object // any of them, for the kind that all must have
 	objects := make([]*Object, len(choice.Alternatives))
 	for i, alternative := range choice.Alternatives {
 		if IsNothing(alternative) {
 			continue
 		}
-		if objects[i] = m.View(st, alternative); objects[i] == nil || kind != nil && kind.Kind != objects[i].Kind {
+		if objects[i] = m.View(st, alternative); objects[i] == nil || sample != nil && sample.Kind != objects[i].Kind {
 			return nil
 		}
-		kind = objects[i]
+		sample = objects[i]
 	}
-	if kind == nil {
+	if sample == nil {
 		return nil
 	}
 	for i := range objects {
 		if objects[i] == nil {
-			objects[i] = &Object{Kind: kind.Kind}
+			objects[i] = &Object{Kind: sample.Kind}
 		}
 	}
 	return (&joiner{m: m, selector: choice.Selector, fallback: st}).objects(objects)
@@ -227,38 +227,6 @@ func (m *Machine) OrElse(st *State, v, fallback Value) Value {
 		return &filled
 	default:
 		return v
-	}
-}
-
-// Deref returns what a Go pointer points at. Any other value is its own pointer.
-func (st *State) Deref(v Value) Value {
-	v = st.Resolve(v)
-	if p, ok := v.(Pointer); ok {
-		if v = st.Resolve(st.heap.get(p.at)); v == nil {
-			return Undefined
-		}
-	}
-	return v
-}
-
-// NewPointer returns a pointer to a new Go variable.
-func (m *Machine) NewPointer(st *State, v Value) Pointer {
-	p := Pointer{m.allocate(1)}
-	st.heap.set(p.at, v)
-	return p
-}
-
-// Store writes through a Go pointer.
-func (st *State) Store(pointer, v Value) {
-	switch pointer := st.Resolve(pointer).(type) {
-	case Pointer:
-		st.heap.set(pointer.at, v)
-	case Ref:
-		if o := st.Object(v); o != nil {
-			st.heap.set(pointer.at, o)
-		} else {
-			st.Update(pointer, func(o *Object) { o.Fields, o.Items, o.Extra = nil, nil, v })
-		}
 	}
 }
 

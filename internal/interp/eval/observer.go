@@ -18,7 +18,7 @@ type Observer interface {
 	Escaped(st *State)
 	// Edited hears that a member of unknown data is set, or with a nil value removed. The data stays as it was.
 	Edited(st *State, data *Unknown, key, value Value)
-	// Paused hears that time has passed, because a timer fires.
+	// Paused hears that time has passed, because a timer fires or a wait for other threads ends.
 	Paused(st *State)
 }
 
@@ -104,5 +104,11 @@ func (m *Machine) noteComparison(st *State, v, other Value, loose bool, span sou
 func (m *Machine) NoteEscape(st *State) {
 	if m.Observer != nil {
 		m.Observer.Escaped(st)
+	}
+}
+
+func (m *Machine) notePause(st *State) {
+	if m.Observer != nil {
+		m.Observer.Paused(st)
 	}
 }

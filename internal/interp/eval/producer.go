@@ -47,7 +47,7 @@ func (m *Machine) execProduced(st *State, sc *scope, s *ir.Each, producer *Nativ
 // jump for a normal end, so those wait in two cells of the heap until it has finished.
 func (m *Machine) execWith(st *State, sc *scope, s *ir.With) Results {
 	endings := []ending{{}}
-	which, value := m.allocate(1), m.allocate(1)
+	endingCell, valueCell := m.allocate(1), m.allocate(1) // an index into endings, and what is returned
 	body := m.blockAsFunction(sc, nil, s.Value, s.Body, func(r Result) Result {
 		if r.Exit == Throw {
 			return r
@@ -56,20 +56,20 @@ func (m *Machine) execWith(st *State, sc *scope, s *ir.With) Results {
 		if !slices.Contains(endings, end) {
 			endings = append(endings, end)
 		}
-		r.State.heap.set(which, Number(float64(slices.Index(endings, end))))
-		r.State.heap.set(value, r.Value)
+		r.State.heap.set(endingCell, Number(float64(slices.Index(endings, end))))
+		r.State.heap.set(valueCell, r.Value)
 		return Result{State: r.State, Value: m.Semantics.Nothing()}
 	})
-	st.heap.set(which, Number(0))
+	st.heap.set(endingCell, Number(0))
 	return m.Merge(m.eval(st, sc, s.Manager).Then(m.Split).Then(func(st *State, manager Value) Results {
 		return m.Invoke(st, m.spanOrCallSite(s.Span), manager, body)
 	}).Then(func(st *State, _ Value) Results {
-		return m.Split(st, st.heap.get(which))
+		return m.Split(st, st.heap.get(endingCell))
 	}).Then(func(st *State, index Value) Results {
 		position, _ := NumberOf(index)
-		end, v := endings[int(position)], st.Resolve(st.heap.get(value))
-		st.heap.set(which, nil)
-		st.heap.set(value, nil)
+		end, v := endings[int(position)], st.Resolve(st.heap.get(valueCell))
+		st.heap.set(endingCell, nil)
+		st.heap.set(valueCell, nil)
 		return Results{{st, v, end.exit, end.label}}
 	}))
 }

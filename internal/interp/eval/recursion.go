@@ -21,18 +21,46 @@ type recursiveStart struct {
 	isWidened bool
 }
 
-// boundRecursion returns what a call gives if it is too deep to be made. It may widen the arguments instead.
-func (m *Machine) boundRecursion(call *activation, closure *Closure, c *Call) (results Results, isCut bool) {
-	var above *activation
-	sameFunction, sameSite, isWalking := 0, 0, call.walks != nil
+// A recursion describes the calls of one function that are under way when it is called again.
+type recursion struct {
+	above        *activation // the innermost, or nil if there are none
+	sameFunction int         // how many there are
+	sameSite     int         // how many were made from the same place as the new call
+	isWalking    bool        // the new call is given a collection that none of those was
+}
+
+func (m *Machine) recursionOf(call *activation) recursion {
+	r := recursion{isWalking: call.walks != nil}
 	for i := range m.stack {
 		if a := &m.stack[i]; a.function == call.function {
-			above, sameFunction = a, sameFunction+1
+			r.above, r.sameFunction = a, r.sameFunction+1
 			if a.site == call.site {
-				sameSite, isWalking = sameSite+1, isWalking && a.walks != call.walks
+				r.sameSite, r.isWalking = r.sameSite+1, r.isWalking && a.walks != call.walks
 			}
 		}
 	}
+	return r
+}
+
+// isWithinBounds reports whether a recursive call is made with its exact arguments.
+func (m *Machine) isWithinBounds(r recursion, call *activation, c *Call) bool {
+	isShallow := r.sameFunction < maxSameFunction && r.sameSite < maxSameSite
+	if r.isWalking {
+		isShallow = r.sameFunction < maxWalk
+	}
+	isModel := !call.function.Span.IsValid()
+	if isShallow || isModel && r.sameFunction < maxModelDepth {
+		return true
+	}
+	isCheap := r.above.entry.steps-m.Steps < loopSteps/4
+	isProgressing := r.above.scope != call.scope || countsOn(r.above.entry.arguments, c.Arguments())
+	return isCheap && isProgressing && r.sameFunction < maxCounted
+}
+
+// boundRecursion returns what a call gives if it is too deep to be made. It may widen the arguments instead.
+func (m *Machine) boundRecursion(call *activation, closure *Closure, c *Call) (results Results, isCut bool) {
+	r := m.recursionOf(call)
+	above := r.above
 	if above == nil {
 		return nil, false
 	}
@@ -42,14 +70,7 @@ func (m *Machine) boundRecursion(call *activation, closure *Closure, c *Call) (r
 		return nil, false
 	}
 	call.entry.steps, call.entry.isWidened = above.entry.steps, above.entry.isWidened
-	isShallow := sameFunction < maxSameFunction && sameSite < maxSameSite
-	if isWalking {
-		isShallow = sameFunction < maxWalk
-	}
-	isModel := !call.function.Span.IsValid()
-	isCheap := above.entry.steps-m.Steps < loopSteps/4
-	isProgressing := above.scope != call.scope || countsOn(above.entry.arguments, c.Arguments())
-	if isShallow || isModel && sameFunction < maxModelDepth || isCheap && isProgressing && sameFunction < maxCounted {
+	if m.isWithinBounds(r, call, c) {
 		return nil, false
 	}
 
@@ -85,25 +106,23 @@ func countsOn(above, arguments []Value) bool {
 // repeats reports whether a call has arguments like those of the call above: as many, and no
 // object that existed then but was not passed then. Such an object would be new work.
 func repeats(above *recursiveStart, c *Call) bool {
-	arguments := c.Arguments()
-	for i, v := range arguments {
-		if ref, isObject := c.State.Resolve(v).(Ref); i >= len(above.arguments) || isObject && ref.at <= above.cells && v != above.arguments[i] {
-			return false
-		}
-	}
-	return len(arguments) == len(above.arguments)
+	return slices.EqualFunc(c.Arguments(), above.arguments, func(v, earlier Value) bool {
+		ref, isObject := c.State.Resolve(v).(Ref)
+		existedThen := isObject && ref.at <= above.cells
+		return !existedThen || v == earlier
+	})
 }
 
 // widenCall widens the path and the arguments, and reports whether any known value had changed.
 func (m *Machine) widenCall(above *recursiveStart, c *Call) bool {
-	step := widening{Machine: m, before: above.state, after: c.State, span: c.Span}
-	step.run()
+	widen := widening{Machine: m, before: above.state, after: c.State, span: c.Span}
+	widen.run()
 	c.Args, c.Named = slices.Clone(c.Args), slices.Clone(c.Named)
 	for i := range c.Args {
-		c.Args[i] = step.value(above.arguments[i], c.Args[i])
+		c.Args[i] = widen.value(above.arguments[i], c.Args[i])
 	}
 	for i := range c.Named {
-		c.Named[i].Value = step.value(above.arguments[len(c.Args)+i], c.Named[i].Value)
+		c.Named[i].Value = widen.value(above.arguments[len(c.Args)+i], c.Named[i].Value)
 	}
-	return step.changed || step.grew
+	return widen.hasProgressed()
 }

@@ -35,6 +35,7 @@ func (s *Selector) Of(alternatives ...Value) Value {
 	return choice
 }
 
+// cases returns the set of all its alternatives, with one bit for each.
 func (s *Selector) cases() uint64 { return 1<<s.count - 1 }
 
 // openAlternatives returns the alternatives that agree with what the path has assumed.
@@ -169,7 +170,7 @@ func (m *Machine) Split(st *State, v Value) Results {
 			path = st.Fork()
 		}
 		path.choose(choice.Selector, group)
-		if s, ok := alternative.(*Scalar); ok && (s.Kind == NumberKind || s.Kind == BoolKind) && choice.Selector.isLoose && !m.IgnoreApproximations {
+		if choice.Selector.isLoose && isCountOrFlag(alternative) && !m.IgnoreApproximations {
 			// A count or flag goes with the conditions under which it was set, and those are forgotten.
 			path.known.supposed = &Approximation{m.spanOrCallSite(m.Running()), "a count or flag depends on too many conditions to follow"}
 		}
@@ -178,6 +179,11 @@ func (m *Machine) Split(st *State, v Value) Results {
 		}
 	}
 	return results
+}
+
+func isCountOrFlag(v Value) bool {
+	s, ok := v.(*Scalar)
+	return ok && (s.Kind == NumberKind || s.Kind == BoolKind)
 }
 
 // Cases calls f for each value that v can be, and merges what it returns.

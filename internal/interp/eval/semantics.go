@@ -101,6 +101,7 @@ const (
 	WrongArguments                 // a call that CheckArguments refuses
 )
 
+// tolerates reports whether the language lets a mistake pass.
 func (m *Machine) tolerates(mistake Mistake) bool { return m.Semantics.Raises(mistake) == nil }
 
 // A Site is one place in the code, on one path. Its methods are the steps that Semantics builds on.

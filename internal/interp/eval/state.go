@@ -11,8 +11,8 @@ type State struct {
 	Memo int
 
 	heap     heap
-	known    *fact
-	trace    *step
+	known    *fact // what it has assumed
+	trace    *traceNode
 	fault    *Fault // the latest, handled or not
 	handling bool   // a catch clause is running
 	panicked *panicking
@@ -46,26 +46,6 @@ func (st *State) IsHandling() bool { return st.handling }
 func (st *State) Restart() {
 	st.parked = nil
 	st.Marks, st.trace, st.fault, st.timers, st.approximate = 0, nil, nil, nil, false
-}
-
-// A task is a call that was put off: a deferred one, a timer or a parked thread.
-type task struct {
-	next     *task
-	call     Call
-	callee   Value
-	depth    int  // of the call stack, for a defer
-	turn     int  // of a timer: how often in a row it has set itself again
-	watchdog bool // a timer that waits for the program's Deadline, or a thread that sleeps
-}
-
-func sameTasks(a, b *task) bool {
-	for a != b {
-		if a == nil || b == nil || a.call.Span != b.call.Span {
-			return false
-		}
-		a, b = a.next, b.next
-	}
-	return true
 }
 
 // HasChangedSince reports whether the path has changed a variable or object that an earlier state had.

@@ -30,13 +30,15 @@ type callHistory struct {
 
 // A summary is one run of a function.
 type summary struct {
+	// A call must have these in common with the run.
 	scope   *scope
-	key     string
-	objects []Value // the arguments that are not widened
-	cells   addr    // the last one that was allocated before the run
-	read    map[addr]Value
-	start   *State
-	ends    Results
+	key     string         // the flags of the path, and what is certain of each widened argument
+	objects []Value        // the arguments that are not widened
+	read    map[addr]Value // what the run found in the cells that were there before it
+
+	cells addr // the last one that was allocated before the run
+	start *State
+	ends  Results
 }
 
 func (s *summary) noteRead(st *State, at addr) {
@@ -63,7 +65,9 @@ func (m *Machine) runOrReplay(closure *Closure, c *Call) Results {
 	}
 	h, steps := m.historyOf(closure.Func), m.Steps
 	var results Results
-	if h.calls++; h.calls > exactCalls && h.steps > costlySteps && !h.hasEffects && m.stack[len(m.stack)-1].entry == nil {
+	h.calls++
+	isCostly, isRecursive := h.calls > exactCalls && h.steps > costlySteps, m.stack[len(m.stack)-1].entry != nil
+	if isCostly && !isRecursive && !h.hasEffects {
 		results = m.summarized(h, closure, c)
 	}
 	if results == nil {
@@ -171,10 +175,10 @@ func (m *Machine) finishSummary(s *summary) bool {
 		s.noteRead(s.start, ref.at)
 	}
 	for _, end := range s.ends {
-		st, isUnchanged := end.State, true
-		s.start.heap.eachChange(&st.heap, func(at addr, _, _ Value) { isUnchanged = isUnchanged && at > s.cells })
+		st, changesOldCell := end.State, false
+		s.start.heap.eachChange(&st.heap, func(at addr, _, _ Value) { changesOldCell = changesOldCell || at <= s.cells })
 		leavesWork := st.timers != s.start.timers || st.deferred != s.start.deferred || st.parked != s.start.parked
-		hasEffects := !isUnchanged || leavesWork || st.Marks != s.start.Marks
+		hasEffects := changesOldCell || leavesWork || st.Marks != s.start.Marks
 		if hasEffects || !end.endsCall() || m.Reach(st, end.Value).Functions != nil {
 			return false
 		}
@@ -182,6 +186,7 @@ func (m *Machine) finishSummary(s *summary) bool {
 	return len(s.ends) > 0
 }
 
+// replay gives the caller's path each end of a summarized run.
 func (m *Machine) replay(s *summary, c *Call) Results {
 	m.Spend(len(s.read)/4 + len(s.ends))
 	if m.recording != nil {

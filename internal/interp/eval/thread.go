@@ -37,7 +37,7 @@ func (m *Machine) runThread(st *State, t *task, isForced bool) (Results, bool) {
 		case r.Exit == Halt:
 			r.Value = nil
 		case r.Exit == stall && !isForced:
-			t.watchdog = running.sleeps
+			t.sleeps = running.sleeps
 			return nil, false
 		case r.Exit == stall:
 			r.Exit, r.State.deferred = Normal, deferred
@@ -64,9 +64,7 @@ func (m *Machine) WaitUntil(st *State, isReady func(*State) Results) Results {
 	return isReady(st).Then(func(st *State, ready Value) Results {
 		switch {
 		case ready == True:
-			if m.Observer != nil {
-				m.Observer.Paused(st)
-			}
+			m.notePause(st)
 			return st.Gives(True)
 		case m.thread != nil:
 			return Results{{State: st, Exit: stall}}
@@ -94,7 +92,7 @@ func (m *Machine) resume(st *State) Results {
 		if results, ok := run(t, false); ok {
 			return results
 		}
-		if waiting == nil && !t.watchdog {
+		if waiting == nil && !t.sleeps {
 			waiting = t
 		}
 	}
@@ -108,7 +106,7 @@ func (m *Machine) resume(st *State) Results {
 // Unfinished returns where a thread was started that still waits for others, if there is one.
 func (st *State) Unfinished() (source.Span, bool) {
 	for t := st.parked; t != nil; t = t.next {
-		if !t.watchdog {
+		if !t.sleeps {
 			return t.call.Span, true
 		}
 	}

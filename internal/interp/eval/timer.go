@@ -11,26 +11,13 @@ const maxTimers = 8
 
 // SetTimer puts a call off until the program has nothing else to do. A watchdog is a timer that
 // waits for the program's Deadline.
-func (st *State) SetTimer(callback Value, c Call, watchdog bool) {
-	st.timers = &task{next: st.timers, call: c, callee: callback, watchdog: watchdog}
+func (st *State) SetTimer(callback Value, c Call, isWatchdog bool) {
+	st.timers = &task{next: st.timers, call: c, callee: callback, isWatchdog: isWatchdog}
 }
 
 // ClearTimer cancels the timers that one call set.
 func (st *State) ClearTimer(site source.Span) {
 	st.timers = st.timers.without(func(t *task) bool { return t.call.Span == site })
-}
-
-func (t *task) without(unwanted func(*task) bool) *task {
-	if t == nil {
-		return nil
-	}
-	rest := t.next.without(unwanted)
-	if unwanted(t) {
-		return rest
-	}
-	kept := *t
-	kept.next = rest
-	return &kept
 }
 
 // fireTimer runs the newest timer: those set early are usually time limits for the others.
@@ -39,9 +26,7 @@ func (m *Machine) fireTimer(st *State) Results {
 	st.timers = timer.next
 	before := st.Fork()
 	return m.boundPolling(timer, before, m.RunDetached(st, func() Results {
-		if m.Observer != nil {
-			m.Observer.Paused(st)
-		}
+		m.notePause(st)
 		return m.Apply(timer.callee, timer.call.On(st))
 	}))
 }
@@ -63,13 +48,13 @@ func (m *Machine) boundPolling(fired *task, before *State, results Results) Resu
 		if !hasExit || again.turn < undecidedTurns {
 			return false
 		}
-		step := widening{Machine: m, before: before, after: r.State, span: fired.call.Span, keepsScalars: again.turn < retryTurns}
-		step.run()
+		widen := widening{Machine: m, before: before, after: r.State, span: fired.call.Span, keepsScalars: again.turn < retryTurns}
+		widen.run()
 		for i := range min(len(again.call.Args), len(fired.call.Args)) {
 			again.call.Args = slices.Clone(again.call.Args)
-			again.call.Args[i] = step.value(fired.call.Args[i], again.call.Args[i])
+			again.call.Args[i] = widen.value(fired.call.Args[i], again.call.Args[i])
 		}
-		return !step.changed && !step.grew && (again.turn > retryTurns || same(fired.callee, again.callee))
+		return !widen.hasProgressed() && (again.turn > retryTurns || same(fired.callee, again.callee))
 	})
 }
 
@@ -78,7 +63,7 @@ func (m *Machine) RunTimers(results Results, finished Marks) Results {
 	for range maxTimers {
 		results = m.Merge(results.Then(func(st *State, v Value) Results {
 			if st.Is(finished) {
-				st.timers = st.timers.without(func(t *task) bool { return t.watchdog })
+				st.timers = st.timers.without(func(t *task) bool { return t.isWatchdog })
 			}
 			if st.timers == nil {
 				return st.Gives(v)

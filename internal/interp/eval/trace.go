@@ -29,16 +29,18 @@ type Step struct {
 	Fault *Fault
 }
 
-// A step is a node of the traces of all paths. A merge leaves a node with several pasts.
-type step struct {
+// A traceNode is the end of a trace, whose earlier nodes it shares with other paths. It is either
+// a Step and what came before, or a merge of several pasts.
+type traceNode struct {
 	Step
-	before   *step
-	length   int
-	selector *Selector
-	pasts    []*step
+	before *traceNode
+	length int // in steps, by the shortest past
+
+	selector *Selector // of a merge: it picks one of the pasts
+	pasts    []*traceNode
 }
 
-func (s *step) count() int {
+func (s *traceNode) count() int {
 	if s == nil {
 		return 0
 	}
@@ -47,15 +49,15 @@ func (s *step) count() int {
 
 // Record adds a step to the path.
 func (st *State) Record(s Step) {
-	st.trace = &step{Step: s, before: st.trace, length: st.trace.count() + 1}
+	st.trace = &traceNode{Step: s, before: st.trace, length: st.trace.count() + 1}
 }
 
-func mergeTraces(selector *Selector, pasts []*step) *step {
-	if !slices.ContainsFunc(pasts, func(s *step) bool { return s != pasts[0] }) {
+func mergeTraces(selector *Selector, pasts []*traceNode) *traceNode {
+	if !slices.ContainsFunc(pasts, func(s *traceNode) bool { return s != pasts[0] }) {
 		return pasts[0]
 	}
-	shortest := slices.MinFunc(pasts, func(a, b *step) int { return a.count() - b.count() })
-	return &step{selector: selector, pasts: pasts, length: shortest.count()}
+	shortest := slices.MinFunc(pasts, func(a, b *traceNode) int { return a.count() - b.count() })
+	return &traceNode{selector: selector, pasts: pasts, length: shortest.count()}
 }
 
 // Steps returns one path that leads to the state: the shortest, unless its values need another.

@@ -23,8 +23,8 @@ func (m *Machine) execTry(st *State, sc *scope, s *ir.Try) Results {
 	thrown, results := results.take(Throw, nil)
 	results = m.exec(results, sc, s.Else)
 	for i := range s.Catches {
-		var caught Results
-		caught, thrown, results = m.sortThrown(thrown, results, sc, &s.Catches[i])
+		caught, passed, ended := m.sortThrown(thrown, sc, &s.Catches[i])
+		thrown, results = passed, append(results, ended...)
 		for _, r := range m.Merge(caught) {
 			results = append(results, m.execCatch(r, sc, &s.Catches[i])...)
 		}
@@ -48,13 +48,13 @@ func (m *Machine) execTry(st *State, sc *scope, s *ir.Try) Results {
 }
 
 // sortThrown divides exceptions into those that a clause catches and those that go on.
-// If evaluating the clause's class fails, that is added to others.
-func (m *Machine) sortThrown(thrown, others Results, sc *scope, clause *ir.Catch) (caught, passed, ended Results) {
+// Ended are the paths on which evaluating the clause's class fails.
+func (m *Machine) sortThrown(thrown Results, sc *scope, clause *ir.Catch) (caught, passed, ended Results) {
 	if clause.Class == nil {
-		return thrown, nil, others
+		return thrown, nil, nil
 	}
 	for _, r := range thrown {
-		others = append(others, m.eval(r.State, sc, clause.Class).Then(func(st *State, class Value) Results {
+		ended = append(ended, m.eval(r.State, sc, clause.Class).Then(func(st *State, class Value) Results {
 			for _, exception := range m.Split(st, r.Value) {
 				for _, match := range m.Catches(exception.State, class, exception.Value) {
 					if match.Value == True {
@@ -67,7 +67,7 @@ func (m *Machine) sortThrown(thrown, others Results, sc *scope, clause *ir.Catch
 			return nil
 		})...)
 	}
-	return caught, passed, others
+	return caught, passed, ended
 }
 
 func (m *Machine) execCatch(r Result, sc *scope, clause *ir.Catch) Results {
@@ -94,7 +94,7 @@ func (st *State) Handle(span source.Span, run func() Results) Results {
 func (m *Machine) Catches(st *State, class, exception Value) Results {
 	classes := st.classesIn(class)
 	failure, _ := exception.(*Exception)
-	maybe, narrow := false, false
+	mayCatch, narrow := false, false
 	for _, class := range classes {
 		class = st.Resolve(class)
 		name := ClassName(class)
@@ -105,10 +105,10 @@ func (m *Machine) Catches(st *State, class, exception Value) Results {
 		if library, ok := class.(*Unknown); ok && failure.HasUnknownClass() {
 			narrow = narrow || slices.Contains(failure.Families, name)
 			isFromLibrary := library.Path != name // a built-in class has no module before its name
-			maybe = maybe || narrow || isFromLibrary && !failure.IsUnlike(name)
+			mayCatch = mayCatch || narrow || isFromLibrary && !failure.IsUnlike(name)
 		}
 	}
-	if !maybe {
+	if !mayCatch {
 		return st.Gives(False)
 	}
 	other := st.Fork()

@@ -15,7 +15,7 @@ type Value interface{ value() }
 type OneOf struct {
 	Selector     *Selector
 	Alternatives []Value // nil is absent
-	weight       int
+	weight       int     // how many OneOfs it is made of, itself included
 }
 
 // A Ref refers to an Object in a State.
@@ -28,7 +28,7 @@ type Pointer struct{ at addr }
 type Closure struct {
 	Func  *ir.Func
 	scope *scope
-	props Ref
+	props Ref // see Properties
 }
 
 // Properties returns the object that holds what the program has stored on the function.

@@ -132,9 +132,9 @@ func (w *whileRun) widen(r Result) bool {
 	if i < 0 {
 		return true
 	}
-	step := widening{Machine: w.Machine, before: w.previous[i].State, after: r.State, span: w.loop.Span}
-	step.run()
-	return step.changed || step.grew
+	widen := widening{Machine: w.Machine, before: w.previous[i].State, after: r.State, span: w.loop.Span}
+	widen.run()
+	return widen.hasProgressed()
 }
 
 // runLoopBody runs the body of a loop once.
@@ -144,6 +144,7 @@ func (m *Machine) runLoopBody(from Results, sc *scope, label *ir.Label, body []i
 	return append(running, skipped...), ended
 }
 
+// leaveLoop merges the ways out of a loop. Only the paths that finished it run its else clause.
 func (m *Machine) leaveLoop(finished, left Results, sc *scope, label *ir.Label, otherwise []ir.Stmt, wasLong bool) Results {
 	broken, rest := left.take(broke, label)
 	if wasLong && !m.IgnoreApproximations {

@@ -15,6 +15,7 @@ type tally struct {
 	unbound         int    // reads of a variable that had no value yet
 }
 
+// compare notes that two known numbers were compared. Turns that compare other numbers get another checksum.
 func (t *tally) compare(a, b float64) {
 	const mixer = 0x9e3779b97f4a7c15
 	t.comparisons += (math.Float64bits(a)>>32+1)*mixer ^ math.Float64bits(b)>>32
@@ -40,6 +41,10 @@ type widening struct {
 
 const cutShort = "a loop or recursion is followed for only some of its turns"
 
+// hasProgressed reports whether the turn left anything different, so that another might too.
+func (w *widening) hasProgressed() bool { return w.changed || w.grew }
+
+// run widens each variable and object of the later path, in place.
 func (w *widening) run() {
 	type change struct {
 		at            addr
@@ -94,6 +99,7 @@ func (w *widening) alternative(earlier []Value, after Value) Value {
 	return after
 }
 
+// isCoveredBy reports whether an earlier value is the scalar, or was widened and so stands for it.
 func (s *Scalar) isCoveredBy(v Value) bool {
 	if u, ok := v.(*Unknown); ok {
 		return u.From.Has(widened)
@@ -102,6 +108,7 @@ func (s *Scalar) isCoveredBy(v Value) bool {
 	return ok && s.equals(other)
 }
 
+// scalar returns the unknown that stands for a number or string on all later turns.
 func (w *widening) scalar(changed *Scalar, earlier []Value) Value {
 	u := w.Widened(changed.From, w.span, cutShort)
 	u.Traits = NotNull
@@ -127,13 +134,15 @@ func (w *widening) replacedList(ref Ref, earlier []Value) {
 		if IsNothing(v) && w.Semantics.HasZeroValues() {
 			o = &Object{Kind: List}
 		}
-		if o != nil && v != Value(ref) && o.Kind == List && list.Kind == List && list.Extra == nil && len(list.Items) > len(o.Items) {
+		isOtherList := o != nil && o.Kind == List && v != Value(ref)
+		if isOtherList && list.Kind == List && list.Extra == nil && len(list.Items) > len(o.Items) {
 			w.object(ref, o)
 			return
 		}
 	}
 }
 
+// object widens the fields that have changed, and gives an object that has grown more members out of view.
 func (w *widening) object(ref Ref, before *Object) {
 	after := w.after.Object(ref)
 	if after.Kind == Promise {
@@ -152,8 +161,9 @@ func (w *widening) object(ref Ref, before *Object) {
 			fields[i].Value = w.value(field.Value, fields[i].Value)
 		}
 	}
-	w.grew = w.grew || extra != after.Extra || after.versions != nil
-	if extra != after.Extra || after.versions != nil || !slices.Equal(fields, after.Fields) {
+	hasGrown := extra != after.Extra || after.versions != nil
+	w.grew = w.grew || hasGrown
+	if hasGrown || !slices.Equal(fields, after.Fields) {
 		w.after.Update(ref, func(o *Object) { o.Extra, o.Fields = extra, fields })
 	}
 }

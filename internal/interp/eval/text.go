@@ -1,0 +1,51 @@
+package eval
+
+import "strings"
+
+// IsText reports whether a value is certain to be a string.
+func IsText(v Value) bool {
+	if u, ok := v.(*Unknown); ok {
+		return u.Traits.Has(IsString)
+	}
+	_, ok := TextOf(v)
+	return ok
+}
+
+// maxText bounds a computed string; a longer one is unknown.
+const maxText = 1 << 20
+
+// Concat joins the text of values.
+func (m *Machine) Concat(st *State, parts ...Value) Value {
+	var text strings.Builder
+	traits, known := IsString, true
+	for _, part := range parts {
+		piece := Gap
+		switch part := st.Deref(part).(type) {
+		case *Scalar:
+			piece = m.Semantics.Show(part)
+			if piece != "" {
+				traits |= Truthy
+			}
+		case *Unknown:
+			if len(parts) == 1 && part.Traits.Has(IsString) {
+				return part
+			}
+			known, traits = false, traits|part.Traits&Truthy
+			if part.Text != "" {
+				piece = part.Text
+			}
+		default:
+			known = false
+		}
+		if text.Len()+len(piece) > maxText {
+			piece, known = Gap, false
+		}
+		text.WriteString(piece)
+	}
+	m.Spend(text.Len() / 256)
+	from := m.OriginsOf(st, parts...)
+	if known {
+		return &Scalar{Kind: StringKind, Text: text.String(), From: from}
+	}
+	return m.Unknown(Unknown{From: from, Traits: traits, Text: text.String()})
+}
