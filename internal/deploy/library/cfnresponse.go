@@ -31,34 +31,39 @@ func (l *Library) responseModuleMember(name string) eval.Value {
 	case "send", "http", "json", "urllib3":
 		return nil
 	}
-	if l.Function.Layered && !l.Function.Inline || l.Function.Language != aws.Python {
+	if l.mayHaveOtherResponseModule() || l.Function.Language != aws.Python {
 		return nil
 	}
 	return eval.NoSuchMember
 }
 
+// mayHaveOtherResponseModule reports whether a layer may supply a module of its own under the well-known name.
+func (l *Library) mayHaveOtherResponseModule() bool { return l.Function.Layered && !l.Function.Inline }
+
 // sendResponse is cfnresponse.send, and the part of Node's send that it shares.
 func sendResponse(l *Library, c *eval.Call) eval.Results {
 	arg := func(position int) eval.Value { return c.Arg(position, sendParameters[position]) }
+	event, context, status, data, id, noEcho, reason := arg(0), arg(1), arg(2), arg(3), arg(4), arg(5), arg(6)
 	st, name := c.State, c.Callee.Path
-	event := l.OriginsOf(st, arg(0))
-	_, contextIsScalar := arg(1).(*eval.Scalar)
+	hasEvent := l.OriginsOf(st, event).Has(origin.ResponseURL | eval.Unread)
+	_, contextIsScalar := context.(*eval.Scalar)
+	hasContext := context != nil && (!contextIsScalar || eval.IsNothing(context))
 	switch {
-	case !event.Has(origin.ResponseURL|eval.Unread) || arg(1) == nil || contextIsScalar && !eval.IsNothing(arg(1)):
+	case !hasEvent || !hasContext:
 		return st.Crash(eval.MisusedLibrary, c.Span, name+" is called without the event and the context", "TypeError", "KeyError")
 	case l.Function.Language != aws.Python:
-	case arg(3) == nil:
+	case data == nil:
 		return st.Crash(eval.Crashed, c.Span, name+" is called without its argument responseData", "TypeError")
-	case python.Unencodable(l.Machine, st, arg(2), arg(3), arg(4), arg(6)) != "":
-		return python.NotSerializable(c, arg(2), arg(3), arg(4), arg(6))
-	case l.Function.Inline || !l.Function.Layered:
+	case python.Unencodable(l.Machine, st, status, data, id, reason) != "":
+		return python.NotSerializable(c, status, data, id, reason)
+	case !l.mayHaveOtherResponseModule():
 		for _, named := range c.Named {
 			if !slices.Contains(sendParameters, named.Name) {
 				return st.Crash(eval.Crashed, c.Span, name+" has no parameter "+named.Name, "TypeError")
 			}
 		}
 	}
-	return l.respond(c, reply{via: name, status: arg(2), data: arg(3), id: arg(4), noEcho: arg(5), fallback: l.logStream()}).Giving(l.OrNothing(nil))
+	return l.respond(c, reply{via: name, status: status, data: data, id: id, noEcho: noEcho, fallback: l.logStream()}).Giving(l.OrNothing(nil))
 }
 
 // sendFromNode is send in cfn-response and its relatives. The one on npm returns nothing.

@@ -31,8 +31,8 @@ var resultTypes = map[string]string{
 	"datetime.datetime.now": datetimeType, "datetime.datetime.utcnow": datetimeType, "datetime.datetime.today": datetimeType,
 }
 
-// watchPython returns a function that notes the type of the call's result.
-func (l *Library) watchPython(c *eval.Call) func(*eval.Unknown) *eval.Unknown {
+// pythonTypeNoter returns a function that notes the type of the call's result.
+func (l *Library) pythonTypeNoter(c *eval.Call) func(*eval.Unknown) *eval.Unknown {
 	path, name := c.Callee.Path, c.Callee.Member
 	if path == "json.dumps" && c.Keyword("default", "cls") != nil {
 		l.eachValue(c.State, c.Arg(0, "obj"), func(v eval.Value, _ bool) {

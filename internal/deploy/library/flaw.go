@@ -1,7 +1,6 @@
 package library
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -118,11 +117,7 @@ func isPlainData(o *eval.Object) bool {
 
 // requiredField returns the flaw of a field that has no value, if it has none.
 func requiredField(st *eval.State, body eval.Value, name string, v eval.Value) []Flaw {
-	mayBeSet := func(v eval.Value) bool {
-		s, isKnown := st.Deref(v).(*eval.Scalar)
-		return v != nil && (!isKnown || s.IsTruthy())
-	}
-	if slices.ContainsFunc(st.Alternatives(v), mayBeSet) {
+	if st.MayBeTruthy(v) {
 		return nil
 	}
 	flaw := Flaw{Kind: MissingField, Field: name}

@@ -8,7 +8,6 @@ import (
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
-	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -56,16 +55,14 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 	}
 	call := l.Log.addCall(Call{
 		Name: stdlib.NameOf(c), Channel: Foreign, Effect: foreignEffect(c.Callee.Member),
-		Span: c.Span, From: reach.From, ByID: reach.From.Has(origin.PhysicalID) && !reach.From.Has(origin.ResponseURL),
+		Span: c.Span, From: reach.From, ByID: isGivenOnlyID(reach.From),
 	})
 	l.Lend(call.Name, c.Span, reach.Functions...)
 	callbacks := stdlib.Callbacks(c)
-	_, isWrapper := c.Callee.Payload.(stdlib.Wrapped)
 	switch {
 	case isGivenRequest:
 		l.handOff(st, call, "the request is given to ")
-	case isWrapper, reach.Functions != nil && !l.serving,
-		slices.ContainsFunc(reach.Functions, func(f eval.Value) bool { return !slices.Contains(callbacks, f) && !l.onlyComputes(c, f) }):
+	case l.givesUnfollowedFunction(c, reach.Functions, callbacks):
 		l.handOff(st, call, "a function is given to ")
 	}
 	// Foreign code is taken to leave the request as it is.
@@ -73,8 +70,7 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 	l.ForgetContents(st, slices.DeleteFunc(slices.Clone(c.Arguments()), isRequest), reach)
 
 	var failed eval.Results
-	// Such a failure only serves to reach the handler's error path.
-	if l.Guarded() && l.Function.Fails == nil && !st.Is(Responded|HandedOff) && len(callbacks) == 0 {
+	if l.followsForeignFailure(st, Responded|HandedOff) && len(callbacks) == 0 {
 		failed = l.failure(st.Fork(), eval.ForeignFailed, call)
 	}
 	wasFaulted := st.Faulted()
@@ -95,78 +91,19 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 	}), failed...)
 }
 
-// handOff notes that code out of view may answer, or do the request's work.
-func (l *Library) handOff(st *eval.State, call *Call, what string) {
-	st.Marks |= HandedOff
-	call.Effect = Runs
-	l.Log.addHandOff(call)
-	if l.serving {
-		l.Omit(call.Span, what+call.Name+", whose code is out of view")
+// givesUnfollowedFunction reports whether foreign code gets a function that matters, and that followCallbacks
+// will not run: one in a wrapper, one that is given as the program loads, or one inside an argument.
+func (l *Library) givesUnfollowedFunction(c *eval.Call, reachable, callbacks []eval.Value) bool {
+	if _, isWrapper := c.Callee.Payload.(stdlib.Wrapped); isWrapper || reachable != nil && !l.serving {
+		return true
 	}
+	return slices.ContainsFunc(reachable, func(f eval.Value) bool { return !slices.Contains(callbacks, f) && !l.onlyComputes(c, f) })
 }
 
-// followCallbacks follows the functions that foreign code is given during a request. If one of them
-// responds, it is up to that code whether and when that happens.
-func (l *Library) followCallbacks(c *eval.Call, call *Call) eval.Results {
-	if !l.serving {
-		return c.Return(nil)
-	}
-	hadResponded := c.State.Is(Responded)
-	results := l.FollowCallbacks(c)
-	for _, r := range results {
-		if r.State.Is(Responded) && !hadResponded {
-			l.handOff(r.State, call, "the function that responds is given to ")
-		}
-	}
-	return results
-}
-
-// onlyComputes tries out a function that foreign code finds among its options, such as one that says
-// which errors to retry. If it leaves no trace, it does not matter when it is called.
-func (l *Library) onlyComputes(c *eval.Call, function eval.Value) bool {
-	if l.isProbing {
-		return false
-	}
-	leavesTrace := func(r eval.Result) bool {
-		return r.State.Marks&^EmptyInput != c.State.Marks&^EmptyInput || r.State.HasChangedSince(c.State)
-	}
-	ends, log := l.tryOut(c, function, eval.Origins{})
-	return !slices.ContainsFunc(ends, leavesTrace) && !slices.ContainsFunc(log.Calls, func(call *Call) bool { return call.Effect.Changes() })
-}
-
-// tryOut calls a function with unknown arguments of some origins, on a path and a log of its own.
-func (l *Library) tryOut(c *eval.Call, function eval.Value, from eval.Origins) (eval.Results, *Log) {
-	log, visited := l.Log, l.Visited
-	l.Log, l.Visited, l.isProbing = &Log{}, map[ir.Stmt]struct{}{}, true
-	defer func() { l.Log, l.Visited, l.isProbing = log, visited, false }()
-	return l.FollowCallback(c.On(c.State.Fork()), function, from), l.Log
-}
-
-// doubtSilence hands off the paths that end without a response, if a library holds a function that
-// would send one. Whether the library calls that function is out of view.
-func (l *Library) doubtSilence(ends eval.Results, event eval.Value) {
-	isSilent := func(end eval.Result) bool { return !end.State.Is(Responded | HandedOff) }
-	first := slices.IndexFunc(ends, isSilent)
-	if first < 0 {
-		return
-	}
-	st := ends[first].State
-	for _, loan := range l.UncalledLoans() {
-		var log *Log
-		l.Aside(func() {
-			_, log = l.tryOut(&eval.Call{Machine: l.Machine, State: st, Span: loan.Span, Callee: l.Data(eval.Origins{})}, loan.Function, l.OriginsOf(st, event))
-		})
-		if log.Responses == nil {
-			continue
-		}
-		l.Omit(loan.Span, "a function that responds is given to "+loan.To+", whose code is out of view")
-		for _, end := range ends {
-			if isSilent(end) {
-				end.State.Marks |= HandedOff
-			}
-		}
-		return
-	}
+// followsForeignFailure reports whether code out of view is also followed as failing. That only serves to
+// reach the handler's error path, so it needs a catch clause, and a path that has none of the marks yet.
+func (l *Library) followsForeignFailure(st *eval.State, finished eval.Marks) bool {
+	return l.Guarded() && l.Function.Fails == nil && !st.Is(finished)
 }
 
 // errorResult returns the error among what a function has returned, or nil.

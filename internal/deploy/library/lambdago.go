@@ -1,7 +1,6 @@
 package library
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -26,8 +25,8 @@ const (
 	snsEvent             = LambdaGoModule + "/events.SNSEvent"
 
 	// The paths of what LambdaWrap and LambdaWrapSNS return.
-	wrapped    = "cfn.LambdaWrap"
-	wrappedSNS = "cfn.LambdaWrapSNS"
+	wrappedHandler    = "cfn.LambdaWrap"
+	wrappedSNSHandler = "cfn.LambdaWrapSNS"
 
 	// From this version on, LambdaWrap keeps the id instead of using the log stream name.
 	lambdaGoKeepsID = "v1.51.2"
@@ -73,12 +72,12 @@ func external(name string) *ir.Type { return &ir.Type{Kind: ir.ExternalType, Nam
 
 func lambdaGo() table {
 	wrap := func(l *Library, c *eval.Call) eval.Results {
-		site := l.Origin(eval.Source{Kind: origin.Setting, Name: wrapped, Span: c.Span})
+		site := l.Origin(eval.Source{Kind: origin.Setting, Name: wrappedHandler, Span: c.Span})
 		return c.Return(l.Unknown(eval.Unknown{Path: "cfn." + c.Callee.Member, Traits: eval.Truthy, Payload: WrappedFunction{c.Arg(0)}, From: site}))
 	}
 	return table{
-		wrapped:    runWrapped,
-		wrappedSNS: runWrappedSNS,
+		wrappedHandler:    runWrapped,
+		wrappedSNSHandler: runWrappedSNS,
 		cfnPackage + ".NewResponse": func(l *Library, c *eval.Call) eval.Results {
 			fields := []eval.Field{{Name: "url", Value: l.Data(l.Only(l.Inputs(c), origin.ResponseURL))}, {Name: "Data", Value: eval.Null}}
 			for _, name := range []string{"RequestID", "LogicalResourceID", "StackID"} {
@@ -99,91 +98,14 @@ func lambdaGo() table {
 		LambdaGoModule + "/lambda.NewHandler": identity,
 	}.
 		With(cfnPackage+".", "LambdaWrap LambdaWrapSNS", wrap).
-		With(LambdaGoModule+"/lambda.", "Start StartWithOptions StartHandler StartHandlerFunc", start(0)).
-		With(LambdaGoModule+"/lambda.", "StartWithContext", start(1))
+		With(LambdaGoModule+"/lambda.", "Start StartWithOptions StartHandler StartHandlerFunc", startRuntime(0)).
+		With(LambdaGoModule+"/lambda.", "StartWithContext", startRuntime(1))
 }
 
-// start never returns: the runtime takes over, and calls the handler for each request.
-func start(position int) behaviour {
+// startRuntime never returns: the runtime takes over, and calls the handler for each request.
+func startRuntime(position int) behaviour {
 	return func(l *Library, c *eval.Call) eval.Results {
 		return eval.Results{{State: c.State, Value: c.Arg(position), Exit: eval.Halt}}
-	}
-}
-
-// invokeGo calls a Go handler as the runtime does. It gives the result's JSON document, or
-// throws the error.
-func (l *Library) invokeGo(c *eval.Call, handler, event eval.Value) eval.Results {
-	st := c.State
-	if o := st.Object(handler); o != nil && o.Kind == eval.Instance {
-		return l.invokeRaw(c, handler, event)
-	}
-	var params []*ir.Type
-	function := handler
-	if bound, ok := handler.(*eval.Bound); ok {
-		function = bound.Func
-	}
-	switch closure, ok := function.(*eval.Closure); {
-	case ok:
-		for _, param := range closure.Func.Params {
-			if param.Kind != ir.NamedOnly {
-				params = append(params, param.Type)
-			}
-		}
-	case stdlib.PathOf(handler) == wrappedSNS:
-		params = []*ir.Type{external("context.Context"), external(snsEvent)}
-	default:
-		params = []*ir.Type{external("context.Context"), external(cfnEvent)}
-	}
-	call := func(st *eval.State, input ...eval.Value) eval.Results {
-		call := c.On(st)
-		call.Args = append(slices.Repeat([]eval.Value{l.setting()}, len(params)-len(input)), input...)
-		return l.callGo(call, handler, func(st *eval.State, result eval.Value) eval.Results {
-			return golang.Marshal(l.Library, st, result, c.Span)
-		})
-	}
-	last := len(params) - 1
-	if last < 0 || params[last] != nil && params[last].Name == "context.Context" {
-		return call(st)
-	}
-	return golang.Unmarshal(l.Library, st, event, params[last], c.Span).Then(func(st *eval.State, input eval.Value) eval.Results { return call(st, input) })
-}
-
-// invokeRaw calls a lambda.Handler, whose Invoke method takes and gives JSON text.
-func (l *Library) invokeRaw(c *eval.Call, handler, event eval.Value) eval.Results {
-	return l.Attr(c.State, handler, "Invoke", c.Span).Then(func(st *eval.State, invoke eval.Value) eval.Results {
-		call := c.On(st)
-		call.Args = []eval.Value{l.setting(), l.Encoded(st, event)}
-		return l.callGo(call, invoke, func(st *eval.State, text eval.Value) eval.Results { return st.Gives(l.Decoded(st, text)) })
-	})
-}
-
-// callGo gives the document of a function's result, or throws its error.
-func (l *Library) callGo(c *eval.Call, function eval.Value, documentOf func(*eval.State, eval.Value) eval.Results) eval.Results {
-	return l.Apply(function, c).Then(l.Split).Then(func(st *eval.State, v eval.Value) eval.Results {
-		l.omitGoroutines(st)
-		result, err := v, v
-		if list := st.Object(v); list != nil && list.Kind == eval.List && len(list.Items) == 2 {
-			result, err = list.Items[0], list.Items[1]
-		}
-		return l.Split(st, err).Then(func(st *eval.State, err eval.Value) eval.Results {
-			if golang.IsError(st, err) {
-				if !st.Faulted() {
-					l.Blame(st, c.Span, err, "an error is returned")
-				}
-				return st.Throws(err)
-			}
-			return documentOf(st, result)
-		})
-	})
-}
-
-// omitGoroutines records work that the handler has not waited for. Lambda freezes it when the handler returns.
-func (l *Library) omitGoroutines(st *eval.State) {
-	if span, ok := st.Unfinished(); ok {
-		l.Omit(span, "a goroutine is still waiting when the handler returns")
-	}
-	if st.Is(Responded) && !st.Is(Delivered) {
-		l.Omit(l.Log.ResponseOn(st).Span, "the response is sent by a goroutine that the handler is not seen to wait for")
 	}
 }
 
@@ -197,7 +119,7 @@ func runWrapped(l *Library, c *eval.Call) eval.Results {
 		} else if !isFailed(status) {
 			fallback = l.logStream()
 		}
-		return l.respond(c.On(st), reply{via: wrapped, status: status, id: id, data: data, fallback: fallback}).Then(func(st *eval.State, _ eval.Value) eval.Results {
+		return l.respond(c.On(st), reply{via: wrappedHandler, status: status, id: id, data: data, fallback: fallback}).Then(func(st *eval.State, _ eval.Value) eval.Results {
 			return st.Gives(l.NewList(st, eval.String(""), eval.Null))
 		})
 	}

@@ -12,6 +12,9 @@
 //
 // The library meets the evaluator in three roles: as a stdlib.Host, which adds tables; as an
 // eval.Observer, which sets the path's marks; and as an eval.Library, which sees every call first.
+//
+// Start with python.go, the shortest platform. Every outside call then ends in outside.go, every
+// response in response.go, and every call that no table covers in foreign.go.
 package library
 
 import (
@@ -57,19 +60,21 @@ type Library struct {
 	Coercions []Coercion
 
 	platform    *platform
-	stringified []*Stringified          // by eval.Tag, less one
-	serving     bool                    // a request has arrived
-	isProbing   bool                    // a function is being tried out, on a log of its own
-	hooks       map[eval.Value]eval.Ref // by client
+	serving     bool // a request has arrived
+	isTryingOut bool // see tryOut
+
+	// What is known of values.
+	stringified []*Stringified // by eval.Tag, less one
 	parts       parts
 	types       pythonTypes
-	logsDebug   bool // loggers emit messages at the debug level
+	blocked     map[source.Span]*eval.Exception // the errors of the calls that the Scenario fails
 
-	defaultCredentials   eval.Origins // of every client that is made from now on
-	hasUnusedCredentials bool         // the program has got other credentials, and no client has been seen to use any since
-	// thwarted holds the errors of the calls that the Scenario fails.
-	thwarted    map[source.Span]*eval.Exception
-	editsInputs bool // it has a hook, middleware or setting by which what is sent may differ from what is passed
+	// What the program has set up, on any path.
+	hooks                map[eval.Value]eval.Ref // by client
+	editsInputs          bool                    // by a hook, middleware or setting, so what is sent may differ from what is passed
+	logsDebug            bool                    // loggers emit messages at the debug level
+	defaultCredentials   eval.Origins            // of every client that is made from now on
+	hasUnusedCredentials bool                    // it has got other credentials, and no client has been seen to use any since
 }
 
 type (

@@ -33,6 +33,15 @@ const (
 	PerhapsSpared
 )
 
-// matchedID notes an assumption by which Delete tells a clean-up after Update from a teardown:
-// a test of the request's physical id held, or the stack's status was tested.
-const matchedID = eval.FirstHostNote
+// The notes on what a path has assumed.
+const (
+	// matchedID: a test by which Delete tells a clean-up after Update from a teardown. Either one
+	// of the request's physical id held, or the stack's status was tested.
+	matchedID eval.Notes = eval.FirstHostNote << iota
+	// settledTest: its outcome is the same in every deployment, although it is not known.
+	settledTest
+	// informedTest: by it a handler could learn whether the target of a call is there.
+	informedTest
+	// LackingResult: something is missing from what an outside call returned.
+	LackingResult
+)

@@ -55,7 +55,7 @@ func nodeFamily(path string) behaviour {
 	case packageOf(module) == "ajv" || module == "ajv-formats":
 		return checkWithAjv
 	case isObservability(module):
-		return observe
+		return callObservability
 	}
 	return nil
 }

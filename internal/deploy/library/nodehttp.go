@@ -23,6 +23,10 @@ const (
 	bodyField   = "%body"
 	// lengthField is set if the request may have a Content-Length.
 	lengthField = "%length"
+	// outcomeField, followed by "response" or "error", holds that event's value for listeners that are added late.
+	outcomeField = "%got "
+	// deliveredField says whether such a listener runs after a response to CloudFormation has ended.
+	deliveredField = "%delivered"
 )
 
 // nodeHTTP is the http and https modules.
@@ -140,8 +144,8 @@ func endRequest(l *Library, c *eval.Call) eval.Results {
 			if r.Exit == eval.Normal {
 				events, v = []string{"response", "finish"}, l.New(r.State, eval.Object{Kind: eval.Instance, Path: incomingMessage, Extra: r.Value})
 			}
-			r.State.SetField(self, "%got "+events[0], v)
-			r.State.SetField(self, "%delivered", eval.Bool(r.State.Is(Delivered)))
+			r.State.SetField(self, outcomeField+events[0], v)
+			r.State.SetField(self, deliveredField, eval.Bool(r.State.Is(Delivered)))
 			results := r.State.Gives(nil)
 			for _, event := range events {
 				results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
@@ -163,13 +167,13 @@ func listenToRequest(l *Library, c *eval.Call) eval.Results {
 	if name == "close" || name == "finish" {
 		name, event = "finish", "response"
 	}
-	outcome := c.State.Field(self, "%got "+event)
+	outcome := c.State.Field(self, outcomeField+event)
 	if outcome == nil {
 		js.Listen(l.Library, c.State, self, name, c.Arg(1))
 		return c.Return(self)
 	}
 	return l.RunDetached(c.State, func() eval.Results {
-		if c.State.Field(self, "%delivered") == eval.True {
+		if c.State.Field(self, deliveredField) == eval.True {
 			c.State.Marks |= Delivered
 		}
 		return l.Notify(c, c.Arg(1), outcome)

@@ -66,8 +66,8 @@ func isObservability(module string) bool {
 	}
 }
 
-// observe calls into such a package.
-func observe(l *Library, c *eval.Call) eval.Results {
+// callObservability calls into such a package.
+func callObservability(l *Library, c *eval.Call) eval.Results {
 	switch name := c.Callee.Member; {
 	case strings.HasPrefix(name, "captureAWS"):
 		return identity(l, c)

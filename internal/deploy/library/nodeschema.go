@@ -57,8 +57,7 @@ func useSchema(l *Library, c *eval.Call) eval.Results {
 		fallthrough
 	case "parse", "parseAsync", "validateAsync", "validateSync", "attempt", "assert", "cast":
 		var refused eval.Results
-		// As with other code out of view, a failure only serves to reach the handler's error path.
-		if l.Guarded() && l.Function.Fails == nil && !st.Is(Responded) {
+		if l.followsForeignFailure(st, Responded) {
 			refused = l.failure(st.Fork(), eval.ForeignFailed, &Call{Name: stdlib.NameOf(c), Channel: Foreign, Span: c.Span})
 		}
 		return append(c.Return(l.validated(c, own, c.Arg(0))), refused...)
@@ -67,13 +66,20 @@ func useSchema(l *Library, c *eval.Call) eval.Results {
 	return c.Return(l.Unknown(eval.Unknown{Path: path, Traits: eval.Truthy, Payload: l.extended(c, own)}))
 }
 
+// The methods that build a schema, by what they do to a value.
+var (
+	convertingMethods = []string{
+		"transform", "preprocess", "pipe", "catch", "custom", "lazy", "codec", "stringbool", "trim", "toLowerCase", "toUpperCase", "lowercase", "uppercase",
+	}
+	convertingOutsideZod = []string{"number", "boolean", "bool", "date", "array", "alternatives", "rename"}
+	collectionMethods    = []string{"array", "record", "tuple", "items", "of"} // they apply another schema to each member
+)
+
 // extended returns a schema with what a call adds to it.
 func (l *Library) extended(c *eval.Call, s schema) schema {
 	name, isZod := c.Callee.Member, !strings.Contains(c.Callee.Path, "joi") && !strings.HasPrefix(c.Callee.Path, "yup")
-	convertsText := !isZod && slices.Contains([]string{"number", "boolean", "bool", "date", "array", "alternatives", "rename"}, name)
-	s.converts = s.converts || convertsText || strings.Contains(c.Callee.Path, "coerce") || slices.Contains([]string{
-		"transform", "preprocess", "pipe", "catch", "custom", "lazy", "codec", "stringbool", "trim", "toLowerCase", "toUpperCase", "lowercase", "uppercase",
-	}, name)
+	convertsText := !isZod && slices.Contains(convertingOutsideZod, name)
+	s.converts = s.converts || convertsText || strings.Contains(c.Callee.Path, "coerce") || slices.Contains(convertingMethods, name)
 	s.hasDefault = s.hasDefault || name == "default" || name == "prefault"
 	s.fields = maps.Clone(s.fields)
 	for _, arg := range c.Args {
@@ -88,7 +94,7 @@ func (l *Library) extended(c *eval.Call, s schema) schema {
 		}
 		for _, part := range parts {
 			inner, _ := eval.PayloadOf[schema](part)
-			s.converts = s.converts || inner.converts || inner.mayChange() && slices.Contains([]string{"array", "record", "tuple", "items", "of"}, name)
+			s.converts = s.converts || inner.converts || inner.mayChange() && slices.Contains(collectionMethods, name)
 			for key, field := range inner.fields {
 				s.addField(key, field)
 			}

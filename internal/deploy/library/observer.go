@@ -20,11 +20,17 @@ func (o observer) Compared(from eval.Origins) {
 	}
 }
 
-func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.Notes) {
+func (o observer) Assumed(st *eval.State, assumed eval.Assumption) eval.Notes {
+	o.l.noteFilter(assumed.About.From)
+	o.l.noteLimit(assumed.About.From)
+	o.markDoubtfulPath(st, assumed)
+	return o.notesOn(assumed)
+}
+
+// markDoubtfulPath marks a path whose assumption no deployment, or hardly any, bears out.
+func (o observer) markDoubtfulPath(st *eval.State, assumed eval.Assumption) {
 	from := assumed.About.From
 	noteMistakenDenial(st, assumed)
-	o.l.noteFilter(from)
-	o.l.noteLimit(from)
 	if from.Has(origin.EmptyListing) && findsSomething(assumed) || o.l.mistakesError(st, assumed) {
 		st.Marks |= Impossible
 	}
@@ -35,6 +41,11 @@ func (o observer) Assumed(st *eval.State, assumed eval.Assumption) (notes eval.N
 	if assumed.Falsy && (assumed.About.Traits.Has(eval.Input) || o.l.isAlwaysReturned(assumed.About)) {
 		st.Marks |= EmptyInput
 	}
+}
+
+// notesOn says what kind of test an assumption comes from.
+func (o observer) notesOn(assumed eval.Assumption) (notes eval.Notes) {
+	from := assumed.About.From
 	if assumed.Falsy && from.Has(origin.Lookup|origin.Creation) {
 		notes |= LackingResult
 	}

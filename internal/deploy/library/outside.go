@@ -24,7 +24,7 @@ const carriedOrigins = origin.PhysicalID | origin.Property | origin.OldProperty 
 func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.Results {
 	st := c.State
 	call.Span, call.From = c.Span, l.OriginsOf(st, args...)
-	call.ByID = call.From.Has(origin.PhysicalID) && !call.From.Has(origin.ResponseURL) || st.HasAssumed(matchedID)
+	call.ByID = isGivenOnlyID(call.From) || st.HasAssumed(matchedID)
 	switch {
 	case call.Effect == Configures:
 		call.Settings = []string{l.describe(st, args...) + l.editedAt(c, call.From)}
@@ -35,9 +35,9 @@ func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.R
 	}
 	logged, target := l.Log.addCall(call), l.targetOf(st, call)
 	logged.addTarget(target)
-	isThwarted, emptiness := l.applyScenario(st, logged, target)
-	if isThwarted {
-		return l.thwart(st, logged, target)
+	isBlocked, emptyListing := l.applyScenario(st, logged, target)
+	if isBlocked {
+		return l.block(st, logged, target)
 	}
 
 	fails, succeeds := !st.Is(Responded), true
@@ -56,8 +56,13 @@ func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.R
 		st.Marks |= HandedOff
 		l.Log.addHandOff(logged)
 	}
-	from := l.originsOfResult(st, call).Union(emptiness)
+	from := l.originsOfResult(st, call).Union(emptyListing)
 	return append(st.Gives(l.Unknown(eval.Unknown{From: from, Traits: eval.Truthy})), results...)
+}
+
+// isGivenOnlyID reports whether arguments hold the request's physical id, and not because they hold the whole request.
+func isGivenOnlyID(arguments eval.Origins) bool {
+	return arguments.Has(origin.PhysicalID) && !arguments.Has(origin.ResponseURL)
 }
 
 // originsOfResult returns where the result of an outside call comes from.
@@ -99,7 +104,7 @@ func uncheckedSubprocess(l *Library, c *eval.Call) eval.Results {
 	if check := c.Keyword("check"); check == eval.True || l.Function.Fails != nil {
 		return results
 	}
-	return results[:1] // outside puts the success first
+	return results[:1] // outsideCall puts the success first
 }
 
 // literalText returns the known text in some arguments, without the names of keys.

@@ -42,39 +42,43 @@ func newPython() *platform {
 			}
 			return nil
 		},
-		constant: func(l *Library, st *eval.State, owner eval.Value, name string) eval.Value {
-			if stdlib.PathOf(owner) == "cfnresponse" {
-				return l.responseModuleMember(name)
-			}
-			if o := st.Object(owner); o != nil && o.Path == contextObject && !contextMembers[name] && name[0] != '_' {
-				return eval.NoSuchMember
-			}
-			if constant := crhelperMember(stdlib.PathOf(owner), name); constant != nil {
-				return constant
-			}
-			return l.resourceAttribute(st, owner, name)
-		},
-		invoke: func(l *Library, c *eval.Call, handler, event eval.Value) eval.Results {
-			// With Syntax, the handler's parameters are checked as at any call.
-			c.Args, c.Syntax = []eval.Value{event, l.newContext(c.State, "log_stream_name", "aws_request_id")}, &ir.Call{}
-			return l.Apply(handler, c)
-		},
+		constant: pythonConstant,
+		invoke:   (*Library).invokePython,
 	}
+}
+
+func pythonConstant(l *Library, st *eval.State, owner eval.Value, name string) eval.Value {
+	if stdlib.PathOf(owner) == "cfnresponse" {
+		return l.responseModuleMember(name)
+	}
+	if o := st.Object(owner); o != nil && o.Path == contextObject && !contextMembers[name] && !strings.HasPrefix(name, "_") {
+		return eval.NoSuchMember
+	}
+	if constant := crhelperMember(stdlib.PathOf(owner), name); constant != nil {
+		return constant
+	}
+	return l.resourceAttribute(st, owner, name)
+}
+
+func (l *Library) invokePython(c *eval.Call, handler, event eval.Value) eval.Results {
+	// With Syntax, the handler's parameters are checked as at any call.
+	c.Args, c.Syntax = []eval.Value{event, l.newContext(c.State, "log_stream_name", "aws_request_id")}, &ir.Call{}
+	return l.Apply(handler, c)
 }
 
 // getAttribute keeps a method of a client an AWS call, even if its name is not known.
 func getAttribute(l *Library, c *eval.Call) eval.Results {
 	return l.Cases(c.State, c.Arg(1), func(st *eval.State, key eval.Value) eval.Results {
-		if _, isKnown := eval.TextOf(key); !isKnown && strings.HasPrefix(stdlib.PathOf(c.Arg(0)), awsPrefix) {
+		if _, isKnown := eval.TextOf(key); !isKnown && isClient(c.Arg(0)) {
 			return st.Gives(l.MemberOf(st, c.Arg(0), unknownOperation))
 		}
 		return python.GetAttribute(l.Library, c.On(st))
 	})
 }
 
-// mayRefuse lets a validator refuse its input. As with foreign code, that only serves to reach the handler's error path.
+// mayRefuse lets a validator refuse its input.
 func mayRefuse(l *Library, c *eval.Call) eval.Results {
-	if !l.Guarded() || l.Function.Fails != nil || c.State.Is(Responded|HandedOff) {
+	if !l.followsForeignFailure(c.State, Responded|HandedOff) {
 		return c.Return(eval.Null)
 	}
 	refused := c.State.Fork()

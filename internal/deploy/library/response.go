@@ -30,7 +30,7 @@ func (l *Library) respond(c *eval.Call, r reply) eval.Results {
 		return l.Split(st, r.id).Then(func(st *eval.State, id eval.Value) eval.Results {
 			sent, hasDefaultID := r, false
 			sent.status, sent.id = status, st.Deref(id)
-			if s, isScalar := sent.id.(*eval.Scalar); sent.id == nil || isScalar && !s.IsTruthy() {
+			if eval.IsFalsy(sent.id) {
 				sent.id, hasDefaultID = r.fallback, r.fallback != nil
 			}
 			response := &Response{
@@ -55,7 +55,7 @@ var markOf = map[Status]eval.Marks{Success: SaidSuccess, Failed: SaidFailed}
 func (l *Library) noteContradiction(c *eval.Call, r reply) {
 	st, status := c.State, StatusOf(c.State.Resolve(r.status))
 	contradicts := status == Success && st.Is(SaidFailed) || status == Failed && st.Is(SaidSuccess) && !st.Faulted()
-	if contradicts && !st.IsApproximate() && !st.HasAssumed(eval.Guess) && len(l.Log.Contradictions) == 0 {
+	if contradicts && !st.RestsOnGuess() && len(l.Log.Contradictions) == 0 {
 		second := &Response{Via: r.via, Span: c.Span, Sites: l.CallSites(), Status: status, State: st.Fork()}
 		l.Log.Contradictions = append(l.Log.Contradictions, [2]*Response{l.Log.ResponseOn(st), second})
 	}
@@ -90,7 +90,9 @@ func (l *Library) respondWith(c *eval.Call, via string, body eval.Value, flaws .
 			return l.respondWith(c.On(st), via, document, flaws...)
 		}
 		o, unread := st.Object(body), l.Unread(eval.Origins{})
-		if _, isUnknown := body.(*eval.Unknown); via == OwnPUT && (isUnknown || o != nil && o.Kind == eval.Instance) && !st.IsApproximate() {
+		_, isUnknown := body.(*eval.Unknown)
+		isUnreadable := isUnknown || o != nil && o.Kind == eval.Instance
+		if via == OwnPUT && isUnreadable && !st.IsApproximate() {
 			l.Omit(c.Span, "the body of the response is put together in a way that is not followed")
 		}
 		if o == nil || o.Kind != eval.Dict {

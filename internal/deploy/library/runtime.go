@@ -45,7 +45,7 @@ func (l *Library) newContext(st *eval.State, stream, request string) eval.Value 
 func (l *Library) Serve(st *eval.State, handler, event eval.Value, span source.Span) eval.Results {
 	l.serving, l.ErrorsAreFaults = true, true
 	ends := l.platform.invoke(l, &eval.Call{Machine: l.Machine, State: st, Span: span}, handler, event)
-	l.doubtSilence(ends, event)
+	l.handOffSilentPaths(ends, event)
 	return ends
 }
 

@@ -2,8 +2,6 @@ package library
 
 import (
 	"cmp"
-	"math"
-	"time"
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/origin"
@@ -27,18 +25,18 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 	l, name := w.l, cmp.Or(c.Callee.Member, c.Callee.Path)
 	l.noteLogging(c)
 	l.notePause(c)
-	content, noteType := l.contentOfResult(c, name), l.watchPython(c)
+	correctOrigins, noteType := l.contentOfResult(c, name), l.pythonTypeNoter(c)
 	results := l.Call(c)
 	for i, r := range results {
 		u, isUnknown := r.Value.(*eval.Unknown)
 		switch pair, isRef := r.Value.(eval.Ref); {
 		case r.Exit != eval.Normal:
 		case isUnknown:
-			results[i].Value = noteType(withOrigins(u, content(u.From)))
+			results[i].Value = noteType(withOrigins(u, correctOrigins(u.From)))
 		case isRef && fileListers[c.Callee.Path] && l.Function.Language == aws.Go: // the files and an error
 			r.State.Update(pair, func(o *eval.Object) {
 				if len(o.Items) > 0 {
-					o.Items[0] = l.Data(content(l.OriginsOf(r.State, o.Items[0])))
+					o.Items[0] = l.Data(correctOrigins(l.OriginsOf(r.State, o.Items[0])))
 				}
 			})
 		}
@@ -59,11 +57,11 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 		}
 		added = l.follow(files)
 	case l.parts.all == nil:
-	case editors[name]:
+	case dataEditors[name]:
 		l.noteEdited(l.OriginsOf(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))))
 	case name == "len":
 		added = l.lengthOf(c.Arg(0))
-	case narrowers[name]:
+	case listNarrowers[name]:
 		dropped = origin.Content
 		l.noteFilter(l.OriginsOf(st, c.Self, c.Arg(0)))
 	case fileTests[name]: // telling files from folders leaves all the files
@@ -72,22 +70,22 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 		dropped = origin.Content
 	case keyListers[name] && l.SecretsIn(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))) != nil:
 		dropped = origin.Content
-	case keepers[name]:
+	case contentKeepers[name]:
 		added = l.heldBy(c)
 	}
 	return func(from eval.Origins) eval.Origins { return l.Without(from, dropped).Union(added) }
 }
 
 var (
-	// keepers are the functions and methods whose result holds all that they are given.
-	keepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip encode decode split splitlines list sorted b64encode b64decode
+	// contentKeepers are the functions and methods whose result holds all that they are given.
+	contentKeepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip encode decode split splitlines list sorted b64encode b64decode
 		stringify inspect toString String trim concat Sprintf Sprint Sprintln Join TrimSpace`)
 	// keyListers give the keys of a secret that is a mapping, and none of its values.
 	keyListers = stdlib.SetOf("keys list set tuple sorted join")
-	// narrowers keep only some entries of a list.
-	narrowers = stdlib.SetOf("filter slice islice " + string(ir.Slice))
-	// editors can remove a member of unknown data, or are how a program finds those that it must convert.
-	editors = stdlib.SetOf("pop isinstance hasattr type " + string(ir.Remove))
+	// listNarrowers keep only some entries of a list.
+	listNarrowers = stdlib.SetOf("filter slice islice " + string(ir.Slice))
+	// dataEditors can remove a member of unknown data, or are how a program finds those that it must convert.
+	dataEditors = stdlib.SetOf("pop isinstance hasattr type " + string(ir.Remove))
 	// fileListers give one entry for each file in a directory.
 	fileListers = stdlib.SetOf("os.listdir os.walk os.scandir glob.glob glob.iglob fs.readdirSync fs/promises.readdir fs.promises.readdir os.ReadDir path/filepath.Glob")
 	fileTests   = stdlib.SetOf("isdir isfile is_dir is_file isDirectory isFile IsDir")
@@ -125,42 +123,4 @@ func (l *Library) heldBy(c *eval.Call) eval.Origins {
 		}
 	}
 	return held
-}
-
-// pauses gives, for each function that waits, which argument says for how long, and in what unit.
-var pauses = map[string]struct {
-	position int
-	unit     time.Duration
-}{
-	"time.sleep": {0, time.Second}, "asyncio.sleep": {0, time.Second}, "time.Sleep": {0, time.Nanosecond},
-	"setTimeout": {1, time.Millisecond}, "timers/promises.setTimeout": {0, time.Millisecond},
-}
-
-// notePause marks a path that waits, before it responds, for as long as the function may run.
-func (l *Library) notePause(c *eval.Call) {
-	pause, isPause := pauses[c.Callee.Path]
-	if !isPause || l.Function.Timeout == 0 {
-		return
-	}
-	length, isKnown := eval.NumberOf(c.Arg(pause.position))
-	seconds := length * pause.unit.Seconds()
-	if !isKnown || seconds < float64(l.Function.Timeout) {
-		return
-	}
-	sleep := &Sleep{Seconds: int(min(math.Round(seconds), math.MaxInt32)), Span: c.Span}
-	elapse := func(st *eval.State) {
-		if !st.Is(Responded) {
-			st.Marks, l.Log.Oversleep = st.Marks|Overslept, sleep
-		}
-	}
-	callback := c.Arg(0)
-	if !eval.IsFunction(callback) {
-		elapse(c.State)
-		return
-	}
-	// A timer is waited for only if it fires.
-	c.Args = append([]eval.Value{&eval.Native{Call: func(c *eval.Call) eval.Results {
-		elapse(c.State)
-		return l.Apply(callback, c)
-	}}}, c.Args[1:]...)
 }

@@ -61,6 +61,9 @@ func (m *Machine) Aside(run func()) {
 // IsApproximate reports whether the path may not be a real one, so that it proves nothing.
 func (st *State) IsApproximate() bool { return st.approximate || st.Supposition() != nil }
 
+// RestsOnGuess reports whether the path is approximate, or takes a side of a test that is noted as a Guess.
+func (st *State) RestsOnGuess() bool { return st.IsApproximate() || st.HasAssumed(Guess) }
+
 // Supposition returns a supposition that the path rests on, or nil.
 func (st *State) Supposition() *Approximation {
 	if oldest, _ := st.known.suppositions(nil); oldest != nil {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -114,4 +115,15 @@ func NumberOf(v Value) (float64, bool) {
 func IsNothing(v Value) bool {
 	s, ok := v.(*Scalar)
 	return v == nil || ok && s.IsNull()
+}
+
+// IsFalsy reports whether a value is absent, or a known scalar that counts as false.
+func IsFalsy(v Value) bool {
+	s, ok := v.(*Scalar)
+	return v == nil || ok && !s.IsTruthy()
+}
+
+// MayBeTruthy reports whether some alternative of a value, or what it points at, can count as true.
+func (st *State) MayBeTruthy(v Value) bool {
+	return slices.ContainsFunc(st.Alternatives(v), func(v Value) bool { return !IsFalsy(st.Deref(v)) })
 }

@@ -22,10 +22,12 @@ func (l *Library) refuse(st *eval.State, call *Call) eval.Results {
 		return nil
 	}
 	denied := st.Fork()
-	if st.Marks |= Allowed; st.HasAssumed(eval.Guess) {
+	st.Marks |= Allowed
+	denied.Marks |= Denied
+	if st.HasAssumed(eval.Guess) {
 		l.Suppose(denied, call.Span, "the call follows a test of literals that could not be computed")
 	}
-	if denied.Marks |= Denied; st.HasAssumed(settledTest) {
+	if st.HasAssumed(settledTest) {
 		denied.Marks |= PerhapsSpared
 	}
 	results := l.failure(denied, eval.CallFailed, call)
@@ -35,15 +37,14 @@ func (l *Library) refuse(st *eval.State, call *Call) eval.Results {
 	return results
 }
 
-// settledTest notes a test whose outcome is the same in every deployment, although it is not known.
-const settledTest = matchedID << 1
-
 // isSettled reports whether a value is made only from what the stack fixes, such as an ARN, or by code that is out of view.
 func (l *Library) isSettled(from eval.Origins) bool {
 	const varying = origin.Parameter | origin.OldProperty | origin.PhysicalID | origin.Lookup | origin.Creation | origin.Volatile | eval.Failure
-	isFree := func(s eval.Source) bool { return s.Kind == origin.Property && l.Function.IsParameter(s.Name) }
-	return l.Function.Refused != nil && !from.Has(varying) &&
-		(from.Has(eval.Unread) || from.Has(origin.Property|origin.Setting) && !slices.ContainsFunc(l.Sources(from), isFree))
+	isParameter := func(s eval.Source) bool { return s.Kind == origin.Property && l.Function.IsParameter(s.Name) }
+	if l.Function.Refused == nil || from.Has(varying) {
+		return false
+	}
+	return from.Has(eval.Unread) || from.Has(origin.Property|origin.Setting) && !slices.ContainsFunc(l.Sources(from), isParameter)
 }
 
 // Parts of the codes and messages by which programs tell errors apart, in lower case and without spaces.

@@ -1,0 +1,61 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+)
+
+// arguments is the input of an AWS call on one path.
+type arguments struct {
+	l     *Library
+	st    *eval.State
+	input eval.Value
+}
+
+// get returns a parameter; nil if it is certain to be left out.
+func (a arguments) get(parameter string) eval.Value {
+	input := a.st.Deref(a.input)
+	o := a.l.View(a.st, input)
+	if o == nil {
+		return stdlib.FirstOf(input)
+	}
+	for _, field := range o.Fields {
+		if v := a.st.Deref(field.Value); strings.EqualFold(field.Name, parameter) && !eval.IsNothing(v) { // Go capitalises each
+			return v
+		}
+	}
+	return o.Extra
+}
+
+// names returns the parameters that are given, and whether those are all.
+func (a arguments) names() (names []string, isAll bool) {
+	input := a.st.Deref(a.input)
+	o := a.l.View(a.st, input)
+	if o == nil {
+		return nil, eval.IsNothing(input)
+	}
+	for _, field := range o.Fields {
+		if !eval.IsNothing(a.st.Deref(field.Value)) {
+			names = append(names, field.Name)
+		}
+	}
+	return names, o.Extra == nil
+}
+
+func (a arguments) isTrue(parameter string) bool {
+	s, isKnown := a.get(parameter).(*eval.Scalar)
+	return isKnown && s.String() == "true"
+}
+
+// MayBeTrue implements target.Arguments.
+func (a arguments) MayBeTrue(parameter string) bool {
+	return slices.ContainsFunc(a.st.Alternatives(a.get(parameter)), func(v eval.Value) bool { return !eval.IsFalsy(v) })
+}
+
+// Holds implements target.Arguments.
+func (a arguments) Holds(word string) bool {
+	return slices.Contains(strings.Fields(a.l.literalText(a.st, []eval.Value{a.input})), word)
+}

@@ -1,0 +1,64 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/deploy/origin"
+	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
+)
+
+var (
+	printers  = stdlib.SetOf("print println pprint.pprint pprint.pp sys.stdout.write sys.stderr.write process.stdout.write process.stderr.write")
+	logMethod = lazy.NewRegexp(`^(log|dir|info|warn|warning|error|exception|critical|fatal|(Print|Info|Warn|Error|Fatal|Panic)(f|ln|w|Context)?)$`)
+)
+
+// writesToLog reports whether a call prints its arguments. A logger drops what is at the debug level, unless it was told otherwise.
+func (l *Library) writesToLog(c *eval.Call) bool {
+	path, name := c.Callee.Path, c.Callee.Member
+	switch {
+	case printers[path]:
+		return c.Keyword("file") == nil || strings.HasPrefix(stdlib.PathOf(c.Keyword("file")), "sys.std")
+	case strings.HasPrefix(path, "fmt.Fprint"):
+		return strings.HasPrefix(stdlib.PathOf(c.Arg(0)), "os.Std")
+	case path == "fmt.Errorf", strings.HasPrefix(path, awsPrefix), strings.Contains(path, "errors."):
+		return false
+	case name == "debug":
+		return path == "console.debug" || l.logsDebug
+	}
+	return logMethod.MatchString(name)
+}
+
+// noteLogging notes the secrets that a call writes to the log, and a change of the log's level.
+func (l *Library) noteLogging(c *eval.Call) {
+	if name := c.Callee.Member; name == "setLevel" || name == "basicConfig" {
+		level := c.Arg(0, "level")
+		text, _ := eval.TextOf(level)
+		l.logsDebug = text == "DEBUG" || stdlib.PathOf(level) == "logging.DEBUG"
+	}
+	if l.parts.hasSecrets && l.writesToLog(c) {
+		l.noteLeaks(c.State, Leak{Span: c.Span}, c.Arguments()...)
+	}
+}
+
+func (l *Library) noteLeaks(st *eval.State, leak Leak, logged ...eval.Value) {
+	if st.Is(EmptyInput) || st.RestsOnGuess() || !l.OriginsOf(st, logged...).Has(origin.Content) {
+		return
+	}
+	for _, leak.Secret = range l.SecretsIn(st, logged...) {
+		if !slices.Contains(l.Log.Leaks, leak) {
+			l.Log.Leaks = append(l.Log.Leaks, leak)
+		}
+	}
+}
+
+// A Leak is a call that writes a secret to the log.
+type Leak struct {
+	Secret source.Label // what it is, and where it comes from
+	Span   source.Span
+	// ByCrhelper is set if it is crhelper that logs it, with the rest of the event.
+	ByCrhelper bool
+}
