@@ -23,8 +23,8 @@ func Accesses(s *lifecycle.Subject) []Access { return accessesOf(s, APICalls(s))
 
 // AccessesInView is Accesses for the roles of which something is in view. The others are never refused or late.
 func AccessesInView(s *lifecycle.Subject) []Access {
-	isOutOfView := func(call APICall) bool { return call.Role == nil || call.Role.IsOpen() && len(call.Role.Policies) == 0 }
-	return accessesOf(s, slices.DeleteFunc(APICalls(s), isOutOfView))
+	hasRoleOutOfView := func(call APICall) bool { return call.Role == nil || call.Role.IsOpen() && len(call.Role.Policies) == 0 }
+	return accessesOf(s, slices.DeleteFunc(APICalls(s), hasRoleOutOfView))
 }
 
 func accessesOf(s *lifecycle.Subject, calls []APICall) []Access {
@@ -33,27 +33,32 @@ func accessesOf(s *lifecycle.Subject, calls []APICall) []Access {
 		if call.Operation == nil || !call.AsRole {
 			continue
 		}
-		var own []Access
-		var counts []int
-		for _, arguments := range call.Arguments {
-			needs, _ := iam.Needs(call.Operation, arguments)
-			for _, need := range append(needs, iam.KeyNeeds(call.Operation, arguments, s.Resource.EncryptedSecrets)...) {
-				access := Access{APICall: call, Need: need, Decision: iam.Decide(call.Role, need)}
-				at := slices.IndexFunc(own, func(other Access) bool {
-					return other.Action.Name == need.Action.Name && other.Verdict == access.Verdict
-				})
-				if at < 0 {
-					at, own, counts = len(own), append(own, access), append(counts, 0)
-				}
-				counts[at]++
-			}
-		}
-		for i := range own {
-			own[i].Sometimes = counts[i] < len(call.Arguments)
-		}
-		all = append(all, own...)
+		all = append(all, accessesOfCall(s, call)...)
 	}
 	return all
+}
+
+// accessesOfCall returns one Access for each action and verdict, over all the arguments that a call is given.
+func accessesOfCall(s *lifecycle.Subject, call APICall) []Access {
+	var own []Access
+	var counts []int // how often each is needed
+	for _, arguments := range call.Arguments {
+		needs, _ := iam.Needs(call.Operation, arguments)
+		for _, need := range append(needs, iam.KeyNeeds(call.Operation, arguments, s.Resource.EncryptedSecrets)...) {
+			access := Access{APICall: call, Need: need, Decision: iam.Decide(call.Role, need)}
+			at := slices.IndexFunc(own, func(other Access) bool {
+				return other.Action.Name == need.Action.Name && other.Verdict == access.Verdict
+			})
+			if at < 0 {
+				at, own, counts = len(own), append(own, access), append(counts, 0)
+			}
+			counts[at]++
+		}
+	}
+	for i := range own {
+		own[i].Sometimes = counts[i] < len(call.Arguments)
+	}
+	return own
 }
 
 // IsRefused reports whether the role, which is wholly in view, can be without the permission.
@@ -69,7 +74,7 @@ func (a Access) Failure(s *lifecycle.Subject) lifecycle.Denial {
 		denial.Consequence = min(denial.Consequence, lifecycle.FailsSometimes)
 	}
 	// A call that depends on what decides the grant's condition is taken to go with the grant.
-	if a.Verdict == iam.OneBranch && denial.Consequence == lifecycle.FailsSometimes && maySteer(s, a.Statements[0].When) {
+	if a.Verdict == iam.OneBranch && denial.Consequence == lifecycle.FailsSometimes && mayLearnCondition(s, a.Statements[0].When) {
 		return lifecycle.Denial{}
 	}
 	return denial
@@ -86,8 +91,8 @@ func givenTo(s *lifecycle.Subject) model.Value {
 	return model.Value{Kind: model.List, Items: given}
 }
 
-// maySteer reports whether a handler can learn which side of a condition is deployed.
-func maySteer(s *lifecycle.Subject, branch *model.Branch) bool {
+// mayLearnCondition reports whether a handler can learn which side of a condition is deployed.
+func mayLearnCondition(s *lifecycle.Subject, branch *model.Branch) bool {
 	isPseudo := func(name string) bool { return strings.HasPrefix(name, "AWS::") }
 	for inner := range givenTo(s).All() {
 		isDecider := func(ref model.Ref) bool { return slices.Contains(branch.Parameters, ref.Name) }

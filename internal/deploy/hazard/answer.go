@@ -18,9 +18,11 @@ type Outcome struct {
 
 // IsErrorPath reports whether the handler gives the answer only when something has gone wrong.
 func (o Outcome) IsErrorPath() bool {
-	isRefusedResult := o.Via == "" && len(o.Flaws) > 0
-	return o.AfterFault || o.Status == library.Failed && !isRefusedResult
+	return o.AfterFault || o.Status == library.Failed && !isRefusedResult(o.Answer)
 }
+
+// isRefusedResult reports whether a framework answers FAILED in place of what the handler returned.
+func isRefusedResult(answer *lifecycle.Answer) bool { return answer.Via == "" && len(answer.Flaws) > 0 }
 
 // A sentRequest is a request with the handler that gets it.
 type sentRequest struct {
@@ -70,23 +72,34 @@ func CertainFailures(s *lifecycle.Subject) []Outcome {
 		if isLatent || request.IsOpenEnded() || request.Polls || len(request.Successes()) > 0 || isExplainedOtherwise(request.Request) {
 			continue
 		}
-		i := slices.IndexFunc(request.Answers, func(answer *lifecycle.Answer) bool {
-			isMistake := answer.Fault != nil && answer.Fault.IsCrash() && !isCoercion(request.life, answer.Fault)
-			// A refusal that depends on a setting may be meant, but not if the resource can then never be made.
-			isRefused := request.FailsWhateverIsSet || request.Type == "Create" && answer.Fault != nil && answer.Fault.Kind == eval.Raised && !request.life.Function.Code.Inferred
-			return !answer.Doubtful && answer.NeedsNoFailedCall() && (isMistake || isRefused)
-		})
-		if i >= 0 {
+		if i := slices.IndexFunc(request.Answers, request.isUnintendedFailure); i >= 0 {
 			all = append(all, Outcome{request.life, request.Request, request.Answers[i]})
 		}
 	}
 	return all
 }
 
+// isUnintendedFailure reports whether a FAILED answer is real, needs no call to fail, and cannot be what the author wants.
+func (r sentRequest) isUnintendedFailure(answer *lifecycle.Answer) bool {
+	switch fault := answer.Fault; {
+	case answer.Doubtful || !answer.NeedsNoFailedCall():
+		return false
+	case r.FailsWhateverIsSet:
+		return true
+	case fault == nil:
+		return false
+	case fault.Kind == eval.Raised:
+		// A refusal that depends on a setting may be meant, but not if the resource can then never be made.
+		return r.Type == "Create" && !r.life.Function.Code.Inferred
+	default:
+		return fault.IsCrash() && !isCoercion(r.life, fault)
+	}
+}
+
 // isExplainedOtherwise reports whether the answer that would say SUCCESS may be the one that is lost or refused.
 func isExplainedOtherwise(request *lifecycle.Request) bool {
 	return len(request.Contradictions) > 0 ||
-		slices.ContainsFunc(request.Answers, func(answer *lifecycle.Answer) bool { return answer.Via == "" && len(answer.Flaws) > 0 }) ||
+		slices.ContainsFunc(request.Answers, isRefusedResult) ||
 		slices.ContainsFunc(request.Hangs, func(hang *lifecycle.Hang) bool {
 			return hang.Fault == nil || hang.Certain || hang.Fault.IsCrash() && !hang.Fault.AfterFault
 		})

@@ -60,7 +60,6 @@ func ChurnOf(s *lifecycle.Subject) *Churn {
 }
 
 func churnOfAnswer(s *lifecycle.Subject, answer *lifecycle.Answer) *Churn {
-	life := s.Life
 	churn := &Churn{Span: answer.Span, Steps: answer.Steps, OnlyOnFailure: answer.Status == library.Failed}
 	if cause, ok := instability(s, answer.ID); ok {
 		churn.Cause = lifecycle.DescribeSource(cause)
@@ -76,30 +75,35 @@ func churnOfAnswer(s *lifecycle.Subject, answer *lifecycle.Answer) *Churn {
 		return nil
 	}
 
+	return churn.withHarm(s.Life, answer.ID)
+}
+
+// withHarm adds what the Delete that follows a new id does. It returns nil if the new id is a deliberate replacement.
+func (c *Churn) withHarm(life *lifecycle.Lifecycle, id lifecycle.ID) *Churn {
 	damage := Damage(life)
 	byProperties := slices.IndexFunc(damage, func(call *lifecycle.Call) bool { return !call.ByID })
-	isReplacement := idNamesWorkOf(life.Update, answer.ID) // the new id names something that Update has made
+	isReplacement := idNamesWorkOf(life.Update, id) // the new id names something that Update has made
 	createNamesItsWork := slices.ContainsFunc(life.Create.Successes(), func(a *lifecycle.Answer) bool { return namesWhatItMade(life.Create, a) })
 	switch hidden := HiddenDelete(life); {
-	case byProperties >= 0 && !churn.OnlyOnFailure && replacesOnChange(life, damage[byProperties]):
+	case byProperties >= 0 && !c.OnlyOnFailure && replacesOnChange(life, damage[byProperties]):
 		return nil
 	case byProperties >= 0:
-		churn.Damage = new(damage[byProperties].Label())
-	case churn.OnlyOnFailure:
+		c.Damage = new(damage[byProperties].Label())
+	case c.OnlyOnFailure:
 		// The id that is deleted is the new one, which names nothing.
 	case len(damage) > 0 && isReplacement:
 		return nil
 	case len(damage) > 0 && createNamesItsWork:
-		churn.Damage = new(damage[0].Label())
+		c.Damage = new(damage[0].Label())
 	case hidden != nil && (!hidden.ByID || !isReplacement):
-		churn.Hidden = new(hidden.Label())
+		c.Hidden = new(hidden.Label())
 	case life.Delete.Extent != lifecycle.Complete && !isReplacement:
-		churn.Hidden, churn.IsUnfollowed = &source.Label{Span: life.Entry, Message: "Delete"}, true
+		c.Hidden, c.IsUnfollowed = &source.Label{Span: life.Entry, Message: "Delete"}, true
 		if lost := life.Delete.Approximations; len(lost) > 0 {
-			churn.Hidden = &source.Label{Span: lost[0].Span, Message: lost[0].Reason}
+			c.Hidden = &source.Label{Span: lost[0].Span, Message: lost[0].Reason}
 		}
 	}
-	return churn
+	return c
 }
 
 // replacesOnChange reports whether Update keeps the id unless a property that names the call's

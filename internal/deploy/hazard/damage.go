@@ -16,14 +16,14 @@ func makesSameCall(r *lifecycle.Request, call *lifecycle.Call) bool {
 // Update do just the same is none.
 func Damage(l *lifecycle.Lifecycle) []*lifecycle.Call {
 	// If Delete does all that they do, there is nothing of theirs for it to undo.
-	repeats := !slices.ContainsFunc(slices.Concat(l.Create.Calls, l.Update.Calls), func(call *lifecycle.Call) bool {
+	repeatsAllWork := !slices.ContainsFunc(slices.Concat(l.Create.Calls, l.Update.Calls), func(call *lifecycle.Call) bool {
 		return call.IsOutside() && call.Effect.Changes() && !makesSameCall(l.Delete, call)
 	})
 	var damage []*lifecycle.Call
 	for _, call := range l.Delete.Calls {
 		switch {
 		case !call.IsOutside():
-		case call.Effect == library.Removes && (!repeats || !makesSameCall(l.Update, call)),
+		case call.Effect == library.Removes && (!repeatsAllWork || !makesSameCall(l.Update, call)),
 			call.Effect == library.Configures && !slices.Equal(settingsPassed(l.Update, call.Name), settingsPassed(l.Delete, call.Name)):
 			damage = append(damage, call)
 		}

@@ -21,9 +21,7 @@ func sdkChurn(calls *model.SDKCalls) *Churn {
 		if calls.Delete.UsesID && passesID(calls.Update, refs[i]) {
 			return nil // a deliberate replacement
 		}
-		churn.Cause = map[model.RefKind]string{
-			model.Timestamp: "a timestamp", model.Random: "a random value", model.Digest: "a hash", model.CurrentVersion: "a function version",
-		}[refs[i].Kind]
+		churn.Cause = changingRefs[refs[i].Kind]
 		// A literal is only known to look like one; a hash may be what the call is about.
 		churn.Suspected = id.IsScalar()
 		if refs[i].Kind == model.Digest && (churn.Suspected || passesID(calls.Update, refs[i])) {

@@ -15,36 +15,37 @@ type Obstacle struct {
 	Failure *lifecycle.Answer // the answer that follows
 }
 
-// obstacleOf returns why a request that can succeed in general cannot do so in its sequel, or nil.
+// obstacleOf returns why a request that can succeed in general cannot do so after a Create, or nil.
 func obstacleOf(request *lifecycle.Request) *Obstacle {
 	isReal := func(answer *lifecycle.Answer) bool { return !answer.Doubtful }
-	sequel := request.AfterCreate
-	if sequel == nil || sequel.BlockedCall == nil {
+	afterCreate := request.AfterCreate
+	if afterCreate == nil || afterCreate.BlockedCall == nil {
 		return nil
 	}
-	isOutOfView := request.IsOpenEnded() || sequel.IsOpenEnded() || sequel.Polls && len(sequel.Answers) == 0
-	onlySequelFails := slices.ContainsFunc(request.Successes(), isReal) &&
-		(!slices.ContainsFunc(sequel.Successes(), isReal) || succeedsOnlyWithNothingToDo(sequel))
-	if isOutOfView || !onlySequelFails {
+	isOutOfView := request.IsOpenEnded() || afterCreate.IsOpenEnded() || afterCreate.Polls && len(afterCreate.Answers) == 0
+	failsOnlyAfterCreate := slices.ContainsFunc(request.Successes(), isReal) &&
+		(!slices.ContainsFunc(afterCreate.Successes(), isReal) || succeedsOnlyWithNothingToDo(afterCreate))
+	if isOutOfView || !failsOnlyAfterCreate {
 		return nil
 	}
-	call := sequel.BlockedCall
-	failures := slices.DeleteFunc(slices.Clone(sequel.Answers), func(answer *lifecycle.Answer) bool {
+	call := afterCreate.BlockedCall
+	failures := slices.DeleteFunc(slices.Clone(afterCreate.Answers), func(answer *lifecycle.Answer) bool {
 		return answer.Doubtful || answer.Status != library.Failed
 	})
-	if len(failures) == 0 || slices.ContainsFunc(sequel.Hangs, func(hang *lifecycle.Hang) bool { return hang.Fault == nil || hang.Swallowed && hang.Span == call.Span }) {
+	getsPastCall := func(hang *lifecycle.Hang) bool { return hang.Fault == nil || hang.Swallowed && hang.Span == call.Span }
+	if len(failures) == 0 || slices.ContainsFunc(afterCreate.Hangs, getsPastCall) {
 		return nil
 	}
 	own := slices.IndexFunc(failures, func(answer *lifecycle.Answer) bool { return answer.Fault == nil || answer.Fault.Span == call.Span })
 	return &Obstacle{call, call.Targets[0], failures[max(own, 0)]}
 }
 
-// succeedsOnlyWithNothingToDo reports whether a sequel gets past its blocked call only where the
+// succeedsOnlyWithNothingToDo reports whether a request gets past its blocked call only where the
 // properties leave the call out, as when it is made for each entry of a list.
-func succeedsOnlyWithNothingToDo(sequel *lifecycle.Request) bool {
-	looksFirst := slices.ContainsFunc(sequel.Calls, func(call *lifecycle.Call) bool { return call.IsOutside() && call.Effect == library.Reads })
-	tolerates := slices.ContainsFunc(sequel.Successes(), func(answer *lifecycle.Answer) bool { return answer.AfterFault })
-	return sequel.BlockedBlindly && !looksFirst && !tolerates
+func succeedsOnlyWithNothingToDo(afterCreate *lifecycle.Request) bool {
+	looksFirst := slices.ContainsFunc(afterCreate.Calls, func(call *lifecycle.Call) bool { return call.IsOutside() && call.Effect == library.Reads })
+	tolerates := slices.ContainsFunc(afterCreate.Successes(), func(answer *lifecycle.Answer) bool { return answer.AfterFault })
+	return afterCreate.BlockedBlindly && !looksFirst && !tolerates
 }
 
 // FailedRollback returns why the Delete that follows a failed Create fails too, or nil.

@@ -64,9 +64,12 @@ func isTrigger(s *lifecycle.Subject, field model.Field) bool {
 		slices.ContainsFunc(field.Value.Refs, func(ref model.Ref) bool { return ref.Kind == model.Parameter && isTriggerName(ref.Name) })
 }
 
-func followsEdits(ref model.Ref) bool {
-	return ref.Kind == model.CurrentVersion || ref.Kind == model.Digest || ref.Kind == model.Timestamp || ref.Kind == model.Random
+// changingRefs names the kinds of reference whose value changes when the handler is edited, if not more often.
+var changingRefs = map[model.RefKind]string{
+	model.Timestamp: "a timestamp", model.Random: "a random value", model.Digest: "a hash", model.CurrentVersion: "a function version",
 }
+
+func followsEdits(ref model.Ref) bool { return changingRefs[ref.Kind] != "" }
 
 // isVersionOfSomething reports whether a property, such as EngineVersion, may serve as a trigger
 // but describes the resource, so that a new value is a reason for a new id.

@@ -23,7 +23,7 @@ func (r *run) arguments(operation *library.Operation) []model.Value {
 	var all []model.Value
 	for _, input := range operation.Inputs {
 		switch {
-		case input.State.IsApproximate() || input.State.HasAssumed(eval.Guess):
+		case input.State.RestsOnGuess():
 		case operation.API == nil:
 			all = append(all, model.Value{Kind: model.Unknown})
 		default:
@@ -122,7 +122,8 @@ func (d *argumentDescriber) object(o *eval.Object, shape api.Shape) model.Value 
 func (d *argumentDescriber) member(field eval.Field, shape api.Shape) model.Field {
 	member, ok := shape.Member(field.Name)
 	if !ok && d.life.Language == aws.Go { // its fields are capitalised
-		if at := slices.IndexFunc(shape.Members(), func(m api.Member) bool { return strings.EqualFold(m.Name, strings.TrimSuffix(field.Name, "_")) }); at >= 0 {
+		isField := func(m api.Member) bool { return strings.EqualFold(m.Name, strings.TrimSuffix(field.Name, "_")) }
+		if at := slices.IndexFunc(shape.Members(), isField); at >= 0 {
 			member, field.Name = shape.Members()[at], shape.Members()[at].Name
 		}
 	}

@@ -48,8 +48,9 @@ func (r *run) body(st *eval.State, id, data, noEcho, document eval.Value) Body {
 	if secrets := r.lib.SecretsIn(st, id); secrets != nil {
 		body.SecretInID = secrets[0]
 	}
-	isChosen := r.lib.OriginsOf(st, noEcho).Has(origin.Property) // the template has asked for it to be shown
-	if secrets := slices.DeleteFunc(r.lib.SecretsIn(st, data), r.lib.MayAllBePlain); len(secrets) > 0 && truthOf(st, noEcho) == Never && !isChosen {
+	// If a property decides NoEcho, the template has asked for the data to be shown.
+	isHiddenOrMeant := r.lib.OriginsOf(st, noEcho).Has(origin.Property) || st.MayBeTruthy(noEcho)
+	if secrets := slices.DeleteFunc(r.lib.SecretsIn(st, data), r.lib.MayAllBePlain); len(secrets) > 0 && !isHiddenOrMeant {
 		body.SecretInData = secrets[0]
 	}
 	return body
@@ -73,11 +74,7 @@ const (
 )
 
 func truthOf(st *eval.State, v eval.Value) Truth {
-	mayHold := slices.ContainsFunc(st.Alternatives(v), func(v eval.Value) bool {
-		s, isKnown := st.Deref(v).(*eval.Scalar)
-		return v != nil && (!isKnown || s.IsTruthy())
-	})
-	if mayHold {
+	if st.MayBeTruthy(v) {
 		return Possibly
 	}
 	return Never

@@ -107,7 +107,7 @@ func (r *run) noteDenial(request *Request, ends eval.Results) {
 
 // eachOutcome visits each way in which a request is decided. One that is left to others may succeed.
 func (r *run) eachOutcome(request *Request, ends eval.Results, visit func(st *eval.State, succeeds bool)) {
-	mustRespond := request != r.life.Import && !r.subject.Provider.Kind.AnswersForHandler()
+	mustRespond := request != r.life.Import && !r.hasFramework()
 	for _, response := range r.lib.Log.Responses {
 		if mustRespond {
 			visit(response.State, response.Status != library.Failed)

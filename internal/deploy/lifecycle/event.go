@@ -12,6 +12,14 @@ func (r *run) physicalID() *eval.Unknown {
 	return r.lib.Given(origin.PhysicalID, "the request's own id")
 }
 
+func (r *run) serviceToken() eval.Field {
+	return eval.Field{Name: "ServiceToken", Value: r.lib.Given(origin.Setting, "the service token")}
+}
+
+func (r *run) oldProperties() eval.Origins {
+	return r.lib.Given(origin.OldProperty, "the old properties").From
+}
+
 // logicalID is known for a resource of a plain template. The CDK makes one up from the construct's path.
 func (r *run) logicalID() eval.Value {
 	given := r.lib.Given(origin.LogicalID, "the logical id")
@@ -34,7 +42,7 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		{Name: "RequestId", Value: r.requestID()},
 		{Name: "StackId", Value: r.lib.Given(origin.StackID, "the stack id")},
 		{Name: "LogicalResourceId", Value: r.logicalID()},
-		{Name: "ServiceToken", Value: r.lib.Given(origin.Setting, "the service token")},
+		r.serviceToken(),
 		{Name: "ResourceType", Value: resourceType},
 		{Name: "ResourceProperties", Value: r.properties(st, resource.Properties)},
 	}
@@ -42,17 +50,21 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		fields = append(fields, eval.Field{Name: "PhysicalResourceId", Value: r.idInRequest()})
 	}
 	if requestType == "Update" {
-		old := r.lib.Data(r.lib.Given(origin.OldProperty, "the old properties").From)
-		token := eval.Field{Name: "ServiceToken", Value: r.lib.Given(origin.Setting, "the service token")}
-		fields = append(fields, eval.Field{Name: "OldResourceProperties", Value: r.lib.New(st, eval.Object{Fields: append(r.oldSecrets(), token), Extra: old})})
+		old := eval.Object{Extra: r.lib.Data(r.oldProperties()), Fields: append(r.oldSecrets(), r.serviceToken())}
+		fields = append(fields, eval.Field{Name: "OldResourceProperties", Value: r.lib.New(st, old)})
 	}
 	event := eval.Object{Fields: fields}
 	if r.isCompletionHandler {
 		event.Extra = r.lib.Data(r.onEventResult())
 	}
-	if r.subject.Provider.Kind != model.Topic {
-		return r.lib.New(st, event)
+	if r.subject.Provider.Kind == model.Topic {
+		return r.inSNSEnvelope(st, event)
 	}
+	return r.lib.New(st, event)
+}
+
+// inSNSEnvelope returns what a topic's subscriber receives: one record, whose message is the request as JSON.
+func (r *run) inSNSEnvelope(st *eval.State, event eval.Object) eval.Value {
 	envelope := r.lib.Given(origin.Setting, "the SNS envelope")
 	notification := r.lib.New(st, eval.Object{Extra: envelope, Fields: []eval.Field{
 		{Name: "Type", Value: eval.String("Notification")},
@@ -72,7 +84,7 @@ func (r *run) properties(st *eval.State, properties model.Value) eval.Value {
 	if properties.Kind == model.Choice {
 		return r.choice(properties, func(item model.Value) eval.Value { return r.properties(st, item) })
 	}
-	o := eval.Object{Supplied: true, Fields: []eval.Field{{Name: "ServiceToken", Value: r.lib.Given(origin.Setting, "the service token")}}}
+	o := eval.Object{Supplied: true, Fields: []eval.Field{r.serviceToken()}}
 	if r.subject.Resource.Timeout.Kind != model.Absent {
 		o.Fields = append(o.Fields, eval.Field{Name: "ServiceTimeout", Value: r.lib.Given(origin.Setting, "the service timeout")})
 	}

@@ -21,7 +21,7 @@ func (r *run) judgeExtent(request *Request, ends eval.Results) {
 	}
 	for _, answer := range request.Answers {
 		// The id of a failure is the handler's own choice, and has an effect, only on a direct Update.
-		matters := answer.Status != library.Failed || request == r.life.Update && !r.subject.Provider.Kind.AnswersForHandler()
+		matters := answer.Status != library.Failed || request == r.life.Update && !r.hasFramework()
 		if answer.supposed != nil && matters && !slices.ContainsFunc(request.Answers, answer.addsNothingTo) {
 			r.lib.Omit(answer.supposed.Span, answer.supposed.Reason)
 		}
@@ -47,29 +47,39 @@ func (r *run) judgeExtent(request *Request, ends eval.Results) {
 // judgeHiddenID makes Update partial if code out of view chooses its id, and a new id would set off a Delete that removes something.
 func (l *Lifecycle) judgeHiddenID() {
 	removes := slices.ContainsFunc(l.Delete.Calls, func(call *Call) bool { return call.IsOutside() && call.Effect == library.Removes })
+	if !removes || l.Update.Extent != Complete {
+		return
+	}
 	for _, answer := range l.Update.Successes() {
-		if removes && l.Update.Extent == Complete && answer.ID.Sources.Has(eval.Unread) && !answer.ID.Sources.Has(origin.Volatile) {
+		if answer.ID.Sources.Has(eval.Unread) && !answer.ID.Sources.Has(origin.Volatile) {
 			l.Update.Extent = Partial
 			l.Update.Approximations = []eval.Approximation{{Span: answer.Span, Reason: "the physical id comes from code that is out of view"}}
+			return
 		}
 	}
 }
 
 // isInView reports whether a path is real, and was followed to what CloudFormation hears.
 func (r *run) isInView(request *Request, end eval.Result) bool {
-	if r.subject.Provider.Kind.AnswersForHandler() {
-		return !end.State.IsApproximate() && !r.isResultHidden(end) && (end.Exit == eval.Normal || !r.isHandedToLibrary(request))
+	switch st := end.State; {
+	case st.IsApproximate():
+		return false
+	case r.hasFramework() && end.Exit == eval.Normal:
+		return !isResultHidden(end)
+	case r.hasFramework(), st.Is(library.HandedOff) && !st.Is(library.Responded):
+		return !isHandedToLibrary(request)
 	}
-	return !end.State.IsApproximate() && (end.State.Is(library.Responded) || !end.State.Is(library.HandedOff) || !r.isHandedToLibrary(request))
+	return true
 }
 
-func (r *run) isHandedToLibrary(request *Request) bool {
+// isHandedToLibrary reports whether the request goes to code that is out of view, and not just to a service.
+func isHandedToLibrary(request *Request) bool {
 	return slices.ContainsFunc(request.HandOffs, func(call *Call) bool { return !call.IsOutside() })
 }
 
 // isResultHidden reports whether a framework handler returns just what code out of view gave it.
-func (r *run) isResultHidden(end eval.Result) bool {
-	return end.Exit == eval.Normal && !slices.ContainsFunc(end.State.Alternatives(end.Value), func(v eval.Value) bool { return !isUnread(v) })
+func isResultHidden(end eval.Result) bool {
+	return !slices.ContainsFunc(end.State.Alternatives(end.Value), func(v eval.Value) bool { return !isUnread(v) })
 }
 
 func isUnread(v eval.Value) bool {
@@ -82,7 +92,7 @@ func (r *run) omitHiddenOutcome(request *Request, end eval.Result) {
 	st := end.State
 	switch {
 	case request == r.life.Import:
-	case r.subject.Provider.Kind.AnswersForHandler():
+	case r.hasFramework():
 		if end.Exit == eval.Normal && slices.ContainsFunc(st.Alternatives(end.Value), isUnread) {
 			r.lib.Omit(r.life.Entry, "the handler's result comes from code that is out of view")
 		}
@@ -103,7 +113,7 @@ func (r *run) mayChangeVerdict(request *Request, end eval.Result, ends eval.Resu
 		})
 	}
 	supposed := &Request{Type: request.Type}
-	if !r.subject.Provider.Kind.AnswersForHandler() && !end.State.Is(library.HandedOff) {
+	if !r.hasFramework() && !end.State.Is(library.HandedOff) {
 		if len(request.Answers) == 0 && len(request.Hangs) == 0 {
 			return true // no real path shows how the request ends
 		}

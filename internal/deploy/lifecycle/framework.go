@@ -10,52 +10,68 @@ import (
 	"github.com/crlint/crlint/internal/source"
 )
 
+// Behind a framework, a handler returns a result or throws, and the framework answers for it.
+
 // addFrameworkAnswers adds what a framework answers for one way in which its handler ends.
 func (r *run) addFrameworkAnswers(request *Request, end eval.Result) {
-	var fallback eval.Value = r.physicalID()
+	defaultID := r.physicalID()
 	if request == r.life.Create {
-		fallback = r.requestID()
-	}
-	add := func(st *eval.State, answer *Answer, span source.Span) {
-		answer.Span = span.Or(r.life.Entry)
-		request.Answers = r.addAnswer(request, request.Answers, answer, st)
+		defaultID = r.requestID()
 	}
 	if end.Exit != eval.Normal {
-		add(end.State, r.answer(end.State, library.Failed, fallback, nil), source.Span{})
+		r.addFrameworkAnswer(request, end.State, r.answer(end.State, library.Failed, defaultID, nil), source.Span{})
 		return
 	}
 	for _, result := range r.lib.Split(end.State, end.Value) {
-		o := result.State.Object(result.Value)
-		if o == nil {
-			o = &eval.Object{}
-			if _, isUnknown := result.Value.(*eval.Unknown); isUnknown {
-				o.Extra = r.lib.Unread(eval.Origins{})
-			}
+		r.addAnswersToResult(request, result.State, result.Value, defaultID)
+	}
+}
+
+// addAnswersToResult adds an answer for each id and status that a handler's result can have.
+func (r *run) addAnswersToResult(request *Request, st *eval.State, result, defaultID eval.Value) {
+	o := r.resultObject(st, result)
+	field := func(name string) eval.Value {
+		hasAllInView := o.Extra == nil && o.Kind == eval.Dict
+		if v := o.Get(name); v != nil || hasAllInView || r.lib.IsResultWithout(result, name) {
+			return v
 		}
-		field := func(name string) eval.Value {
-			if v := o.Get(name); v != nil || o.Extra == nil && o.Kind == eval.Dict || r.lib.IsResultWithout(result.Value, name) {
-				return v
-			}
-			return r.lib.Unread(eval.Origins{})
+		return r.lib.Unread(eval.Origins{})
+	}
+	for _, id := range r.lib.Split(st, field("PhysicalResourceId")) {
+		if eval.IsFalsy(id.Value) {
+			id.Value = defaultID
 		}
-		for _, id := range r.lib.Split(result.State, field("PhysicalResourceId")) {
-			if s, isScalar := id.Value.(*eval.Scalar); id.Value == nil || isScalar && !s.IsTruthy() {
-				id.Value = fallback
-			}
-			for _, status := range r.lib.Split(id.State, o.Get("Status")) {
-				for _, st := range r.decideCompletion(status.State, field("IsComplete"), field("Data")) {
-					answer := r.answer(st, library.Success, id.Value, field("Data"))
-					answer.Result, answer.ReportsFailure = r.keys(st, result.Value), library.StatusOf(status.Value) == library.Failed
-					answer.Body, answer.Completes = r.body(st, id.Value, field("Data"), field("NoEcho"), nil), truthOf(st, field("IsComplete"))
-					if flaw, isRefused := r.refusal(request, answer); isRefused {
-						answer = r.answer(st, library.Failed, fallback, nil)
-						answer.Flaws = []library.Flaw{flaw}
-					}
-					add(st, answer, o.Span)
+		for _, status := range r.lib.Split(id.State, o.Get("Status")) {
+			for _, st := range r.decideCompletion(status.State, field("IsComplete"), field("Data")) {
+				answer := r.answer(st, library.Success, id.Value, field("Data"))
+				answer.Result = r.keys(st, result)
+				answer.ReportsFailure = library.StatusOf(status.Value) == library.Failed
+				answer.Body = r.body(st, id.Value, field("Data"), field("NoEcho"), nil)
+				answer.Completes = truthOf(st, field("IsComplete"))
+				if flaw, isRefused := r.refusal(request, answer); isRefused {
+					answer = r.answer(st, library.Failed, defaultID, nil)
+					answer.Flaws = []library.Flaw{flaw}
 				}
+				r.addFrameworkAnswer(request, st, answer, o.Span)
 			}
 		}
 	}
+}
+
+// resultObject returns a handler's result as an object. An unknown may have any key, and a scalar has none.
+func (r *run) resultObject(st *eval.State, result eval.Value) *eval.Object {
+	if o := st.Object(result); o != nil {
+		return o
+	}
+	if _, isUnknown := result.(*eval.Unknown); isUnknown {
+		return &eval.Object{Extra: r.lib.Unread(eval.Origins{})}
+	}
+	return &eval.Object{}
+}
+
+func (r *run) addFrameworkAnswer(request *Request, st *eval.State, answer *Answer, span source.Span) {
+	answer.Span = span.Or(r.life.Entry)
+	request.Answers = r.addAnswer(request, request.Answers, answer, st)
 }
 
 // decideCompletion parts the paths of an isComplete handler by the values that it returns for IsComplete and Data.

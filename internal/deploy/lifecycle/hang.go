@@ -43,11 +43,7 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 		isUnavoidable := hang.Fault.IsOwn() && !slices.ContainsFunc(ends, mayAnswer)
 		hang.Certain = !hang.Fault.AfterFault && (isPlainMistake || isUnavoidable)
 		if !isConvincing(hang, end) {
-			// A listing is taken to have what the handler looks for in it.
-			foundNothing := st.Is(library.EmptyInput) || slices.ContainsFunc(steps, func(step eval.Step) bool { return step.Kind == eval.SkippedLoop })
-			if hang.Fault.Kind == eval.Crashed && !foundNothing && !st.IsApproximate() && request != r.life.Import {
-				r.lib.Omit(hang.Span, "no response is sent if a path is taken on which "+hang.Fault.What)
-			}
+			r.omitUnconvincingCrash(request, hang, st, steps)
 			return
 		}
 	case st.Is(library.EmptyInput):
@@ -56,6 +52,15 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 		hang.Span = steps[len(steps)-1].Span
 	}
 	request.Hangs = append(request.Hangs, hang)
+}
+
+// omitUnconvincingCrash records a crash that is not reported as a gap, so that it does not pass in silence.
+func (r *run) omitUnconvincingCrash(request *Request, hang *Hang, st *eval.State, steps []eval.Step) {
+	// A listing is taken to have what the handler looks for in it.
+	foundNothing := st.Is(library.EmptyInput) || slices.ContainsFunc(steps, func(step eval.Step) bool { return step.Kind == eval.SkippedLoop })
+	if hang.Fault.Kind == eval.Crashed && !foundNothing && !st.IsApproximate() && request != r.life.Import {
+		r.lib.Omit(hang.Span, "no response is sent if a path is taken on which "+hang.Fault.What)
+	}
 }
 
 // mayAnswer reports whether an end shows that a fault of the program's own can be avoided.

@@ -161,7 +161,7 @@ func (p *nodeProgram) whyMissing(imp *ir.Import, format js.Format) *LoadProblem 
 		problem.Remedy = "Add cfn-response to package.json, or send the response with fetch."
 	case inline:
 		*problem = p.notInRuntime(imp, name)
-	case p.isStaged() && format != js.Built && !strings.HasPrefix(imp.Path, "/") && !strings.HasPrefix(imp.Path, "#") && !strings.HasPrefix(imp.Path, "."):
+	case p.isStaged() && format != js.Built && namesPackage(imp.Path):
 		problem.Message = "it requires " + pkg + ", which its asset does not hold"
 		problem.Remedy = "Install the dependencies before the asset is staged, or bundle the handler with NodejsFunction."
 	default:
@@ -169,3 +169,6 @@ func (p *nodeProgram) whyMissing(imp *ir.Import, format js.Format) *LoadProblem 
 	}
 	return problem
 }
+
+// namesPackage tells the name of a package from a path, and from an alias of package.json's "imports".
+func namesPackage(specifier string) bool { return strings.IndexAny(specifier, "/#.") != 0 }

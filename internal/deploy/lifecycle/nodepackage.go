@@ -53,8 +53,9 @@ func (p *nodeProgram) nodeOptions() (options string, isKnown bool) {
 func (p *nodeProgram) formatOf(file string) (format js.Format, isDetected bool) {
 	options, isKnown := p.nodeOptions()
 	root := p.life.Function.Code.Dir
+	optionsMayChangeIt := !isKnown || strings.Contains(options, "loader") || strings.Contains(options, "default-type")
 	switch extension := filepath.Ext(file); {
-	case !p.isDeployedAsItIs() || p.isInLayer(file) || !isKnown || strings.HasSuffix(extension, "ts") || strings.Contains(options, "loader") || strings.Contains(options, "default-type"):
+	case !p.isDeployedAsItIs() || p.isInLayer(file) || optionsMayChangeIt || strings.HasSuffix(extension, "ts"):
 		return js.Built, false
 	case extension == ".mjs":
 		return js.ESModule, false

@@ -16,7 +16,7 @@ func (r *run) whyNotLoaded() error {
 		return nil
 	case len(hangs) == 0 || hangs[0].Fault == nil:
 		return unseen("crlint could not follow the code as it loads", "review it by hand, or report the construct as a gap in crlint")
-	case r.subject.Provider.Kind.AnswersForHandler():
+	case r.hasFramework():
 		return unseen("the code fails as it loads: "+DescribeFault(hangs[0].Fault)+" at "+place(hangs[0].Span), "mend that")
 	}
 	return nil

@@ -27,15 +27,18 @@ type run struct {
 
 	runtime   aws.Runtime
 	lib       *library.Library
-	selectors map[string]*eval.Selector
+	selectors map[conditionKey]*eval.Selector
 	// unreadable is the first of the handler's own modules that could not be lowered.
 	unreadable error
-	spellings  map[*eval.Unknown]string
+	spellings  map[*eval.Unknown]string // see noteSpelling
 
 	// refused is set in a run that only finds out what its denial does to each type of request.
 	refused *library.Call
 	denied  map[string]Denial
 }
+
+// hasFramework reports whether something else answers for the handler, from what that returns.
+func (r *run) hasFramework() bool { return r.subject.Provider.Kind.AnswersForHandler() }
 
 // A program is a handler's code, as one language's runtime finds it.
 type program interface {
@@ -83,6 +86,7 @@ func (r *run) evaluate(ctx context.Context) error {
 	return err
 }
 
+// serveAll loads the program, and sends each request to a copy of it.
 func (r *run) serveAll(code program) error {
 	st := eval.NewState()
 	r.lib.SetEnvironment(st, r.environment(st))
@@ -103,13 +107,7 @@ func (r *run) serveAll(code program) error {
 		if r.again.requestType != "" && r.again.requestType != request.Type {
 			continue
 		}
-		r.lib.Log, r.lib.Visited = &library.Log{}, map[ir.Stmt]struct{}{}
-		st := ready.State.Fork()
-		event := r.event(st, request.Type)
-		ends := r.lib.Split(st, ready.Value).Then(func(st *eval.State, handler eval.Value) eval.Results {
-			return r.lib.Serve(st, handler, event, r.life.Entry)
-		})
-		r.summarize(request, r.lib.Merge(ends))
+		r.serve(request, ready.State.Fork(), ready.Value)
 		switch request {
 		case r.life.Create:
 			visitedByCreate = r.lib.Visited
@@ -122,6 +120,16 @@ func (r *run) serveAll(code program) error {
 		r.life.ResultKeysRead = r.resultKeysRead(ready.Value)
 	}
 	return r.unreadable
+}
+
+// serve sends one request to the handler, and fills in what happens.
+func (r *run) serve(request *Request, st *eval.State, handler eval.Value) {
+	r.lib.Log, r.lib.Visited = &library.Log{}, map[ir.Stmt]struct{}{}
+	event := r.event(st, request.Type)
+	ends := r.lib.Split(st, handler).Then(func(st *eval.State, handler eval.Value) eval.Results {
+		return r.lib.Serve(st, handler, event, r.life.Entry)
+	})
+	r.summarize(request, r.lib.Merge(ends))
 }
 
 // readyState returns the one state in which requests arrive: that of the imports that went well.

@@ -22,7 +22,7 @@ func (r *run) oldSecrets() []eval.Field {
 	var fields []eval.Field
 	for _, field := range r.subject.Resource.Properties.Fields {
 		if secret := r.secretsOf(field.Value); secret.Has(origin.Content) {
-			old := r.lib.Data(secret.Union(r.lib.Given(origin.OldProperty, "the old properties").From))
+			old := r.lib.Data(secret.Union(r.oldProperties()))
 			fields = append(fields, eval.Field{Name: field.Name, Value: old})
 		}
 	}

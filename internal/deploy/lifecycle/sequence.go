@@ -43,15 +43,15 @@ func (r *run) rerunRequests(ctx context.Context) {
 		return
 	}
 	made := r.madeByCreate()
-	if taken := isTaken(made); life.Update.isAffectedBy(taken) {
-		life.Update.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{"Update", taken, ""})
+	if taken := namesTaken(made); life.Update.isAffectedBy(taken) {
+		life.Update.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{requestType: "Update", scenario: taken})
 	}
 	failures := slices.DeleteFunc(slices.Clone(life.Create.Answers), func(a *Answer) bool { return a.Status != library.Failed })
-	if len(failures) == 0 || r.subject.Provider.Kind.AnswersForHandler() {
+	if len(failures) == 0 || r.hasFramework() {
 		return
 	}
 	namesNothing := slices.ContainsFunc(failures, func(a *Answer) bool { return isPlaceholder(a.ID, life.Create.Successes()) })
-	if absent := isAbsent(made, namesNothing); life.Delete.isAffectedBy(absent) {
+	if absent := nothingMade(made, namesNothing); life.Delete.isAffectedBy(absent) {
 		life.Delete.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{"Delete", absent, idOfFailure(failures)})
 	}
 }
@@ -73,15 +73,16 @@ func (r *Request) isAffectedBy(scenario library.Scenario) bool {
 
 // madeByCreate returns the targets that do not exist until Create has made them.
 func (r *run) madeByCreate() []library.Target {
-	isInStack := func(s eval.Source) bool {
-		return s.Kind == origin.Property && slices.ContainsFunc(r.subject.Resource.Properties.Get(s.Name).Refs, func(ref model.Ref) bool {
-			return ref.Kind == model.Attribute && r.subject.Resource.Properties.Get(s.Name).Text == "${"+ref.Name+"}"
+	namesStackResource := func(s eval.Source) bool {
+		property := r.subject.Resource.Properties.Get(s.Name)
+		return s.Kind == origin.Property && slices.ContainsFunc(property.Refs, func(ref model.Ref) bool {
+			return ref.Kind == model.Attribute && property.Text == "${"+ref.Name+"}"
 		})
 	}
 	var made []library.Target
 	for _, call := range r.life.Create.Calls {
 		for _, t := range call.Targets {
-			overwrites := t.Role == target.Puts && len(t.Names) == 1 && len(t.Names[0].Sources) == 1 && isInStack(t.Names[0].Sources[0])
+			overwrites := t.Role == target.Puts && len(t.Names) == 1 && len(t.Names[0].Sources) == 1 && namesStackResource(t.Names[0].Sources[0])
 			if t.Role.Makes() && !overwrites {
 				made = append(made, t)
 			}
@@ -90,8 +91,8 @@ func (r *run) madeByCreate() []library.Target {
 	return made
 }
 
-// isTaken is the scenario of an Update that follows a successful Create, and keeps its names.
-func isTaken(made []library.Target) library.Scenario {
+// namesTaken is the scenario of an Update that follows a successful Create, and keeps its names.
+func namesTaken(made []library.Target) library.Scenario {
 	const mayDiffer = origin.Volatile | origin.RequestType | origin.OldProperty | origin.Lookup | origin.Creation | eval.Unread
 	return func(t library.Target, _ library.Effect) bool {
 		return t.Role == target.MakesOnce && !t.IsFrom(mayDiffer) && slices.ContainsFunc(made, func(earlier library.Target) bool {
@@ -101,16 +102,21 @@ func isTaken(made []library.Target) library.Scenario {
 	}
 }
 
-// isAbsent is the scenario of a Delete that follows a Create which made nothing.
-func isAbsent(made []library.Target, idNamesNothing bool) library.Scenario {
+// nothingMade is the scenario of a Delete that follows a Create which made nothing.
+func nothingMade(made []library.Target, idNamesNothing bool) library.Scenario {
 	return func(t library.Target, effect library.Effect) bool {
 		isByID := t.IsFrom(origin.PhysicalID) && !t.IsFrom(origin.ResponseURL)
 		if t.Role != target.Needs && t.Role != target.Lists {
 			return false
 		}
-		return isByID && idNamesNothing && t.Role == target.Needs || slices.ContainsFunc(made, func(unmade library.Target) bool {
+		if isByID && idNamesNothing && t.Role == target.Needs {
+			return true
+		}
+		return slices.ContainsFunc(made, func(unmade library.Target) bool {
 			shared, agree := t.Compare(unmade)
-			return t.Kind == unmade.Kind && (isByID || agree && (shared > 0 || effect == library.Removes || t.Role == target.Lists))
+			// With no name in common, only a removal or a listing is taken to mean what Create would have made.
+			isSameThing := agree && (shared > 0 || effect == library.Removes || t.Role == target.Lists)
+			return t.Kind == unmade.Kind && (isByID || isSameThing)
 		})
 	}
 }

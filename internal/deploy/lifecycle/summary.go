@@ -38,8 +38,7 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 			request.Sent = r.addAnswer(request, request.Sent, r.sent(response), response.State)
 		}
 	}
-	isFramework := r.subject.Provider.Kind.AnswersForHandler()
-	if !isFramework {
+	if !r.hasFramework() {
 		request.Answers = request.Sent
 	}
 	for _, end := range ends {
@@ -48,7 +47,7 @@ func (r *run) summarize(request *Request, ends eval.Results) {
 		}
 		switch {
 		case request == r.life.Import && end.Exit == eval.Normal:
-		case isFramework && request != r.life.Import:
+		case r.hasFramework() && request != r.life.Import:
 			r.addFrameworkAnswers(request, end)
 		// Nothing can be handed a request before there is one.
 		case !end.State.IsApproximate() && (request == r.life.Import || !end.State.Is(library.HandedOff)):

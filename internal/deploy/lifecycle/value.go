@@ -78,18 +78,24 @@ func (r *run) unknownValue(v model.Value, property string, from eval.Origins) ev
 	return r.noteSpelling(r.lib.Unknown(u), v.Pattern())
 }
 
+// A conditionKey identifies the Choices that share a selector.
+type conditionKey struct {
+	condition    string
+	alternatives int
+}
+
 // choice converts a Choice; those on one condition stay in step.
 func (r *run) choice(v model.Value, convert func(model.Value) eval.Value) eval.Value {
 	const maxChoices = 32
 	if len(v.Items) == 0 || len(v.Items) > maxChoices {
 		return r.lib.Data(eval.Origins{})
 	}
-	key := v.Condition + "/" + strconv.Itoa(len(v.Items))
+	key := conditionKey{v.Condition, len(v.Items)}
 	selector := r.selectors[key]
 	if selector == nil || v.Condition == "" {
 		selector = r.lib.NewSelector(len(v.Items))
 		if r.selectors == nil {
-			r.selectors = map[string]*eval.Selector{}
+			r.selectors = map[conditionKey]*eval.Selector{}
 		}
 		r.selectors[key] = selector
 	}
