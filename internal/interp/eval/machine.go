@@ -64,6 +64,7 @@ type Machine struct {
 	// Visited holds the first statement of each block that ran. The owner may reset it.
 	Visited map[ir.Stmt]struct{}
 
+	budget    int  // what Steps began as
 	cells     addr // the last one that was allocated
 	symbols   symbol
 	sources   []Source
@@ -102,6 +103,7 @@ func New(config Config) *Machine {
 	}
 	return &Machine{
 		Config:   config,
+		budget:   config.Steps,
 		Visited:  map[ir.Stmt]struct{}{},
 		sourceAt: map[Source]int{},
 		derived:  map[derivation]*Unknown{},
@@ -143,6 +145,10 @@ func (m *Machine) Spend(steps int) {
 		panic(abort{m.ctx.Err()})
 	}
 }
+
+// isStrained reports whether the program has proved so costly that loops and recursion are
+// widened as early as they can be. Nested retries would otherwise multiply until the budget ends.
+func (m *Machine) isStrained() bool { return m.Steps < m.budget-m.budget/10 }
 
 // Running returns the place of the innermost statement that is being run.
 func (m *Machine) Running() source.Span {

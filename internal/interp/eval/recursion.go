@@ -44,7 +44,7 @@ func (m *Machine) recursionOf(call *activation) recursion {
 
 // isWithinBounds reports whether a recursive call is made with its exact arguments.
 func (m *Machine) isWithinBounds(r recursion, call *activation, c *Call) bool {
-	isShallow := r.sameFunction < maxSameFunction && r.sameSite < maxSameSite
+	isShallow := r.sameFunction < maxSameFunction && r.sameSite < maxSameSite && !m.isStrained()
 	if r.isWalking {
 		isShallow = r.sameFunction < maxWalk
 	}
@@ -52,7 +52,7 @@ func (m *Machine) isWithinBounds(r recursion, call *activation, c *Call) bool {
 	if isShallow || isModel && r.sameFunction < maxModelDepth {
 		return true
 	}
-	isCheap := r.above.entry.steps-m.Steps < loopSteps/4
+	isCheap := r.above.entry.steps-m.Steps < loopSteps/4 && !m.isStrained()
 	isProgressing := r.above.scope != call.scope || countsOn(r.above.entry.arguments, c.Arguments())
 	return isCheap && isProgressing && r.sameFunction < maxCounted
 }

@@ -89,7 +89,7 @@ func (w *whileRun) hasExit() bool {
 // goesOnExactly reports whether the next turn is run without widening. A loop counts if its last
 // two turns compared different numbers.
 func (w *whileRun) goesOnExactly() bool {
-	isCounted, isCheap := w.checksums[0] != w.checksums[1], w.steps-w.Steps < loopSteps
+	isCounted, isCheap := w.checksums[0] != w.checksums[1], w.steps-w.Steps < loopSteps && !w.isStrained()
 	switch {
 	case w.turn < undecidedTurns:
 		return true
