@@ -32,7 +32,7 @@ func predict(t *testing.T, dir, requestType string, failing *lambdatest.Call) pr
 		t.Fatalf("the handler is not evaluated: %+v", subject.Unseen)
 	}
 	requests := subject.Life.Requests()
-	i := slices.IndexFunc(requests, func(r *lifecycle.Request) bool { return r.Type == requestType })
+	i := slices.IndexFunc(requests, func(r *lifecycle.Request) bool { return r.Type == lifecycle.RequestType(requestType) })
 	return prediction{life: subject.Life, request: requests[i], behindFramework: subject.Provider.Kind.AnswersForHandler()}
 }
 

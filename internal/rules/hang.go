@@ -12,10 +12,10 @@ const thenWaits = ", so the stack waits until it times out"
 
 // A sighting is one kind of hang, with the requests on which it happens.
 type hangGroup struct {
-	*lifecycle.Hang                // the first
-	types           []string       // of the requests
-	others          []source.Label // the other places
-	isUnlikely      bool           // each needs an unlikely fault
+	*lifecycle.Hang                         // the first
+	types           []lifecycle.RequestType // of the requests
+	others          []source.Label          // the other places
+	isUnlikely      bool                    // each needs an unlikely fault
 }
 
 // findHangs gathers the hangs that match, or returns nil.
@@ -49,4 +49,4 @@ func endsSilently(_ *lifecycle.Request, hang *lifecycle.Hang) bool {
 	return !hang.NotAwaited && (hang.Fault == nil || hang.Fault.Kind == eval.MisusedLibrary && !hang.Fault.AfterFault)
 }
 
-func (g *hangGroup) isOnUpdateOnly() bool { return slices.Equal(g.types, []string{"Update"}) }
+func (g *hangGroup) isOnUpdateOnly() bool { return isOnlyUpdate(g.types) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -39,7 +40,7 @@ const invokingTemplate = `Resources:
 `
 
 func checkIgnoredFunctionError(p *pass) {
-	calls := hazard.SDKCallsOf(p.Subject, "Create", "Update", "Delete")
+	calls := hazard.SDKCallsOf(p.Subject, lifecycle.Create, lifecycle.Update, lifecycle.Delete)
 	i := slices.IndexFunc(calls, hazard.SDKCall.WaitsForFunction)
 	if i < 0 || slices.ContainsFunc(p.Resource.Reads, func(read model.Read) bool { return strings.EqualFold(read.Attribute, "FunctionError") }) {
 		return

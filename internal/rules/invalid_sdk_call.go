@@ -6,6 +6,7 @@ import (
 
 	"github.com/crlint/crlint/internal/aws/api"
 	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -44,7 +45,7 @@ func checkInvalidSDKCall(p *pass) {
 	var all []invalidity
 	for _, call := range hazard.APICalls(p.Subject) {
 		switch problems := call.Problems(); {
-		case len(call.Arguments) == 0, call.Request == "Delete" && p.Resource.RetainedOnDelete: // no path is certain to make it
+		case len(call.Arguments) == 0, call.Request == lifecycle.Delete && p.Resource.RetainedOnDelete: // no path is certain to make it
 		case call.Misnamed != nil:
 			all = append(all, misnamedCall(call))
 			if call.Declared != nil && call.Misnamed.Kind == "service" { // what is read would stay wrong once that is mended
@@ -60,7 +61,7 @@ func checkInvalidSDKCall(p *pass) {
 	isSame := func(a, b invalidity) bool { return a.fault == b.fault && (a.span == b.span || a.call.Declared != nil) }
 	for _, group := range grouped(all, isSame) {
 		first := group[0]
-		var requests []string
+		var requests []lifecycle.RequestType
 		for _, each := range group {
 			requests = append(requests, each.call.Request)
 		}
@@ -128,7 +129,7 @@ func unreturnedFields(call hazard.APICall, reads []model.Read) []invalidity {
 	}
 	check(call.Declared.IDFromResponse, "is taken for the physical id", call.Span)
 	for _, read := range reads {
-		if call.Request != "Delete" {
+		if call.Request != lifecycle.Delete {
 			check(read.Attribute, "the stack reads", read.Span)
 		}
 	}

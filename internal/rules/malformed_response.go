@@ -44,7 +44,7 @@ with a message about the response in place of the handler's own reason.`),
 type flawGroup struct {
 	hazard.Outcome // the worst
 	flaws          []library.Flaw
-	requests       []string
+	requests       []lifecycle.RequestType
 }
 
 func checkMalformedResponse(p *pass) {
@@ -108,7 +108,7 @@ func (p *pass) reportFlaws(group *flawGroup) {
 		consequence = ", so it never arrives"
 	}
 	finding.Message = subject + " " + lifecycle.DescribeFlaws(group.flaws) + consequence
-	if slices.Equal(group.requests, []string{"Update"}) {
+	if isOnlyUpdate(group.requests) {
 		p.latent(&finding)
 	}
 	p.report(finding)
@@ -170,7 +170,7 @@ func (p *pass) checkEndlessPolls() {
 	if len(endless) == 0 || slices.ContainsFunc(endless[0].Result.Names, func(key string) bool { return isMiscased(key, "IsComplete") }) {
 		return
 	}
-	var requests []string
+	var requests []lifecycle.RequestType
 	for _, outcome := range endless {
 		requests = append(requests, outcome.Request.Type)
 	}
@@ -180,7 +180,7 @@ func (p *pass) checkEndlessPolls() {
 		Help:    "Return IsComplete: true once the work is done, for every request type.",
 		Steps:   then(endless[0].Steps, source.Label{Span: endless[0].Span, Message: "this is returned to the framework"}),
 	}
-	if slices.Equal(requests, []string{"Update"}) {
+	if isOnlyUpdate(requests) {
 		p.latent(&finding)
 	}
 	p.report(finding)

@@ -138,11 +138,11 @@ func (p *pass) reportAbsent(request *lifecycle.Request, reads []model.Read, seve
 	}
 	finding := diag.Finding{
 		Severity: severity, Span: reads[0].Span, Related: related,
-		Message: "the stack reads " + list(attributes) + " of " + who + ", but its " + request.Type + " can answer with " + keys + " in Data" + consequence,
+		Message: "the stack reads " + list(attributes) + " of " + who + ", but its " + string(request.Type) + " can answer with " + keys + " in Data" + consequence,
 		Help:    "Return the same keys from every successful Create and Update, and read them by their exact names.",
 		Steps:   then(answer.Steps, related[0]),
 	}
-	if request.Type == "Update" {
+	if request.Type == lifecycle.Update {
 		p.latent(&finding)
 	}
 	p.report(finding)

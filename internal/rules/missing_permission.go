@@ -84,7 +84,7 @@ func (p *pass) failuresWithout(accesses []hazard.Access) []failure {
 
 func (p *pass) reportRefusal(failures []failure) {
 	first := failures[0]
-	var requests []string
+	var requests []lifecycle.RequestType
 	related := []source.Label{{Span: first.Role.Span, Message: "the role " + first.Role.Name}}
 	for _, f := range failures {
 		if f.Consequence == first.Consequence {

@@ -129,7 +129,11 @@ func nameOf(resource *model.Resource) string {
 }
 
 // list joins words as a sentence does.
-func list(words []string) string {
+func list[Word ~string](items []Word) string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = string(item)
+	}
 	if last := len(words) - 1; last > 0 {
 		return strings.Join(words[:last], ", ") + " and " + words[last]
 	}

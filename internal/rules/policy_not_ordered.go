@@ -32,7 +32,7 @@ attached, and Delete after it is gone. The deployment then fails now and again, 
 
 func checkPolicyNotOrdered(p *pass) {
 	// By the time of an Update, the policy has long been there.
-	late := slices.DeleteFunc(hazard.AccessesInView(p.Subject), func(a hazard.Access) bool { return a.Request == "Update" || a.LatePolicy() == nil })
+	late := slices.DeleteFunc(hazard.AccessesInView(p.Subject), func(a hazard.Access) bool { return a.Request == lifecycle.Update || a.LatePolicy() == nil })
 	for _, group := range grouped(late, func(a, b hazard.Access) bool { return a.LatePolicy().Span == b.LatePolicy().Span }) {
 		if failures := p.failuresWithout(group); len(failures) > 0 {
 			p.reportLatePolicy(failures)
@@ -40,7 +40,7 @@ func checkPolicyNotOrdered(p *pass) {
 	}
 	for _, call := range hazard.APICalls(p.Subject) {
 		for _, permission := range hazard.LatePermissions(p.Subject, call) {
-			if call.Request == "Create" && call.IfDenied().Consequence != lifecycle.Harmless {
+			if call.Request == lifecycle.Create && call.IfDenied().Consequence != lifecycle.Harmless {
 				p.reportLatePermission(call, permission)
 			}
 		}
@@ -62,10 +62,10 @@ func (p *pass) reportLatePolicy(failures []failure) {
 		severity, relation, verb = diag.Error, " is a dependency of the policy "+policy.Name, " runs"
 		help = "Write the policy so that it does not refer to the resource, for instance with a wildcard. " + help
 	}
-	if slices.ContainsFunc(failures, func(f failure) bool { return f.Request != "Delete" }) {
+	if slices.ContainsFunc(failures, func(f failure) bool { return f.Request != lifecycle.Delete }) {
 		risks = append(risks, "Create"+verb+" before it is attached")
 	}
-	if slices.ContainsFunc(failures, func(f failure) bool { return f.Request != "Create" }) {
+	if slices.ContainsFunc(failures, func(f failure) bool { return f.Request != lifecycle.Create }) {
 		risks = append(risks, "Delete"+verb+" after it is gone")
 	}
 	p.report(diag.Finding{

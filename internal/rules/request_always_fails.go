@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -35,13 +36,13 @@ def handler(event, context):
     return {"PhysicalResourceId": "app-mode"}`
 
 // whatFailureMeans says what follows if a type of request always fails, and what to do about a refusal of it.
-var whatFailureMeans = map[string]struct{ consequence, help string }{
-	"Create": {"the stack cannot be deployed", "Answer SUCCESS once the work is done."},
-	"Update": {
+var whatFailureMeans = map[lifecycle.RequestType]struct{ consequence, help string }{
+	lifecycle.Create: {"the stack cannot be deployed", "Answer SUCCESS once the work is done."},
+	lifecycle.Update: {
 		"any change to its properties fails, and so does the rollback",
 		"Let Update succeed: apply the change, or answer with a new id to replace the resource. Refuse only the changes that cannot be made.",
 	},
-	"Delete": {"the stack cannot be deleted", "Let Delete succeed, even if it has nothing to do."},
+	lifecycle.Delete: {"the stack cannot be deleted", "Let Delete succeed, even if it has nothing to do."},
 }
 
 func checkAlwaysFails(p *pass) {
@@ -51,7 +52,7 @@ func checkAlwaysFails(p *pass) {
 		if slices.ContainsFunc(failures[:i], hasSameCause) {
 			continue
 		}
-		var requests []string
+		var requests []lifecycle.RequestType
 		for _, other := range failures[i:] {
 			if hasSameCause(other) {
 				requests = appendOnce(requests, other.Request.Type)
@@ -68,11 +69,11 @@ func placeOfFailure(failure hazard.Outcome) source.Span {
 	return failure.Span
 }
 
-func (p *pass) reportCertainFailure(failure hazard.Outcome, requests []string) {
+func (p *pass) reportCertainFailure(failure hazard.Outcome, requests []lifecycle.RequestType) {
 	worst, severity := requests[0], diag.Error
-	if worst == "Update" && len(requests) > 1 {
-		worst = "Delete"
-	} else if worst == "Update" {
+	if worst == lifecycle.Update && len(requests) > 1 {
+		worst = lifecycle.Delete
+	} else if worst == lifecycle.Update {
 		severity = diag.Warning
 	}
 	cause, help := "", whatFailureMeans[worst].help

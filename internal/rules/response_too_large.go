@@ -7,6 +7,7 @@ import (
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/diag"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -51,7 +52,7 @@ func checkResponseSize(p *pass) {
 		if !outcomes[i].IsErrorPath() {
 			finding.Severity = diag.Error
 		}
-		if outcomes[i].Request.Type == "Update" {
+		if outcomes[i].Request.Type == lifecycle.Update {
 			p.latent(&finding)
 		}
 		p.report(finding)
@@ -68,14 +69,14 @@ func checkResponseSize(p *pass) {
 func sizeFinding(o hazard.Outcome, problem string) diag.Finding {
 	return diag.Finding{
 		Severity: diag.Warning, Span: o.Span,
-		Message: "the answer of " + who + " to " + o.Request.Type + " " + problem,
+		Message: "the answer of " + who + " to " + string(o.Request.Type) + " " + problem,
 		Help:    "Return only the few values that the stack reads. Put anything larger in S3 or a parameter, and return its name.",
 		Steps:   then(o.Steps, source.Label{Span: o.Span, Message: "the answer is given here"}),
 	}
 }
 
 func (p *pass) checkSDKResultSize() {
-	calls := hazard.SDKCallsOf(p.Subject, "Create", "Update")
+	calls := hazard.SDKCallsOf(p.Subject, lifecycle.Create, lifecycle.Update)
 	if len(calls) == 0 {
 		return
 	}

@@ -110,7 +110,7 @@ func (p *pass) reportSecret(span source.Span, secret source.Label, problem, help
 }
 
 func (p *pass) checkSDKSecrets() {
-	for _, call := range hazard.SDKCallsOf(p.Subject, "Create", "Update") {
+	for _, call := range hazard.SDKCallsOf(p.Subject, lifecycle.Create, lifecycle.Update) {
 		refs := call.ID.AllRefs()
 		if i := slices.IndexFunc(refs, func(ref model.Ref) bool { return ref.NoEcho }); i >= 0 {
 			p.reportSecret(call.Span, source.Label{Message: "the NoEcho parameter " + refs[i].Name}, "is in the physical id of "+who+shownInID, idHelp)

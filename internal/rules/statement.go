@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/lazy"
@@ -44,10 +45,10 @@ func grouped[T any](items []T, alike func(a, b T) bool) [][]T {
 }
 
 // nameRequests names some requests so that a verb in the singular can follow. What a handler does as it loads concerns all.
-func nameRequests(requests []string) string {
-	named := slices.DeleteFunc([]string{"Create", "Update", "Delete"}, func(name string) bool { return !slices.Contains(requests, name) })
+func nameRequests(requests []lifecycle.RequestType) string {
+	named := slices.DeleteFunc(lifecycle.RequestTypes(), func(name lifecycle.RequestType) bool { return !slices.Contains(requests, name) })
 	switch {
-	case slices.Contains(requests, "Import") || len(named) == 3:
+	case slices.Contains(requests, lifecycle.Import) || len(named) == 3:
 		return "every request"
 	case len(named) == 2:
 		return "each " + list(named)
@@ -55,13 +56,17 @@ func nameRequests(requests []string) string {
 	return list(named)
 }
 
+func isOnlyUpdate(requests []lifecycle.RequestType) bool {
+	return slices.Equal(requests, []lifecycle.RequestType{lifecycle.Update})
+}
+
 const latentSuffix = "; this is latent, as no Update is sent until the resource has a property"
 
 // isUpdateOutOfReach reports whether the requests are just Update, and nothing can send one yet.
-func (p *pass) isUpdateOutOfReach(requests []string) bool {
+func (p *pass) isUpdateOutOfReach(requests []lifecycle.RequestType) bool {
 	properties := p.Resource.Properties
 	hasNone := p.Resource.SDKCalls == nil && properties.Kind == model.Map && !properties.Open && len(properties.Fields) == 0
-	return hasNone && !slices.ContainsFunc(requests, func(request string) bool { return request != "Update" })
+	return hasNone && !slices.ContainsFunc(requests, func(request lifecycle.RequestType) bool { return request != lifecycle.Update })
 }
 
 // stepsTo ends a path with a step, unless there is no path to tell.

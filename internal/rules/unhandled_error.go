@@ -127,7 +127,7 @@ func (p *pass) reportHang(s *hangGroup, severity diag.Severity, message, help st
 }
 
 func when(s *hangGroup) string {
-	if s.types[0] == "Import" {
+	if s.types[0] == lifecycle.Import {
 		return "as it loads,"
 	}
 	return "on " + list(s.types)

@@ -38,10 +38,10 @@ func updateFaults(s *lifecycle.Subject) []diag.Finding {
 	}
 
 	// Seen alone, an Update shows the errors that it shares with the other requests, and names only itself.
-	onlyUpdate := faultsOf(hiding(s, "Create", "Delete"), fired)
-	ofDeclaration := faultsOf(hiding(s, "Import", "Create", "Update", "Delete"), fired)
+	onlyUpdate := faultsOf(hiding(s, lifecycle.Create, lifecycle.Delete), fired)
+	ofDeclaration := faultsOf(hiding(s, lifecycle.Import, lifecycle.Create, lifecycle.Update, lifecycle.Delete), fired)
 	faults := slices.DeleteFunc(without(onlyUpdate, ofDeclaration), func(f diag.Finding) bool { return f.Severity < diag.Error })
-	for _, f := range without(all, faultsOf(hiding(s, "Update"), fired)) {
+	for _, f := range without(all, faultsOf(hiding(s, lifecycle.Update), fired)) {
 		if !slices.ContainsFunc(faults, func(known diag.Finding) bool { return known.Rule == f.Rule }) {
 			faults = append(faults, f)
 		}
@@ -75,13 +75,13 @@ func updatable(s *lifecycle.Subject) *lifecycle.Subject {
 }
 
 // hiding returns a copy of a subject in which nothing is known of some requests.
-func hiding(s *lifecycle.Subject, types ...string) *lifecycle.Subject {
+func hiding(s *lifecycle.Subject, types ...lifecycle.RequestType) *lifecycle.Subject {
 	subject := *s
 	subject.Life, subject.Complete = hidingRequests(s.Life, types), hidingRequests(s.Complete, types)
 	if s.Resource.SDKCalls != nil {
 		resource, calls := *s.Resource, *s.Resource.SDKCalls
 		unknown := model.Value{Kind: model.Unknown}
-		for name, call := range map[string]**model.SDKCall{"Create": &calls.Create, "Update": &calls.Update, "Delete": &calls.Delete} {
+		for name, call := range map[lifecycle.RequestType]**model.SDKCall{lifecycle.Create: &calls.Create, lifecycle.Update: &calls.Update, lifecycle.Delete: &calls.Delete} {
 			if slices.Contains(types, name) {
 				*call = &model.SDKCall{Parameters: unknown, ID: unknown, OutputPaths: unknown, IgnoredErrors: unknown}
 			}
@@ -91,7 +91,7 @@ func hiding(s *lifecycle.Subject, types ...string) *lifecycle.Subject {
 	return &subject
 }
 
-func hidingRequests(whole *lifecycle.Lifecycle, types []string) *lifecycle.Lifecycle {
+func hidingRequests(whole *lifecycle.Lifecycle, types []lifecycle.RequestType) *lifecycle.Lifecycle {
 	if whole == nil {
 		return nil
 	}
@@ -101,7 +101,7 @@ func hidingRequests(whole *lifecycle.Lifecycle, types []string) *lifecycle.Lifec
 			*request = &lifecycle.Request{Type: (*request).Type, Extent: lifecycle.Unknown}
 		}
 	}
-	if slices.Contains(types, "Import") {
+	if slices.Contains(types, lifecycle.Import) {
 		life.LoadProblems = nil
 	}
 	return &life

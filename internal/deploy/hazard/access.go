@@ -66,7 +66,7 @@ func (a Access) IsRefused() bool { return a.Verdict != iam.Granted && a.Verdict 
 
 // Failure says what becomes of the request without the permission.
 func (a Access) Failure(s *lifecycle.Subject) lifecycle.Denial {
-	if len(a.Problems()) > 0 || a.Request == "Delete" && s.Resource.RetainedOnDelete {
+	if len(a.Problems()) > 0 || a.Request == lifecycle.Delete && s.Resource.RetainedOnDelete {
 		return lifecycle.Denial{}
 	}
 	denial := a.IfDenied()

@@ -68,7 +68,7 @@ func Outcomes(s *lifecycle.Subject) []Outcome {
 func CertainFailures(s *lifecycle.Subject) []Outcome {
 	var all []Outcome
 	for _, request := range sentRequests(s) {
-		isLatent := request.Type == "Update" && HasNoProperties(s.Resource)
+		isLatent := request.Type == lifecycle.Update && HasNoProperties(s.Resource)
 		if isLatent || request.IsOpenEnded() || request.Polls || len(request.Successes()) > 0 || isExplainedOtherwise(request.Request) {
 			continue
 		}
@@ -90,7 +90,7 @@ func (r sentRequest) isUnintendedFailure(answer *lifecycle.Answer) bool {
 		return false
 	case fault.Kind == eval.Raised:
 		// A refusal that depends on a setting may be meant, but not if the resource can then never be made.
-		return r.Type == "Create" && !r.life.Function.Code.Inferred
+		return r.Type == lifecycle.Create && !r.life.Function.Code.Inferred
 	default:
 		return fault.IsCrash() && !isCoercion(r.life, fault)
 	}

@@ -14,7 +14,7 @@ import (
 
 // An APICall is an AWS call that one request can reach, in a handler or an AwsCustomResource.
 type APICall struct {
-	Request string // "Create", "Update", "Delete", or "Import" for a call that the handler makes as it loads
+	Request lifecycle.RequestType
 	Name    string // as it is written
 	Span    source.Span
 	// Operation is nil if it is not known, or if the call is Misnamed.
@@ -36,7 +36,7 @@ type APICall struct {
 // APICalls returns the AWS calls of a subject, in the order of the requests.
 func APICalls(s *lifecycle.Subject) []APICall {
 	if calls := s.Resource.SDKCalls; calls != nil {
-		return slices.Concat(declaredCall(s, "Create", calls.Create), declaredCall(s, "Update", calls.Update), declaredCall(s, "Delete", calls.Delete))
+		return slices.Concat(declaredCall(s, lifecycle.Create, calls.Create), declaredCall(s, lifecycle.Update, calls.Update), declaredCall(s, lifecycle.Delete, calls.Delete))
 	}
 	return append(handlerCalls(s.Life, s.Provider.Role), handlerCalls(s.Complete, s.Provider.IsCompleteRole)...)
 }
@@ -67,7 +67,7 @@ func handlerCalls(life *lifecycle.Lifecycle, role *model.Role) []APICall {
 // helpersOfSDKv2 are the methods that an AwsCustomResource could call before the CDK moved to SDK v3.
 var helpersOfSDKv2 = []string{"upload", "waitFor"}
 
-func declaredCall(s *lifecycle.Subject, request string, call *model.SDKCall) []APICall {
+func declaredCall(s *lifecycle.Subject, request lifecycle.RequestType, call *model.SDKCall) []APICall {
 	if call == nil || call.Service == "" || call.Action == "" || slices.Contains(helpersOfSDKv2, call.Action) {
 		return nil
 	}

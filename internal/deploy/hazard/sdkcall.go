@@ -14,15 +14,15 @@ import (
 // An SDKCall is a call of an AwsCustomResource whose operation is known.
 type SDKCall struct {
 	*model.SDKCall
-	Request   string
+	Request   lifecycle.RequestType
 	Operation *api.Operation
 }
 
 // SDKCallsOf returns the calls of a subject for some types of request.
-func SDKCallsOf(s *lifecycle.Subject, requests ...string) []SDKCall {
+func SDKCallsOf(s *lifecycle.Subject, requests ...lifecycle.RequestType) []SDKCall {
 	var calls []SDKCall
 	for _, call := range APICalls(&lifecycle.Subject{Resource: s.Resource, Provider: s.Provider}) {
-		if call.Operation != nil && slices.Contains(requests, call.Request) && (call.Request != "Delete" || !s.Resource.RetainedOnDelete) {
+		if call.Operation != nil && slices.Contains(requests, call.Request) && (call.Request != lifecycle.Delete || !s.Resource.RetainedOnDelete) {
 			calls = append(calls, SDKCall{call.Declared, call.Request, call.Operation})
 		}
 	}
@@ -120,7 +120,7 @@ func (c SDKCall) WaitsForFunction() bool {
 
 // UnguardedSDKDelete returns the Delete call if it fails when Create's call has made nothing.
 func UnguardedSDKDelete(s *lifecycle.Subject) (SDKCall, bool) {
-	calls := SDKCallsOf(s, "Create", "Delete")
+	calls := SDKCallsOf(s, lifecycle.Create, lifecycle.Delete)
 	if len(calls) != 2 {
 		return SDKCall{}, false
 	}
@@ -132,7 +132,7 @@ func UnguardedSDKDelete(s *lifecycle.Subject) (SDKCall, bool) {
 // RepeatedSDKCreate returns the Update call if it makes again what Create's made, and a parameter
 // that can change while the name stays.
 func RepeatedSDKCreate(s *lifecycle.Subject) (SDKCall, string) {
-	calls := SDKCallsOf(s, "Create", "Update")
+	calls := SDKCallsOf(s, lifecycle.Create, lifecycle.Update)
 	if len(calls) != 2 || calls[1].IgnoredErrors.Kind != model.Absent {
 		return SDKCall{}, ""
 	}

@@ -34,7 +34,7 @@ type Denial struct {
 type denials struct {
 	newRun func() *run
 	mu     sync.Mutex
-	known  map[callSite]map[string]Denial // by the type of request
+	known  map[callSite]map[RequestType]Denial
 }
 
 type callSite struct {
@@ -49,7 +49,7 @@ func (l *Lifecycle) IfDenied(request *Request, call *Call) Denial {
 	defer d.mu.Unlock()
 	if d.known[site] == nil {
 		r := d.newRun()
-		r.refused, r.denied = call.Call, map[string]Denial{}
+		r.refused, r.denied = call.Call, map[RequestType]Denial{}
 		// The step limit bounds the run. A request that it does not reach stays Harmless.
 		_ = r.evaluate(context.Background())
 		d.known[site] = r.denied
@@ -61,7 +61,7 @@ func (r *run) newDenials() *denials {
 	// The run itself is not kept, as it holds the evaluator's heap.
 	evaluator, isComplete, function := r.Evaluator, r.isCompletionHandler, r.life.Function
 	resource, provider := r.subject.Resource, r.subject.Provider
-	return &denials{known: map[callSite]map[string]Denial{}, newRun: func() *run {
+	return &denials{known: map[callSite]map[RequestType]Denial{}, newRun: func() *run {
 		return &run{Evaluator: evaluator, subject: &Subject{Resource: resource, Provider: provider}, isCompletionHandler: isComplete, life: newLifecycle(function)}
 	}}
 }

@@ -164,6 +164,6 @@ func (r *run) whyUnseen(err error) *model.Unseen {
 func newLifecycle(function *model.Function) *Lifecycle {
 	return &Lifecycle{
 		Function: function, Entry: function.Code.Span.Or(function.Span),
-		Import: &Request{Type: "Import"}, Create: &Request{Type: "Create"}, Update: &Request{Type: "Update"}, Delete: &Request{Type: "Delete"},
+		Import: &Request{Type: Import}, Create: &Request{Type: Create}, Update: &Request{Type: Update}, Delete: &Request{Type: Delete},
 	}
 }

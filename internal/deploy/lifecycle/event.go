@@ -30,14 +30,14 @@ func (r *run) logicalID() eval.Value {
 }
 
 // event builds the request that the handler receives.
-func (r *run) event(st *eval.State, requestType string) eval.Value {
+func (r *run) event(st *eval.State, requestType RequestType) eval.Value {
 	resource := r.subject.Resource
 	var resourceType eval.Value = r.lib.Given(origin.Setting, "the resource type")
 	if resource.Type.Kind == model.String {
 		resourceType = eval.String(resource.Type.Text)
 	}
 	fields := []eval.Field{
-		{Name: "RequestType", Value: eval.String(requestType).With(r.lib.Given(origin.RequestType, "the request type").From)},
+		{Name: "RequestType", Value: eval.String(string(requestType)).With(r.lib.Given(origin.RequestType, "the request type").From)},
 		{Name: "ResponseURL", Value: eval.String(library.SampleResponseURL).With(r.lib.Given(origin.ResponseURL, "the response URL").From)},
 		{Name: "RequestId", Value: r.requestID()},
 		{Name: "StackId", Value: r.lib.Given(origin.StackID, "the stack id")},
@@ -46,10 +46,10 @@ func (r *run) event(st *eval.State, requestType string) eval.Value {
 		{Name: "ResourceType", Value: resourceType},
 		{Name: "ResourceProperties", Value: r.properties(st, resource.Properties)},
 	}
-	if requestType != "Create" || r.isCompletionHandler {
+	if requestType != Create || r.isCompletionHandler {
 		fields = append(fields, eval.Field{Name: "PhysicalResourceId", Value: r.idInRequest()})
 	}
-	if requestType == "Update" {
+	if requestType == Update {
 		old := eval.Object{Extra: r.lib.Data(r.oldProperties()), Fields: append(r.oldSecrets(), r.serviceToken())}
 		fields = append(fields, eval.Field{Name: "OldResourceProperties", Value: r.lib.New(st, old)})
 	}

@@ -51,6 +51,11 @@ type Lifecycle struct {
 // Requests returns Create, Update and Delete.
 func (l *Lifecycle) Requests() []*Request { return []*Request{l.Create, l.Update, l.Delete} }
 
+// Request returns Create, Update or Delete by its type.
+func (l *Lifecycle) Request(t RequestType) *Request {
+	return l.Requests()[slices.Index(RequestTypes(), t)]
+}
+
 // CannotLoad reports whether a LoadProblem is certain.
 func (l *Lifecycle) CannotLoad() bool {
 	return slices.ContainsFunc(l.LoadProblems, func(p LoadProblem) bool { return p.Certain })
@@ -81,9 +86,24 @@ type LoadProblem struct {
 	IsPassedOver bool
 }
 
+// A RequestType is what CloudFormation asks of a handler, as the event spells it.
+type RequestType string
+
+// The types of request.
+const (
+	Create RequestType = "Create"
+	Update RequestType = "Update"
+	Delete RequestType = "Delete"
+	// Import is never sent. It stands for the loading of the code, which comes before any request.
+	Import RequestType = "Import"
+)
+
+// RequestTypes returns those that CloudFormation sends.
+func RequestTypes() []RequestType { return []RequestType{Create, Update, Delete} }
+
 // A Request is what a handler does with one type of request, on any path.
 type Request struct {
-	Type  string // "Create", "Update", "Delete" or "Import"
+	Type  RequestType
 	Calls []*Call
 	// Answers are what CloudFormation hears. Behind a framework, they are what it makes of the result.
 	Answers []*Answer

@@ -34,7 +34,7 @@ type run struct {
 
 	// refused is set in a run that only finds out what its denial does to each type of request.
 	refused *library.Call
-	denied  map[string]Denial
+	denied  map[RequestType]Denial
 }
 
 // hasFramework reports whether something else answers for the handler, from what that returns.

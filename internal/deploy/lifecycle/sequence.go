@@ -13,7 +13,7 @@ import (
 
 // A rerun sends a handler one request again, under other circumstances than "anything may fail".
 type rerun struct {
-	requestType string
+	requestType RequestType
 	scenario    library.Scenario
 	id          string // the request's physical id, if that is known
 }
@@ -27,8 +27,7 @@ func (r *run) rerun(ctx context.Context, resource *model.Resource, function *mod
 	if other.evaluate(ctx) != nil {
 		return nil
 	}
-	requests := other.life.Requests()
-	return requests[slices.IndexFunc(requests, func(request *Request) bool { return request.Type == again.requestType })]
+	return other.life.Request(again.requestType)
 }
 
 // rerunRequests evaluates the requests whose outcome depends on what an earlier one did.
@@ -44,7 +43,7 @@ func (r *run) rerunRequests(ctx context.Context) {
 	}
 	made := r.madeByCreate()
 	if taken := namesTaken(made); life.Update.isAffectedBy(taken) {
-		life.Update.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{requestType: "Update", scenario: taken})
+		life.Update.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{requestType: Update, scenario: taken})
 	}
 	failures := slices.DeleteFunc(slices.Clone(life.Create.Answers), func(a *Answer) bool { return a.Status != library.Failed })
 	if len(failures) == 0 || r.hasFramework() {
@@ -52,7 +51,7 @@ func (r *run) rerunRequests(ctx context.Context) {
 	}
 	namesNothing := slices.ContainsFunc(failures, func(a *Answer) bool { return isPlaceholder(a.ID, life.Create.Successes()) })
 	if absent := nothingMade(made, namesNothing); life.Delete.isAffectedBy(absent) {
-		life.Delete.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{"Delete", absent, idOfFailure(failures)})
+		life.Delete.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{Delete, absent, idOfFailure(failures)})
 	}
 }
 

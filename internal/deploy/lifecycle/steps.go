@@ -13,7 +13,7 @@ const firstSteps, lastSteps = 3, 7
 
 // describeSteps tells a path in words. Calls that returned with no fault are left out.
 func (r *run) describeSteps(request *Request, steps []eval.Step) []source.Label {
-	start := source.Label{Span: r.life.Entry, Message: "CloudFormation sends " + request.Type}
+	start := source.Label{Span: r.life.Entry, Message: "CloudFormation sends " + string(request.Type)}
 	if request == r.life.Import {
 		start.Message = "the runtime loads the code"
 	}

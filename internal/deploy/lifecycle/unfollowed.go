@@ -31,7 +31,7 @@ func firstGap(requests []*Request) *model.Unseen {
 	var affected []string
 	for _, request := range requests {
 		if slices.Contains(request.Approximations, gap) {
-			affected = append(affected, request.Type)
+			affected = append(affected, string(request.Type))
 		}
 	}
 	when := strings.Join(affected, " and ")

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/deploy/plan"
 	"github.com/crlint/crlint/internal/ui/explain"
 	"github.com/crlint/crlint/internal/ui/report"
@@ -80,7 +81,7 @@ func newEvent(dir string, e plan.Event) Event {
 	event := Event{Type: e.Type, Certain: e.Certainty == plan.Will, Why: e.Why, Retained: e.Retained, Handling: []explain.Request{}}
 	for _, s := range e.Subjects {
 		if !e.Retained {
-			request := explain.RequestOf(dir, s, string(e.Type))
+			request := explain.RequestOf(dir, s, lifecycle.RequestType(e.Type))
 			request.Churn = "" // the events that follow say what happens this time
 			event.Handling = append(event.Handling, request)
 		}

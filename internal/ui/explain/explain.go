@@ -143,7 +143,7 @@ func (d describer) provider() Provider {
 	} else if d.Life == nil && d.Resource.SDKCalls == nil {
 		p.Unknown = &Unknown{Reason: "the handler belongs to the CDK or a construct library, and is not evaluated"}
 	}
-	for _, requestType := range []string{"Create", "Update", "Delete"} {
+	for _, requestType := range lifecycle.RequestTypes() {
 		p.Requests = append(p.Requests, RequestOf(d.dir, d.Subject, requestType))
 	}
 	return p

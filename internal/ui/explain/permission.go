@@ -7,6 +7,7 @@ import (
 
 	"github.com/crlint/crlint/internal/aws/iam"
 	"github.com/crlint/crlint/internal/deploy/hazard"
+	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/ui/report"
 )
@@ -33,11 +34,11 @@ var permissionStatuses = [...]string{
 }
 
 // permissions lists what a request needs, with what its handlers need as they load.
-func (d describer) permissions(requestType string) []Permission {
+func (d describer) permissions(requestType lifecycle.RequestType) []Permission {
 	all := []Permission{}
 	for _, access := range hazard.Accesses(d.Subject) {
 		p := Permission{Action: access.Action.Name, Call: access.Name, Location: d.at(access.Span), Status: permissionStatuses[access.Verdict], Statements: []report.Label{}}
-		if access.LatePolicy() != nil && requestType != "Update" {
+		if access.LatePolicy() != nil && requestType != lifecycle.Update {
 			p.Status = unordered
 		}
 		// The statement that is in place first is the one to name.
@@ -47,7 +48,7 @@ func (d describer) permissions(requestType string) []Permission {
 			}
 		}
 		isListed := slices.ContainsFunc(all, func(other Permission) bool { return other.Action == p.Action && other.Status == p.Status })
-		if !isListed && (access.Request == requestType || access.Request == "Import") {
+		if !isListed && (access.Request == requestType || access.Request == lifecycle.Import) {
 			all = append(all, p)
 		}
 	}

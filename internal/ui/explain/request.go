@@ -21,7 +21,7 @@ const (
 
 // A Request is what a handler does with one type of request, on any path.
 type Request struct {
-	Type string `json:"type"`
+	Type lifecycle.RequestType `json:"type"`
 	// Known is false if the handler is out of view; the empty lists then mean nothing.
 	Known bool `json:"known"`
 	// Partial is set if some path could not be followed to its end.
@@ -58,8 +58,8 @@ type Answer struct {
 	Location   report.Location `json:"location"`
 }
 
-// RequestOf describes "Create", "Update" or "Delete". Paths are relative to dir.
-func RequestOf(dir string, s *lifecycle.Subject, requestType string) Request {
+// RequestOf describes Create, Update or Delete. Paths are relative to dir.
+func RequestOf(dir string, s *lifecycle.Subject, requestType lifecycle.RequestType) Request {
 	d := describer{dir, s}
 	r := Request{Type: requestType, Calls: []Call{}, Answers: []Answer{}, Unanswered: []report.Label{}, Notes: []string{}}
 	r.Permissions = d.permissions(requestType)
@@ -73,7 +73,7 @@ func RequestOf(dir string, s *lifecycle.Subject, requestType string) Request {
 
 func (d describer) handlerRequest(r *Request) {
 	life := d.Life
-	request := life.Requests()[slices.IndexFunc(life.Requests(), func(own *lifecycle.Request) bool { return own.Type == r.Type })]
+	request := life.Request(r.Type)
 	var damage []*lifecycle.Call
 	if request == life.Delete {
 		damage = hazard.Damage(life)
@@ -239,11 +239,11 @@ func (d describer) describeChurn(churn *hazard.Churn) string {
 
 func (d describer) sdkRequest(r *Request) {
 	calls := d.Resource.SDKCalls
-	call := map[string]*model.SDKCall{"Create": calls.Create, "Update": calls.Update, "Delete": calls.Delete}[r.Type]
+	call := map[lifecycle.RequestType]*model.SDKCall{lifecycle.Create: calls.Create, lifecycle.Update: calls.Update, lifecycle.Delete: calls.Delete}[r.Type]
 	r.Known = true
 	answer := Answer{Status: success, ID: lifecycle.ID{Echoed: true}.String(), Data: []string{}, Location: d.at(d.Resource.Span)}
 	if call == nil {
-		if r.Type == "Create" {
+		if r.Type == lifecycle.Create {
 			answer.ID = "made from the logical id"
 		}
 		r.Answers = append(r.Answers, answer)
@@ -252,7 +252,7 @@ func (d describer) sdkRequest(r *Request) {
 	made := Call{Name: call.Service + "." + call.Action, Kind: "aws", Location: d.at(call.Span)}
 	if call.Service == "" || call.Action == "" {
 		made.Name, made.Kind = "an AWS API", unknown
-	} else if effect := library.EffectOfCall(call.Service, call.Action); r.Type == "Delete" {
+	} else if effect := library.EffectOfCall(call.Service, call.Action); r.Type == lifecycle.Delete {
 		made.Destructive = effect.Changes()
 	}
 	switch {
@@ -265,10 +265,10 @@ func (d describer) sdkRequest(r *Request) {
 	case call.ID.Kind != model.Absent:
 		answer.ID = "decided at synthesis or deployment"
 	}
-	answer.MoreData, answer.Location = r.Type != "Delete", made.Location
+	answer.MoreData, answer.Location = r.Type != lifecycle.Delete, made.Location
 	r.Calls = append(r.Calls, made)
 	r.Answers = append(r.Answers, answer, Answer{Status: failed, ID: "the log stream name", Data: []string{}, AfterError: true, Location: made.Location})
-	if churn := hazard.ChurnOf(d.Subject); churn != nil && r.Type == "Update" {
+	if churn := hazard.ChurnOf(d.Subject); churn != nil && r.Type == lifecycle.Update {
 		r.Churn = d.describeChurn(churn)
 	}
 }

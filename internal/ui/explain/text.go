@@ -156,7 +156,7 @@ func (s *screen) handler(h *Handler) string {
 }
 
 func (s *screen) request(r Request) {
-	s.label = r.Type
+	s.label = string(r.Type)
 	if !r.Known {
 		s.line(unknown)
 		return
