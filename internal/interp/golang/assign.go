@@ -72,7 +72,11 @@ func (l *lowerer) holdsError(e ast.Expr) bool {
 		return isError(t)
 	}
 	name, ok := e.(*ast.Ident)
-	return ok && (name.Name == "e" || strings.HasPrefix(name.Name, "err") || strings.HasSuffix(strings.ToLower(name.Name), "err") || strings.HasSuffix(name.Name, "Error"))
+	return ok && isErrorName(name.Name)
+}
+
+func isErrorName(name string) bool {
+	return name == "e" || strings.HasPrefix(name, "err") || strings.HasSuffix(strings.ToLower(name), "err") || strings.HasSuffix(name, "Error")
 }
 
 func (l *lowerer) store(target ast.Expr, value ir.Expr, defines bool) ir.Stmt {

@@ -52,10 +52,12 @@ func (l *lowerer) call(e *ast.CallExpr, want shape) ir.Expr {
 // conversion keeps the value under its new type, but for a character that becomes a string.
 func (l *lowerer) conversion(e *ast.CallExpr) ir.Expr {
 	value := l.valueFor(e.Args[0], shape{results: 1})
-	if from, ok := l.typeOf(e.Args[0]).Underlying().(*types.Basic); ok && from.Info()&types.IsInteger != 0 && isString(l.typeOf(e.Fun)) {
+	from, to := l.typeOf(e.Args[0]), l.typeOf(e.Fun)
+	if basic, ok := from.Underlying().(*types.Basic); ok && basic.Info()&types.IsInteger != 0 && isString(to) {
 		return &ir.Opaque{At: l.at(e), Parts: []ir.Expr{value}}
 	}
-	if from, to := l.typeOf(e.Args[0]), l.typeOf(e.Fun); !isPointer(to) && !types.IsInterface(to) && isKnown(to.Underlying()) && (l.hasMethods(from) || l.isStruct(to)) {
+	isConcrete := !isPointer(to) && !types.IsInterface(to) && isKnown(to.Underlying())
+	if isConcrete && (l.hasMethods(from) || l.isStruct(to)) {
 		return l.at(e).Intrinsic(withType, value, l.typeValue(l.at(e), to))
 	}
 	return value

@@ -77,16 +77,19 @@ func (l *lowerer) typed(at ir.At, x ir.Expr, t types.Type) ir.Expr {
 func (l *lowerer) typeArguments(e *ast.CallExpr) []ir.Arg {
 	var t types.Type
 	callee, _ := ast.Unparen(e.Fun).(*ast.SelectorExpr)
+	isLibraryMethod := func(name string) bool {
+		return callee != nil && callee.Sel.Name == name && l.info.Selections[callee] == nil
+	}
 	switch name := l.libraryName(e.Fun); {
 	case name == "errors.AsType":
 		if _, written := splitInstance(e.Fun); len(written) == 1 {
 			t = l.assertedType(written[0])
 		}
-	case len(e.Args) > 0 && (strings.HasPrefix(name, "encoding/json.Marshal") || callee != nil && callee.Sel.Name == "Encode" && l.info.Selections[callee] == nil):
+	case len(e.Args) > 0 && (strings.HasPrefix(name, "encoding/json.Marshal") || isLibraryMethod("Encode")):
 		if l.isStruct(l.typeOf(e.Args[0])) {
 			t = l.typeOf(e.Args[0])
 		}
-	case name == "errors.As", name == "encoding/json.Unmarshal", callee != nil && callee.Sel.Name == "Decode" && l.info.Selections[callee] == nil:
+	case name == "errors.As", name == "encoding/json.Unmarshal", isLibraryMethod("Decode"):
 		if len(e.Args) == 0 {
 			break
 		}

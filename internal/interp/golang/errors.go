@@ -40,7 +40,9 @@ func errorFunctions() stdlib.Table {
 // isSentinel reports whether a call makes an error for a package's variable, which other errors are compared with.
 func (l *lowerer) isSentinel(e *ast.CallExpr) bool {
 	name := l.libraryName(e.Fun)
-	return l.scope.Frame == l.out.Frame && len(e.Args) == 1 && (name == "errors.New" || name == "fmt.Errorf" || name == "github.com/pkg/errors.New")
+	makesError := name == "errors.New" || name == "fmt.Errorf" || name == "github.com/pkg/errors.New"
+	isAtTopLevel := l.scope.Frame == l.out.Frame
+	return makesError && isAtTopLevel && len(e.Args) == 1
 }
 
 // IsError reports whether a value is certain to be an error.

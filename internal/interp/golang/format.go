@@ -3,21 +3,20 @@ package golang
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
-var verbPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+# .0-9]*[a-zA-Z%]`) })
+var verbPattern = lazy.NewRegexp(`%[-+# .0-9]*[a-zA-Z%]`)
 
 // verbsOf returns the letter of the verb for each operand of a format.
 func verbsOf(format string) (verbs []byte) {
-	for _, verb := range verbPattern().FindAllString(format, -1) {
+	for _, verb := range verbPattern.FindAllString(format, -1) {
 		if verb != "%%" {
 			verbs = append(verbs, verb[len(verb)-1])
 		}
@@ -97,7 +96,7 @@ func formattedDocument(l *stdlib.Library, st *eval.State, format string, operand
 	var sample strings.Builder
 	var values []eval.Value
 	end := 0
-	for _, at := range verbPattern().FindAllStringIndex(format, -1) {
+	for _, at := range verbPattern.FindAllStringIndex(format, -1) {
 		sample.WriteString(format[end:at[0]])
 		end = at[1]
 		if format[end-1] == '%' {

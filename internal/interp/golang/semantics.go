@@ -52,11 +52,15 @@ func (semantics) LoopsOverFields() bool  { return false }
 
 func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
 	position, isKnown := eval.NumberOf(key)
-	if o := at.State.Object(x); isKnown && o != nil && o.Kind == eval.List && o.Extra == nil && int(position) >= len(o.Items) && !at.IgnoreApproximations {
+	o := at.State.Object(x)
+	if o == nil || o.Extra != nil {
+		return at.Element(x, key)
+	}
+	if o.Kind == eval.List && isKnown && int(position) >= len(o.Items) && !at.IgnoreApproximations {
 		at.Suppose(at.State, at.Span, "an index seems to be out of range")
 		return at.State.Crash(eval.Crashed, at.Span, "the index is out of range")
 	}
-	if o := at.State.Object(x); o != nil && o.Kind == eval.Dict && o.Extra == nil && o.Type != nil && o.Type.Elem != nil {
+	if o.Kind == eval.Dict && o.Type != nil && o.Type.Elem != nil {
 		if name, ok := at.KeyName(key); ok && o.Type.Elem.Kind == ir.NumberType {
 			return at.Gives(at.OrElse(at.State, o.Get(name), eval.Number(0)))
 		}

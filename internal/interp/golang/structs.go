@@ -116,12 +116,14 @@ func (semantics) HasType(at eval.Site, v eval.Value, t *ir.Type) eval.Verdict {
 	switch s, isScalar := v.(*eval.Scalar); {
 	case eval.IsNothing(v):
 		return eval.No
-	case actual != nil && actual.Name != "" && actual.Name == t.Name, t.Name == "error" && IsError(at.State, v) && !exception.HasUnknownClass():
+	case actual != nil && actual.Name != "" && actual.Name == t.Name,
+		t.Name == "error" && IsError(at.State, v) && !exception.HasUnknownClass():
 		return eval.Yes
 	case t.Kind == ir.AnyType && t.Methods != nil && actual != nil && actual.Kind != ir.ExternalType:
 		return implements(actual, t)
-	case t.Name == "error" && actual == nil && eval.IsText(v), isException && len(t.Methods) > 0 && t.Kind != ir.AnyType,
-		isScalar && actual != nil && t.Kind != ir.AnyType:
+	case t.Name == "error" && actual == nil && eval.IsText(v), // a plain string is no error
+		isException && len(t.Methods) > 0 && t.Kind != ir.AnyType, // a library's error is not of the program's type
+		isScalar && actual != nil && t.Kind != ir.AnyType:         // it has another named type
 		return eval.No
 	case t.Kind == ir.AnyType || t.Kind == ir.ExternalType:
 		return eval.Maybe
@@ -131,8 +133,7 @@ func (semantics) HasType(at eval.Site, v eval.Value, t *ir.Type) eval.Verdict {
 		return eval.VerdictOf(t.Kind == ir.StringType)
 	case isScalar:
 		return eval.VerdictOf(s.Kind == eval.BoolKind && t.Kind == ir.BoolType || s.Kind == eval.NumberKind && t.Kind == ir.NumberType)
-	case actual != nil && actual.Elem != nil && t.Elem != nil && actual.Elem.Kind != t.Elem.Kind &&
-		actual.Elem.Kind != ir.ExternalType && t.Elem.Kind != ir.ExternalType && t.Elem.Kind != ir.AnyType:
+	case actual != nil && areOtherElements(actual.Elem, t.Elem):
 		return eval.No
 	case o != nil:
 		return eval.VerdictOf(o.Kind == eval.List && t.Kind == ir.ListType || o.Kind == eval.Dict && t.Kind == ir.MapType)
@@ -143,4 +144,12 @@ func (semantics) HasType(at eval.Site, v eval.Value, t *ir.Type) eval.Verdict {
 func isInput(v eval.Value) bool {
 	u, ok := v.(*eval.Unknown)
 	return ok && u.Traits.Has(eval.Input)
+}
+
+// areOtherElements reports whether a collection's elements are certain not to be of the type that is asserted for them.
+func areOtherElements(actual, asserted *ir.Type) bool {
+	if actual == nil || asserted == nil || actual.Kind == ir.ExternalType || asserted.Kind == ir.ExternalType {
+		return false
+	}
+	return actual.Kind != asserted.Kind && asserted.Kind != ir.AnyType
 }

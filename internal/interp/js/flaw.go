@@ -41,7 +41,8 @@ func describeFlaw(tree *syntax.Tree, target Target) error {
 func runTogether(tree *syntax.Tree, tokens []*syntax.Node) *syntax.Node {
 	isOperand := func(n *syntax.Node) bool {
 		text := tree.Text(n)
-		return n.Is("string") || n.Is("number") || startsWithWord(text) && !n.Is("ERROR") && !keywords()[text] && !strings.HasPrefix(text, source.PlaceholderPrefix)
+		isName := startsWithWord(text) && !n.Is("ERROR") && !keywords()[text]
+		return n.Is("string") || n.Is("number") || isName && !strings.HasPrefix(text, source.PlaceholderPrefix)
 	}
 	for i := 1; i < len(tokens)-1; i++ {
 		first, second := tokens[i-1], tokens[i]

@@ -85,7 +85,10 @@ func isNotIterable(l *stdlib.Library, st *eval.State, v eval.Value) bool {
 	if o == nil || o.Path != "" || o.Extra != nil || o.Class != nil {
 		return false
 	}
-	return o.Kind == eval.Promise && !isExtended(o) || o.Kind == eval.Dict && methodOf(l, st, v, iteratorKey) == nil && methodOf(l, st, v, asyncIteratorKey) == nil
+	if o.Kind == eval.Promise {
+		return !isExtended(o)
+	}
+	return o.Kind == eval.Dict && methodOf(l, st, v, iteratorKey) == nil && methodOf(l, st, v, asyncIteratorKey) == nil
 }
 
 // ownIterator calls an object's method for an iterator. If that is written by hand, a model steps through it.

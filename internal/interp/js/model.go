@@ -18,28 +18,17 @@ import (
 //go:embed models/*.js
 var modelFiles embed.FS
 
-// modelledFunctions reads the comments at the top of each model, which have the prefixes of library paths and
-// the exports that stand for them: "// util. sys.: inherits deprecate". A name may be followed by =export.
+// modelledFunctions returns the exports of all models. Their owners are prefixes of library paths,
+// as in "// util. sys.: inherits deprecate".
 func modelledFunctions() stdlib.Table {
 	t := stdlib.Table{}
 	files, _ := modelFiles.ReadDir("models")
 	for _, file := range files {
 		code, _ := modelFiles.ReadFile("models/" + file.Name())
 		model := sync.OnceValue(func() *ir.Module { return lowerModel(file.Name(), string(code)) })
-		for line := range strings.Lines(string(code)) {
-			comment, isComment := strings.CutPrefix(line, "// ")
-			if !isComment {
-				break
-			}
-			prefixes, members, _ := strings.Cut(comment, ":")
-			for member := range strings.FieldsSeq(members) {
-				public, export, isRenamed := strings.Cut(member, "=")
-				if !isRenamed {
-					export = public
-				}
-				for prefix := range strings.FieldsSeq(prefixes) {
-					t[prefix+public] = callExport(model, export)
-				}
+		for _, export := range stdlib.ModelExports(string(code), "//") {
+			for prefix := range strings.FieldsSeq(export.Owner) {
+				t[prefix+export.Member] = callExport(model, export.Name)
 			}
 		}
 	}

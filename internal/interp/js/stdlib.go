@@ -93,8 +93,8 @@ func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) ev
 		return l.Environment
 	case path == "require" && name == "main":
 		return eval.Undefined
-	case name == "default" || name == "promises" && path == "fs" || name == "webcrypto" && path == "crypto":
-		return owner
+	case name == "default", path == "fs" && name == "promises", path == "crypto" && name == "webcrypto":
+		return owner // these share the module's table
 	case path == "global" || path == "globalThis":
 		return l.Builtin(st, name)
 	case path == "Symbol" && name != "for":

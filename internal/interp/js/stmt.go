@@ -146,7 +146,11 @@ func (l *lowerer) labelled(n *syntax.Node) []ir.Stmt {
 func (l *lowerer) jump(n *syntax.Node) []ir.Stmt {
 	name, isContinue := l.Text(n.Get("label")), n.Is("continue_statement")
 	for target := l.targets; target != nil; target = target.outer {
-		if (name == "" && target.breakable || name != "" && name == target.label.Name) && (target.isLoop || !isContinue) {
+		isMeant := target.breakable
+		if name != "" {
+			isMeant = name == target.label.Name
+		}
+		if isMeant && (target.isLoop || !isContinue) {
 			return one(&ir.Jump{At: l.at(n), Label: target.label, Continue: isContinue})
 		}
 	}

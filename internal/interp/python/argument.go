@@ -39,7 +39,7 @@ func refuseArguments(l *stdlib.Library, c *eval.Call) eval.Results {
 				return crash(site(c), "TypeError", "a logger's "+c.Callee.Member+" has no parameter "+named.Name)
 			}
 		}
-	case path == "" && c.Named != nil && (c.Callee.Member == "get" || c.Callee.Member == "pop") && kindOf(c.State, c.Self) == "a dict" && c.State.Object(c.Self).Class == nil && c.Self != l.Environment:
+	case path == "" && c.Named != nil && (c.Callee.Member == "get" || c.Callee.Member == "pop") && isBuiltinDict(l, c.State, c.Self):
 		return crash(site(c), "TypeError", "a dict's "+c.Callee.Member+" takes no named arguments")
 	case path == "json.dump" && c.Arg(1, "fp") == nil:
 		return crash(site(c), "TypeError", "json.dump is called without a file")
@@ -63,12 +63,18 @@ func isLogger(v eval.Value) bool {
 	return is
 }
 
+// isBuiltinDict reports whether a value is a dict, and neither of a subclass nor os.environ.
+func isBuiltinDict(l *stdlib.Library, st *eval.State, v eval.Value) bool {
+	return kindOf(st, v) == dictKind && st.Object(v).Class == nil && v != l.Environment
+}
+
 // isStr reports whether a value is text that the program has put together before it has made any bytes.
 func isStr(l *stdlib.Library, v eval.Value) bool {
 	_, isKnown := eval.TextOf(v)
 	_, isJSON := eval.PayloadOf[stdlib.JSONText](v)
 	u, _ := v.(*eval.Unknown)
-	return (isKnown || isJSON || u != nil && (u.Text != "" || u.Traits.Has(eval.Input)) && eval.IsText(u)) && l.Version.Major == 3 && !memoryOf(l.Machine).hasBytes
+	isBuiltOrGiven := u != nil && eval.IsText(u) && (u.Text != "" || u.Traits.Has(eval.Input))
+	return (isKnown || isJSON || isBuiltOrGiven) && l.Version.Major == 3 && !memoryOf(l.Machine).hasBytes
 }
 
 func refuseJSON(c *eval.Call, document eval.Value) eval.Results {

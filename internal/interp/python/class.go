@@ -186,10 +186,15 @@ func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.
 		if inherited, _ := findMember(at.State, ancestorsOf(at.State, metaclass), name); inherited != nil {
 			return readThroughInstance(at, name, inherited, class, metaclass)
 		}
-	case name[0] != '_' && name != "mro" && name != "register" && fieldNames(at.State, class) == nil && !class.HasBase("Exception") && isClosed(at.State, class):
+	case !isOfEveryClass(name) && fieldNames(at.State, class) == nil && !class.HasBase("Exception") && isClosed(at.State, class):
 		return crash(at, "AttributeError", class.Def.Name+" has no attribute "+name)
 	}
 	return at.StaticMember(class, name)
+}
+
+// isOfEveryClass reports whether a class may have an attribute from type or ABCMeta.
+func isOfEveryClass(name string) bool {
+	return strings.HasPrefix(name, "_") || name == "mro" || name == "register"
 }
 
 func newSuper(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -271,7 +276,7 @@ func instantiate(class *eval.Class, c *eval.Call) eval.Results {
 }
 
 func (semantics) CallObject(object eval.Ref, c *eval.Call) eval.Results {
-	if class := classOf(c.State, object); specialMethod(c.State, object, "__call__") == nil && (class == nil && c.State.Object(object).IsCollection() || class != nil && isClosed(c.State, class)) {
+	if specialMethod(c.State, object, "__call__") == nil && hasAllMethodsInView(c.State, object) {
 		return crash(site(c), "TypeError", kindOf(c.State, object)+" is called")
 	}
 	return c.Attr(c.State, object, "__call__", c.Span).Then(func(st *eval.State, method eval.Value) eval.Results {
@@ -320,4 +325,12 @@ var plainBases = stdlib.SetOf("object ABC Generic[] Protocol Protocol[] NamedTup
 
 func (semantics) IsPlainBase(name string) bool {
 	return plainBases[name] || names.IsException(name) || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")
+}
+
+// hasAllMethodsInView reports whether an object is a plain collection, or of a closed class.
+func hasAllMethodsInView(st *eval.State, object eval.Ref) bool {
+	if class := classOf(st, object); class != nil {
+		return isClosed(st, class)
+	}
+	return st.Object(object).IsCollection()
 }

@@ -160,7 +160,8 @@ func forceArguments(l *stdlib.Library, c *eval.Call) eval.Results {
 		return resume(l, c)
 	}
 	position := slices.IndexFunc(c.Args, func(v eval.Value) bool { return isLazy(c.State, v) })
-	if position < 0 || strings.HasPrefix(path, "logging.") || path == "json.dumps" || keepsLazy[stdlib.LastOf(path)] || keepsLazy[c.Callee.Member] {
+	leavesItUnrun := strings.HasPrefix(path, "logging.") || path == "json.dumps" || keepsLazy[stdlib.LastOf(path)] || keepsLazy[c.Callee.Member]
+	if position < 0 || leavesItUnrun {
 		return nil
 	}
 	run := force

@@ -2,13 +2,13 @@ package python
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/python/names"
 	"github.com/crlint/crlint/internal/interp/stdlib"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // The checks here find what Python is certain to refuse. Each returns why, or "" if it may not.
@@ -28,8 +28,10 @@ func isClosed(st *eval.State, class *eval.Class) bool {
 // lacksOwnAttribute reports whether an instance on which an attribute was not found is certain not to have it.
 func lacksOwnAttribute(st *eval.State, self eval.Ref, name string) bool {
 	class := classOf(st, self)
-	isBuiltIn := isSpecialName(name) || names.AnyPython.ExceptionHas("SystemExit", name) && class.HasBase("Exception") && name != "message" && name != "code" ||
-		isNamedTuple(st, self) && (name == "index" || name == "count" || name[0] == '_') || isEnum(class) && name[0] == '_'
+	isPrivate := strings.HasPrefix(name, "_")
+	isOfException := class.HasBase("Exception") && names.AnyPython.ExceptionHas("SystemExit", name) && name != "message" && name != "code"
+	isOfNamedTuple := isNamedTuple(st, self) && (name == "index" || name == "count" || isPrivate)
+	isBuiltIn := isSpecialName(name) || isOfException || isOfNamedTuple || isEnum(class) && isPrivate
 	return st.Object(self).Extra == nil && !isBuiltIn && isClosed(st, class)
 }
 
@@ -131,45 +133,10 @@ func whyNotAdded(st *eval.State, x, y eval.Value) string {
 		return kindOf(st, v) != "" && classOf(st, v) == nil && (!isScalar || s.Tag == 0)
 	}
 	a, b := kindOf(st, x), kindOf(st, y)
-	hasNoSum := eval.IsText(y) && !eval.IsText(x) || a == "a dict" || a == "a set" || a == "None" || b == "None"
-	if eval.IsText(x) && !eval.IsText(y) && b != "" && classOf(st, y) == nil || isPlain(x) && isPlain(y) && hasNoSum {
+	hasNoSum := eval.IsText(y) && !eval.IsText(x) || a == dictKind || a == setKind || a == noneKind || b == noneKind
+	addsOtherToText := eval.IsText(x) && !eval.IsText(y) && b != "" && classOf(st, y) == nil
+	if addsOtherToText || isPlain(x) && isPlain(y) && hasNoSum {
 		return b + " cannot be added to " + a
-	}
-	return ""
-}
-
-// kindOf names the type of a value for a message, or returns "" if that is not known.
-func kindOf(st *eval.State, v eval.Value) string {
-	v = st.Resolve(v)
-	s, isScalar := v.(*eval.Scalar)
-	opaque, isOpaque := eval.PayloadOf[opaqueKind](v)
-	switch o := st.Object(v); {
-	case isScalar && s.IsNull():
-		return "None"
-	case eval.IsText(v):
-		return "a string"
-	case isScalar:
-		return "a number"
-	case isException(v):
-		return "an exception"
-	case isOpaque:
-		return string(opaque)
-	case o == nil:
-		return ""
-	case isTuple(st, v):
-		return "a tuple"
-	case classOf(st, v) != nil:
-		return "an instance of " + classOf(st, v).Def.Name
-	case o.Path == generatorPath:
-		return "a generator"
-	case o.Path == coroutinePath:
-		return "a coroutine"
-	case isSet(st, v):
-		return "a set"
-	case o.Kind == eval.List:
-		return "a list"
-	case o.Kind == eval.Dict:
-		return "a dict"
 	}
 	return ""
 }
@@ -210,7 +177,7 @@ func NotSerializable(c *eval.Call, values ...eval.Value) eval.Results {
 	return c.State.Crash(eval.Crashed, c.Span, Unencodable(c.Machine, c.State, values...)+" cannot be turned into JSON", "TypeError")
 }
 
-var percentVerb = regexp.MustCompile(`%[-+# 0-9.]*(.?)`)
+var percentVerb = lazy.NewRegexp(`%[-+# 0-9.]*(.?)`)
 
 // whyNotFormatted checks the values of the % operator against its text.
 func whyNotFormatted(st *eval.State, text string, values []eval.Value) string {
@@ -221,7 +188,7 @@ func whyNotFormatted(st *eval.State, text string, values []eval.Value) string {
 			continue
 		case letter == "(", letter == "*":
 			return ""
-		case used < len(values) && strings.ContainsAny(letter, "difx") && (eval.IsText(st.Resolve(values[used])) || kindOf(st, values[used]) == "None"):
+		case used < len(values) && strings.ContainsAny(letter, "difx") && (eval.IsText(st.Resolve(values[used])) || kindOf(st, values[used]) == noneKind):
 			return "%" + letter + " is given " + kindOf(st, values[used])
 		}
 		used++
@@ -237,7 +204,7 @@ func whyNotStored(l *stdlib.Library, st *eval.State, owner, value eval.Value) st
 	switch kind := kindOf(st, value); {
 	case isTuple(st, owner), eval.IsText(owner), class != nil && objectOf(st, owner, eval.Instance) != nil && isClosed(st, class):
 		return "an item of " + kindOf(st, owner) + " is assigned to"
-	case owner == l.Environment && kind != "" && kind != "a string":
+	case owner == l.Environment && kind != "" && kind != stringKind:
 		return "an environment variable is set to " + kind
 	}
 	return ""
@@ -246,7 +213,7 @@ func whyNotStored(l *stdlib.Library, st *eval.State, owner, value eval.Value) st
 func whyNotJoined(st *eval.State, items eval.Value) string {
 	if list := objectOf(st, items, eval.List); list != nil {
 		for _, item := range list.Items {
-			if kind := kindOf(st, item); kind != "" && kind != "a string" && (classOf(st, item) == nil || isClosed(st, classOf(st, item))) {
+			if kind := kindOf(st, item); kind != "" && kind != stringKind && (classOf(st, item) == nil || isClosed(st, classOf(st, item))) {
 				return "join is given " + kind
 			}
 		}

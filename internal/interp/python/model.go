@@ -3,7 +3,6 @@ package python
 import (
 	"embed"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -22,27 +21,15 @@ type export struct {
 	name  string
 }
 
-// exports has them by library path. A model lists its own in comments at its top, which have a
-// module and names: "# contextlib: ExitStack nullcontext". A name may be followed by =global.
+// exports has those of all models, by library path.
 var exports = sync.OnceValue(func() map[string]export {
 	all := map[string]export{}
 	files, _ := modelFiles.ReadDir("models")
 	for _, file := range files {
 		code, _ := modelFiles.ReadFile("models/" + file.Name())
 		model := sync.OnceValue(func() *ir.Module { return lowerModel(file.Name(), code) })
-		for line := range strings.Lines(string(code)) {
-			comment, isComment := strings.CutPrefix(line, "# ")
-			if !isComment {
-				break
-			}
-			module, members, _ := strings.Cut(comment, ":")
-			for member := range strings.FieldsSeq(members) {
-				public, global, isRenamed := strings.Cut(member, "=")
-				if !isRenamed {
-					global = public
-				}
-				all[module+"."+public] = export{model, global}
-			}
+		for _, listed := range stdlib.ModelExports(string(code), "#") {
+			all[listed.Owner+"."+listed.Member] = export{model, listed.Name}
 		}
 	}
 	return all

@@ -52,7 +52,7 @@ func dataclass(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	for _, name := range class.Def.Fields {
 		fallback := c.State.Field(class.Members, name)
-		if kind := kindOf(c.State, fallback); (kind == "a dict" || kind == "a list" && len(c.State.Object(fallback).Items) == 0) && isStandard {
+		if kind := kindOf(c.State, fallback); (kind == dictKind || kind == listKind && len(c.State.Object(fallback).Items) == 0) && isStandard {
 			return crash(site(c), "ValueError", "the default of the field "+name+" is "+kind+", which needs a default_factory")
 		}
 	}

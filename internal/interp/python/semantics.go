@@ -68,8 +68,7 @@ func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
 		return sequenceItem(at, characters(text), position)
 	case eval.IsText(key) && (eval.IsText(x) || o != nil && o.Kind == eval.List || isNamedTuple(st, x)):
 		return crash(at, "TypeError", kindOf(st, x)+" is indexed with a string")
-	case isException(x) && eval.IsText(key), isLazy(st, x), isSet(st, x), isOpaque(x),
-		classOf(st, x) != nil && o.Kind == eval.Instance && !isNamedTuple(st, x) && isClosed(st, classOf(st, x)) && !classOf(st, x).HasBase("Exception"):
+	case isException(x) && eval.IsText(key), isLazy(st, x), isSet(st, x), isOpaque(x), isPlainInstance(st, x):
 		return crash(at, "TypeError", kindOf(st, x)+" cannot be indexed")
 	case o == nil:
 	case o.Kind == eval.Dict:
@@ -127,4 +126,13 @@ func (semantics) CheckArguments(function *ir.Func, c *eval.Call) string {
 		}
 	}
 	return ""
+}
+
+// isPlainInstance reports whether a value is an instance of a closed class that inherits no way to be indexed.
+func isPlainInstance(st *eval.State, v eval.Value) bool {
+	class := classOf(st, v)
+	if class == nil || st.Object(v).Kind != eval.Instance || isNamedTuple(st, v) {
+		return false
+	}
+	return isClosed(st, class) && !class.HasBase("Exception")
 }

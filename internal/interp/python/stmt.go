@@ -1,7 +1,6 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/interp/syntax"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 func (l *lowerer) block(n *syntax.Node) []ir.Stmt {
@@ -163,7 +163,7 @@ func (l *lowerer) loopStmt(n *syntax.Node) []ir.Stmt {
 	return one(loop)
 }
 
-var dictView = regexp.MustCompile(`^([\w.]+?)(\.(keys|values|items)\(\))?$`)
+var dictView = lazy.NewRegexp(`^([\w.]+?)(\.(keys|values|items)\(\))?$`)
 
 // withSizeCheck makes a loop fail as Python's does, if its body names the dict that it runs over and changes its size.
 func (l *lowerer) withSizeCheck(n *syntax.Node, loop *ir.Each) []ir.Stmt {

@@ -158,7 +158,8 @@ const LibraryRequire = "__bundled"
 // isRenamed tells the number that esbuild adds to a name that is taken from one that belongs to it, as in S3 or v4.
 func isRenamed(name, bare string) bool {
 	last := bare[len(bare)-1]
-	return len(name) == len(bare)+1 && len(bare) > 2 && last >= 'a' && last <= 'z' && !slices.Contains([]string{"sha", "md", "utf", "ipv"}, strings.ToLower(bare))
+	hasOneDigit, isWord := len(name) == len(bare)+1, len(bare) > 2 && last >= 'a' && last <= 'z'
+	return hasOneDigit && isWord && !slices.Contains([]string{"sha", "md", "utf", "ipv"}, strings.ToLower(bare))
 }
 
 // specifier returns what a program imports to get the section's module.
