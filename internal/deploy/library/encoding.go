@@ -43,6 +43,7 @@ func (l *Library) pythonTypeNoter(c *eval.Call) func(*eval.Unknown) *eval.Unknow
 	}
 	return func(result *eval.Unknown) *eval.Unknown {
 		switch {
+		case l.Version.Major == 2 && (resultTypes[path] == textType || resultTypes[path] == bytesType): // they are one type there
 		case resultTypes[path] != "":
 			l.types[result] = resultTypes[path]
 		case l.types[result] == textType && (name == "encode" || path == "bytes" || path == "bytearray"),

@@ -44,4 +44,6 @@ const (
 	informedTest
 	// LackingResult: something is missing from what an outside call returned.
 	LackingResult
+	// UnmatchedProperty: a property differs from the constant that it is compared with.
+	UnmatchedProperty
 )

@@ -49,6 +49,9 @@ func (o observer) notesOn(assumed eval.Assumption) (notes eval.Notes) {
 	if assumed.Falsy && from.Has(origin.Lookup|origin.Creation) {
 		notes |= LackingResult
 	}
+	if assumed.Compared != nil && !assumed.Equal && from.Has(origin.Property) {
+		notes |= UnmatchedProperty
+	}
 	idMatches := from.Has(origin.PhysicalID) && (assumed.Equal || assumed.Truthy)
 	if idMatches || from.Has(origin.StackStatus) && testsStatus(assumed) {
 		notes |= matchedID

@@ -194,12 +194,15 @@ func (l *Library) eachValue(st *eval.State, v eval.Value, visit func(v eval.Valu
 }
 
 // isAlwaysReturned reports whether a value is the id or the description of what an AWS call has just
-// made or changed. The SDKs' types make it optional, so programs test it, but it is never missing.
+// made or changed, or the text of a secret. The SDKs' types make it optional, so programs test it, but it is never missing.
 func (l *Library) isAlwaysReturned(u *eval.Unknown) bool {
+	held := l.partsIn(u.From)
+	if len(held) == 1 && held[0].path == "SecretString" {
+		return true
+	}
 	if !u.From.Has(origin.Creation) || u.From.Has(origin.Lookup) {
 		return false
 	}
-	held := l.partsIn(u.From)
 	if len(held) != 1 || held[0].path == "" || held[0].shape == (api.Shape{}) {
 		return false
 	}

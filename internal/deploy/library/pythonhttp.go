@@ -16,7 +16,6 @@ const vendoredRequests = "botocore.vendored.requests"
 const (
 	connectionObject = "connection"
 	requestObject    = "requests.Request"
-	openerObject     = "urllib.opener"
 )
 
 func pythonHTTP() table {
@@ -47,9 +46,10 @@ func pythonHTTP() table {
 		t.With(module, "HTTPSConnection HTTPConnection", newConnection)
 	}
 	for _, module := range []string{"urllib.request.", "urllib2.", "six.moves.urllib.request."} {
-		t.With(module, "Request", newURLRequest).With(module, "urlopen urlretrieve", openURL).With(module, "build_opener", standard(stdlib.Gives(openerObject)))
+		t.With(module, "Request", newURLRequest).With(module, "urlopen urlretrieve", openURL).With(module, "build_opener", standard(stdlib.Gives(module+"OpenerDirector")))
+		t.With(module+"OpenerDirector.", "open", openURL)
 	}
-	return t.With(openerObject+".", "open", openURL)
+	return t
 }
 
 // urlFrom puts the host or base URL of the client, if that is not a module, before a URL.

@@ -41,7 +41,9 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 		hang.Span, hang.Swallowed = hang.Fault.Span.Or(hang.Span), end.Exit == eval.Normal && wasCaught(steps)
 		isPlainMistake := (hang.Fault.Kind == eval.UndefinedName || hang.Fault.Kind == eval.MissingInput) && !st.Is(library.EmptyInput)
 		isUnavoidable := hang.Fault.IsOwn() && !slices.ContainsFunc(ends, mayAnswer)
-		hang.Certain = !hang.Fault.AfterFault && (isPlainMistake || isUnavoidable)
+		// The last branch of a choice by a property is there for values that are not expected.
+		isFallback := st.HasJustAssumed(library.UnmatchedProperty) && slices.ContainsFunc(ends, mayAnswer)
+		hang.Certain = !hang.Fault.AfterFault && (isPlainMistake && !isFallback || isUnavoidable)
 		if !isConvincing(hang, end) {
 			r.omitUnconvincingCrash(request, hang, st, steps)
 			return

@@ -65,7 +65,7 @@ func Is(store *source.Store, dir string) bool {
 		return store.IsFile(path)
 	}
 	file, err := store.Read(path, maxIndexSize)
-	return err == nil && strings.Contains(file.Content, `"artifacts"`) &&
+	return err == nil && strings.Contains(file.Content, `"artifacts"`) && strings.Contains(file.Content, `"version"`) &&
 		(strings.Contains(file.Content, `"aws:cloudformation:stack"`) || strings.Contains(file.Content, `"cdk:cloud-assembly"`))
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crlint/crlint/internal/aws/iam"
 	"github.com/crlint/crlint/internal/aws/jsii"
+	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
 )
 
@@ -70,7 +71,7 @@ func (rr *roleReading) addPolicy(c *construct, isSeparate bool) {
 
 func (rr *roleReading) addInlinePolicies(policies Snapshot) {
 	o := policies.object()
-	if !policies.isUnset() && (o == nil || o.Extra != nil) {
+	if !policies.isUnset() && (o == nil || o.Extra != nil || o.Kind == eval.List) {
 		rr.open("its inline policies are not wholly in view")
 	} else if o != nil {
 		for _, field := range o.Fields {

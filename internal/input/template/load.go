@@ -146,6 +146,10 @@ func (s *Set) parse(u *unit) {
 		fail(1, (&source.TooLargeError{Limit: source.MaxTemplateSize}).Error())
 		return
 	}
+	if isProgram(u.File) {
+		u.passOver(0, "this Serverless Framework service has custom resources, but its configuration is a program", remedyPackage)
+		return
+	}
 	documents, err := tree.Parse(u.File)
 	if err != nil {
 		u.unparsed(err)

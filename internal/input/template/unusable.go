@@ -32,10 +32,6 @@ func (u *unit) unparsed(err *tree.Error) {
 	case u.isCertain(), err.Limit && HasTopLevelResources(content):
 	case err.Limit:
 		return
-	case isProgram(u.File):
-		u.passOver(0, "this Serverless Framework service has custom resources, but its configuration is a program",
-			remedyPackage)
-		return
 	case !isMeant:
 		return
 	case hasEngineExtension(u.File) || hasEngineMarkup(content):

@@ -147,6 +147,11 @@ func (st *State) HasAssumed(notes Notes) bool {
 	return false
 }
 
+// HasJustAssumed reports whether the path's latest assumption has one of the notes.
+func (st *State) HasJustAssumed(notes Notes) bool {
+	return st.known != nil && st.known.notes&notes != 0
+}
+
 // AssumesTrue reports whether the path exists only if the value counts as true.
 func (st *State) AssumesTrue(u *Unknown) bool { return st.possible(u) == caseTruthy }
 

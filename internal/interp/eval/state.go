@@ -43,9 +43,10 @@ func (st *State) Faulted() bool { return st.fault != nil }
 func (st *State) IsHandling() bool { return st.handling }
 
 // Restart forgets the path so far and keeps its values, for a call that follows the loading of the program.
+// If those may be wrong, the path stays approximate.
 func (st *State) Restart() {
 	st.parked = nil
-	st.Marks, st.trace, st.fault, st.timers, st.approximate = 0, nil, nil, nil, false
+	st.Marks, st.trace, st.fault, st.timers = 0, nil, nil, nil
 }
 
 // HasChangedSince reports whether the path has changed a variable or object that an earlier state had.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 // maxValues bounds the memory that one file takes, which can reach a kilobyte for each value.
@@ -37,7 +38,11 @@ func Parse(file *source.File) ([]*Node, *Error) {
 	content := maskUnusual(file.Content)
 	start := strings.TrimLeft(content, " \t\r\n")
 	if !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "//") && !strings.HasPrefix(start, "/*") {
-		return parseYAML(file, content)
+		documents, err := parseYAML(file, content)
+		if err != nil && !err.Limit && strings.Contains(content, "%%") {
+			return parseYAML(file, buildMarker.ReplaceAllString(content, "${1}<_${2}_>"))
+		}
+		return documents, err
 	}
 	root, jsonErr := parseJSON(file, content)
 	if jsonErr != nil && !jsonErr.Limit {
@@ -56,6 +61,10 @@ func Parse(file *source.File) ([]*Node, *Error) {
 	}
 	return nil, jsonErr
 }
+
+// buildMarker matches a value such as %%VERSION%%, which a build replaces. No YAML value can start so
+// without quotes, so it is read as <_VERSION_>, a marker of the same length.
+var buildMarker = lazy.NewRegexp(`([:-] +)%%(\w+)%%`)
 
 // estimateValues counts the marks that can start a value, also where they are part of a string.
 // A tag counts, as it becomes a map around its value.
