@@ -6,13 +6,11 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-// Resource types.
-const (
-	// CustomResourceType is the type of a custom resource that has no Custom:: name of its own.
-	CustomResourceType = "AWS::CloudFormation::CustomResource"
-	// SDKCallType is the default type of an AwsCustomResource.
-	SDKCallType = "Custom::AWS"
-)
+// SDKCallType is the default type of an AwsCustomResource.
+const SDKCallType = "Custom::AWS"
+
+// AssetPrefix starts the name of a file or folder that synthesis has staged in a cloud assembly.
+const AssetPrefix = "asset."
 
 // PhysicalIDReference is how the CDK writes a PhysicalResourceIdReference.
 const PhysicalIDReference = "PHYSICAL:RESOURCEID:"

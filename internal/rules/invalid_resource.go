@@ -52,7 +52,7 @@ func checkValidity(p *pass) {
 			invalid(timeout.Span, "the ServiceTimeout of "+who+" is not a whole number from 1 to 3600", "Give it in seconds, as a plain number.")
 		}
 	}
-	name, isCustom := strings.CutPrefix(resource.Type.Text, "Custom::")
+	name, isCustom := strings.CutPrefix(resource.Type.Text, aws.CustomTypePrefix)
 	if resource.Type.Kind == model.String && isCustom && (name == "" || len(resource.Type.Text) > maxTypeName || strings.ContainsFunc(name, isIllegalInType)) {
 		invalid(resource.Type.Span, "the type of "+who+" is not a legal name", "After Custom::, use letters, digits and the characters _@-, up to 60 characters in all.")
 	}

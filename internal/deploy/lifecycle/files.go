@@ -157,4 +157,4 @@ func (r *run) isStaged() bool {
 	return isStagedAsset(r.life.Function.Code.Dir)
 }
 
-func isStagedAsset(dir string) bool { return strings.HasPrefix(filepath.Base(dir), "asset.") }
+func isStagedAsset(dir string) bool { return strings.HasPrefix(filepath.Base(dir), aws.AssetPrefix) }

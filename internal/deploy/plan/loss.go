@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/hazard"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
@@ -90,7 +91,7 @@ func sharedID(before, after *lifecycle.Subject) (lifecycle.Sources, bool) {
 func (p *planner) managesAlike(c *Change, deleter *lifecycle.Subject, call *lifecycle.Call, isNamed bool) bool {
 	return slices.ContainsFunc(c.New.Subjects, func(s *lifecycle.Subject) bool {
 		if s.Life == nil {
-			return isNamed && c.Old.Type.Text == c.New.Type.Text && strings.HasPrefix(c.New.Type.Text, "Custom::")
+			return isNamed && c.Old.Type.Text == c.New.Type.Text && strings.HasPrefix(c.New.Type.Text, aws.CustomTypePrefix)
 		}
 		// Its properties can send a shared handler down another path.
 		removesAlike := slices.ContainsFunc(hazard.Damage(s.Life), func(own *lifecycle.Call) bool { return own.Name == call.Name })

@@ -5,12 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template"
-)
-
-const (
-	typeFunction    = "AWS::Lambda::Function"
-	typeSAMFunction = "AWS::Serverless::Function"
 )
 
 // counterpart returns the resource with the same logical id in the other version of its stack.
@@ -46,9 +42,7 @@ func identifies(reference *expression) bool {
 		func(suffix string) bool { return strings.HasSuffix(strings.ToLower(attribute), suffix) })
 }
 
-func isCustom(d template.Deployed) bool {
-	return strings.HasPrefix(d.Type, "Custom::") || d.Type == "AWS::CloudFormation::CustomResource"
-}
+func isCustom(d template.Deployed) bool { return aws.IsCustomType(d.Type) }
 
 func certainIf(holds bool) Certainty {
 	if holds {
@@ -68,7 +62,7 @@ func (p *planner) compareReferences(before, after *expression) Difference {
 	}
 	if attributeOf(before) != attributeOf(after) {
 		// Of a function, the name, the ARN, an alias and a version all differ.
-		return Difference{Certainty: certainIf(target.Type == typeFunction || target.Type == typeSAMFunction || after.Text == "Arn" || before.Text == "Arn")}
+		return Difference{Certainty: certainIf(target.Type == aws.FunctionType || target.Type == aws.SAMFunctionType || after.Text == "Arn" || before.Text == "Arn")}
 	}
 	if isCustom(target) {
 		return p.customAttribute(before.Target, target, after.Text)
@@ -126,7 +120,7 @@ func spelledOut(e *expression) *expression {
 			&expression{Op: template.Parameter, Text: "AWS::AccountId"}, &expression{Text: ":" + kind}, name)
 	}
 	switch kind := e.Target.Type; {
-	case (kind == typeFunction || kind == typeSAMFunction) && attribute == "Arn":
+	case (kind == aws.FunctionType || kind == aws.SAMFunctionType) && attribute == "Arn":
 		name = cmp.Or(name, &expression{Op: template.Reference, Target: e.Target})
 		return regional("lambda", "function:")
 	case name == nil:

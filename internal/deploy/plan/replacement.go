@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/aws/resource"
 	"github.com/crlint/crlint/internal/input/template"
 )
@@ -12,7 +13,7 @@ import (
 // replaced says whether the deployment replaces a resource that keeps its logical id.
 func (p *planner) replaced(before, after template.Deployed) Difference {
 	// SAM's transform turns the one into the other.
-	canonical := strings.NewReplacer(typeSAMFunction, typeFunction)
+	canonical := strings.NewReplacer(aws.SAMFunctionType, aws.FunctionType)
 	if canonical.Replace(before.Type) != canonical.Replace(after.Type) {
 		return because(Will, after.Span, "the type of "+after.ID+" changes")
 	}
@@ -76,9 +77,9 @@ func (p *planner) followsProperties(before, after template.Deployed, attribute s
 		return because(p.compare(settingAt(before, name), settingAt(after, name)).Certainty, after.Span, "the "+name+" of "+after.ID+" changes")
 	}
 	switch {
-	case after.Type == typeSAMFunction && strings.HasPrefix(attribute, "Alias"):
+	case after.Type == aws.SAMFunctionType && strings.HasPrefix(attribute, "Alias"):
 		return property("AutoPublishAlias")
-	case after.Type == typeSAMFunction && strings.HasPrefix(attribute, "Version") && len(before.Functions()) > 0:
+	case after.Type == aws.SAMFunctionType && strings.HasPrefix(attribute, "Version") && len(before.Functions()) > 0:
 		edit := p.functionEdit(before.Functions()[0], after.Functions()[0], before.In, after.In)
 		return because(edit.Certainty, after.Span, "SAM publishes a new version of "+after.ID).or(property("AutoPublishCodeSha256"))
 	case attribute != "" && before.Settings().Is(template.Map) && before.Settings().Get(attribute) != nil:
@@ -95,7 +96,7 @@ func (p *planner) followsProperties(before, after template.Deployed, attribute s
 // Ref gives that name, except for a topic.
 func nameProperty(resourceType string) string {
 	switch resourceType {
-	case typeFunction, typeSAMFunction, "AWS::S3::Bucket", "AWS::SNS::Topic", "AWS::DynamoDB::Table", "AWS::IAM::Role", "AWS::IAM::User",
+	case aws.FunctionType, aws.SAMFunctionType, "AWS::S3::Bucket", "AWS::SNS::Topic", "AWS::DynamoDB::Table", "AWS::IAM::Role", "AWS::IAM::User",
 		"AWS::ECR::Repository", "AWS::ECS::Cluster", "AWS::Logs::LogGroup", "AWS::CloudWatch::Alarm":
 		return resourceType[strings.LastIndexByte(resourceType, ':')+1:] + "Name"
 	case "AWS::SSM::Parameter", "AWS::Events::EventBus", "AWS::Kinesis::Stream", "AWS::CodeBuild::Project", "AWS::EKS::Cluster":

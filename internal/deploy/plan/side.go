@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/input/template"
 	"github.com/crlint/crlint/internal/model"
@@ -87,7 +88,7 @@ func (s *side) addStacks(roots []*template.Instance, wanted func(*template.Insta
 			d := template.Deployed{In: in, Resource: r}
 			if child := d.Child(); child != nil {
 				s.all = append(s.all, child)
-			} else if r.Type == typeFunction || r.Type == typeSAMFunction {
+			} else if r.Type == aws.FunctionType || r.Type == aws.SAMFunctionType {
 				s.functions[r.ID] = append(s.functions[r.ID], d)
 			}
 		}

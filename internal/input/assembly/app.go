@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/paths"
 )
@@ -96,7 +97,7 @@ func (a *app) holdsNoSources(path, name string) bool {
 		return true
 	}
 	return path == a.assembly || strings.HasPrefix(name, ".") || strings.HasPrefix(name, markerName) ||
-		strings.HasPrefix(name, "asset.") || strings.HasSuffix(name, ".snapshot")
+		strings.HasPrefix(name, aws.AssetPrefix) || strings.HasSuffix(name, ".snapshot")
 }
 
 func (a *app) list(root string) *listing {

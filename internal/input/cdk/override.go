@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/aws/jsii"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/model"
@@ -86,7 +87,7 @@ func (s *Synthesis) resourceTypeValue(of *construct) eval.Value {
 	case slices.Contains(ResourceClasses, of.owner.class):
 		return typeOf(of.owner).one()
 	case of.class == jsii.CfnFunction:
-		return eval.String("AWS::Lambda::Function")
+		return eval.String(aws.FunctionType)
 	case of.isOpaque:
 		return s.Unread()
 	}

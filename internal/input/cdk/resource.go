@@ -42,7 +42,7 @@ func (c *construct) isCustomResource() bool {
 		properties := c.props.field("properties").object()
 		return properties != nil && properties.Get("ServiceToken") != nil
 	}
-	return name == aws.CustomResourceType || strings.HasPrefix(name, "Custom::")
+	return aws.IsCustomType(name)
 }
 
 // resources returns the custom resources that are in the tree.

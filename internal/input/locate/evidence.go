@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/naming"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -46,7 +47,7 @@ func weigh(fn *use, c *candidate) int {
 	}
 	typeNamed, idNamed := false, isNamed(withoutHash(fn.ID))
 	for _, resource := range fn.resources {
-		customType, isCustom := strings.CutPrefix(resource.Type.Text, "Custom::")
+		customType, isCustom := strings.CutPrefix(resource.Type.Text, aws.CustomTypePrefix)
 		typeNamed = typeNamed || isCustom && (isNamed(customType) || mentions(c.text, resource.Type.Text))
 		idNamed = idNamed || isNamed(withoutHash(resource.ID))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/naming"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -107,7 +108,7 @@ func (l *locator) dropMisfits(resource *model.Resource) {
 func (l *locator) offersByType(resources []*model.Resource) map[string][]*offer {
 	wanted := map[string]bool{}
 	for _, r := range resources {
-		if name, isCustom := strings.CutPrefix(r.Type.Text, "Custom::"); isCustom && r.Providers[0].Sought != nil {
+		if name, isCustom := strings.CutPrefix(r.Type.Text, aws.CustomTypePrefix); isCustom && r.Providers[0].Sought != nil {
 			wanted[r.Type.Text] = naming.OfProvider(name) != ""
 		}
 	}
@@ -164,7 +165,7 @@ func weighOffer(resource *model.Resource, sought string, o *offer) int {
 	}
 	properties := propertyNames(fn)
 	points := weighProperties(properties, o.code.text)
-	typeName, isCustom := strings.CutPrefix(resource.Type.Text, "Custom::")
+	typeName, isCustom := strings.CutPrefix(resource.Type.Text, aws.CustomTypePrefix)
 	switch {
 	case isCustom && mentions(o.code.text, resource.Type.Text):
 		points += typePoints

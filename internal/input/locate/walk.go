@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -31,7 +32,7 @@ func walk(store *source.Store, root string) []string {
 
 // holdsCopies reports whether a directory is for dependencies, staged assets or fixtures.
 func holdsCopies(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "asset.") ||
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, aws.AssetPrefix) ||
 		slices.Contains([]string{"node_modules", "vendor", "testdata", "cdk.out", "site-packages", "__pycache__"}, name)
 }
 

@@ -125,7 +125,8 @@ func (r *Resource) stagedAsset(key string) (string, *model.Unseen) {
 	}
 	names := []string{declared}
 	if stem := strings.TrimSuffix(path.Base(key), ".zip"); hasDigest(stem) {
-		names = append(names, "asset."+stem, "asset."+stem+".zip", "../asset."+stem, "../asset."+stem+".zip")
+		asset := aws.AssetPrefix + stem
+		names = append(names, asset, asset+".zip", "../"+asset, "../"+asset+".zip")
 	}
 	for _, name := range names {
 		if isLocalPath(name) {
@@ -161,7 +162,7 @@ func (r *Resource) recogniseCDK(resource *model.Resource) {
 func (r *Resource) isCDKOwn(handlerID string) bool {
 	// Users pick these type names too, so the handler must be the CDK's as well.
 	servedBy := func(prefix string) bool { return handlerID == "" || strings.HasPrefix(handlerID, prefix) }
-	switch name := strings.TrimPrefix(r.Type, customPrefix); name {
+	switch name := strings.TrimPrefix(r.Type, aws.CustomTypePrefix); name {
 	case "Trigger":
 		return servedBy("AWSCDKTrigger")
 	case "LogRetention":

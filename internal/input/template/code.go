@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -28,7 +29,7 @@ func (r *Resource) codes(function *model.Function) []model.Code {
 		return []model.Code{code}
 	}
 	switch {
-	case r.Type == typeFunction:
+	case r.Type == aws.FunctionType:
 		add(r.property("Code"), func(node *tree.Node) []model.Code {
 			if node.Get("ZipFile") == nil {
 				return packaged(node)
@@ -76,7 +77,7 @@ func (r *Resource) packagedCode(node *tree.Node, function *model.Function) model
 	}
 	value := r.scope().value(node)
 	location := textOf(value)
-	if r.Type == typeSAMFunction {
+	if r.Type == aws.SAMFunctionType {
 		properties, _ := decode[samProperties]("CodeUri", value)
 		switch uri := properties.CodeUri; {
 		case uri != nil && uri.S3Location != nil:

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -92,7 +93,7 @@ func mayHaveItems(list model.Value) bool {
 
 // globals returns the defaults that SAM gives the function.
 func (r *Resource) globals() *tree.Node {
-	if r.Type != typeSAMFunction || r.node.Get("IgnoreGlobals").Scalar() == "*" {
+	if r.Type != aws.SAMFunctionType || r.node.Get("IgnoreGlobals").Scalar() == "*" {
 		return nil
 	}
 	return r.template.root.Get("Globals", "Function")
@@ -122,7 +123,7 @@ func (r *Resource) resolved(name string) model.Value {
 		return r.Properties().Get(name)
 	}
 	holders := []*tree.Node{r.node, r.node.Get("Properties")}
-	if r.global(name) == nil && r.Type == typeSAMFunction {
+	if r.global(name) == nil && r.Type == aws.SAMFunctionType {
 		holders = append(holders, r.globals(), r.template.root.Get("Globals"))
 	}
 	for _, holder := range holders {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 )
@@ -54,7 +55,7 @@ func (e entry) refersTo(target *Resource, node *tree.Node) bool {
 func (r *Resource) Dependencies() []*Resource {
 	if r.dependencies == nil {
 		r.dependencies = append([]*Resource{}, r.referenced(r.node)...)
-		if r.Type == typeSAMFunction {
+		if r.Type == aws.SAMFunctionType {
 			r.dependencies = append(r.dependencies, r.referenced(r.globals())...)
 		}
 		for _, id := range r.node.Get("DependsOn").Elements() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -142,7 +143,7 @@ func (r *Resource) subscribers(tr trail) [][]end {
 		}
 		for _, event := range user.property("Events").Entries() {
 			switch properties := event.Value.Get("Properties"); {
-			case user.Type != typeSAMFunction || event.Value.Get("Type").Scalar() != "SNS" || !user.refersTo(r, properties.Get("Topic")):
+			case user.Type != aws.SAMFunctionType || event.Value.Get("Type").Scalar() != "SNS" || !user.refersTo(r, properties.Get("Topic")):
 			case properties.Get("SqsSubscription") != nil:
 				subscribers = append(subscribers, tr.lost("the topic "+r.ID+" delivers through a queue", "subscribe the function to the topic itself"))
 			default:

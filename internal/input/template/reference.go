@@ -3,6 +3,7 @@ package template
 import (
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -67,7 +68,7 @@ func (r *Resource) classify(attribute string, at source.Span) model.Ref {
 	switch {
 	case function == nil:
 		return ref
-	case r.Type == typeSAMFunction && strings.HasPrefix(attribute, "Version"), r.Type == typeVersion && isCurrentVersionID(r.ID):
+	case r.Type == aws.SAMFunctionType && strings.HasPrefix(attribute, "Version"), r.Type == typeVersion && isCurrentVersionID(r.ID):
 		ref.Kind = model.CurrentVersion
 	case r.Type == typeVersion:
 		return ref // its own properties decide when it is replaced

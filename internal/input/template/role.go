@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/aws/iam"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -89,7 +90,7 @@ func readRole(key roleKey) *roleReading {
 			found = append(found, role)
 		}
 	}
-	switch isGenerated := isOmitted && function.Type == typeSAMFunction; {
+	switch isGenerated := isOmitted && function.Type == aws.SAMFunctionType; {
 	case isGenerated && len(found) == 0:
 		reading.readGeneratedRole()
 	case !isGenerated && len(found) == 1:

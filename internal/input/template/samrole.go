@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/aws/iam"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
@@ -137,7 +138,7 @@ func (rr *roleReading) isRoleOf(other *Resource) bool {
 
 // lambdaTypes holds what SAM's own types become.
 var lambdaTypes = map[string]string{
-	typeSAMFunction:                 typeFunction,
+	aws.SAMFunctionType:             aws.FunctionType,
 	"AWS::Serverless::SimpleTable":  "AWS::DynamoDB::Table",
 	"AWS::Serverless::StateMachine": "AWS::StepFunctions::StateMachine",
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/awslabs/goformation/v7/cloudformation/lambda"
 	"github.com/awslabs/goformation/v7/cloudformation/serverless"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/model"
 )
 
@@ -33,7 +34,7 @@ func (r *Resource) typed(name string) model.Value {
 	fits := true
 	switch {
 	case value.Kind == model.Absent || value.Kind == model.Unknown || value.Kind == model.Choice:
-	case r.Type == typeSAMFunction:
+	case r.Type == aws.SAMFunctionType:
 		_, fits = decode[samProperties](name, value)
 	default:
 		_, fits = decode[lambdaProperties](name, value)

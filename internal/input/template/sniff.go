@@ -5,18 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/serverless"
 	"github.com/crlint/crlint/internal/source"
 )
 
-// The resource types that the package knows.
+// The resource types that only this package knows.
 const (
-	customPrefix     = "Custom::"
-	typeCustom       = "AWS::CloudFormation::CustomResource"
 	typeStack        = "AWS::CloudFormation::Stack"
 	typeApplication  = "AWS::Serverless::Application"
-	typeFunction     = "AWS::Lambda::Function"
-	typeSAMFunction  = "AWS::Serverless::Function"
 	typeVersion      = "AWS::Lambda::Version"
 	typeAlias        = "AWS::Lambda::Alias"
 	typeTopic        = "AWS::SNS::Topic"
@@ -39,8 +36,8 @@ func Sniff(raw []byte) bool {
 	if !hasResourcesKey(raw) {
 		return bytes.Contains(raw, []byte("${file(")) && serverless.Sniff(raw)
 	}
-	return has(customPrefix) || has(typeCustom) || has(typeStack) || has(typeApplication) || serverless.Sniff(raw) ||
-		(has("Outputs") || has("FunctionName") || has("TopicName") || has(typeStoredValue)) && (has(typeFunction) || has(typeSAMFunction) || has(typeTopic))
+	return has(aws.CustomTypePrefix) || has(aws.CustomResourceType) || has(typeStack) || has(typeApplication) || serverless.Sniff(raw) ||
+		(has("Outputs") || has("FunctionName") || has("TopicName") || has(typeStoredValue)) && (has(aws.FunctionType) || has(aws.SAMFunctionType) || has(typeTopic))
 }
 
 func hasResourcesKey(raw []byte) bool {
@@ -56,7 +53,7 @@ func hasResourcesKey(raw []byte) bool {
 }
 
 func mentionsCustomResource(file *source.File) bool {
-	return strings.Contains(file.Content, customPrefix) || strings.Contains(file.Content, typeCustom)
+	return strings.Contains(file.Content, aws.CustomTypePrefix) || strings.Contains(file.Content, aws.CustomResourceType)
 }
 
 func mentionsNestedStack(file *source.File) bool {

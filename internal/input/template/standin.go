@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -30,7 +31,7 @@ func (s *Set) addStandIns() {
 
 func mayOfferFunction(file *source.File) bool {
 	has := func(text string) bool { return strings.Contains(file.Content, text) }
-	return (has(typeFunction) || has(typeSAMFunction)) && has("Code") || has("handler") && has("functions")
+	return (has(aws.FunctionType) || has(aws.SAMFunctionType)) && has("Code") || has("handler") && has("functions")
 }
 
 func speaksOfProviders(file *source.File) bool {

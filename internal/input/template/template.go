@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -174,10 +175,12 @@ func (r *Resource) Nested() *Template {
 func (r *Resource) property(path ...string) *tree.Node { return r.node.Get("Properties").Get(path...) }
 
 func (r *Resource) isCustom() bool {
-	return r.Type == typeCustom || strings.HasPrefix(r.Type, customPrefix)
+	return aws.IsCustomType(r.Type)
 }
-func (r *Resource) isStack() bool    { return r.Type == typeStack || r.Type == typeApplication }
-func (r *Resource) isFunction() bool { return r.Type == typeFunction || r.Type == typeSAMFunction }
+func (r *Resource) isStack() bool { return r.Type == typeStack || r.Type == typeApplication }
+func (r *Resource) isFunction() bool {
+	return r.Type == aws.FunctionType || r.Type == aws.SAMFunctionType
+}
 
 func (e entry) conditionName() string {
 	condition := e.node.Get("Condition")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/input/template/tree"
 	"github.com/crlint/crlint/internal/source"
 )
@@ -42,7 +43,7 @@ func (c converter) generatedResources() *tree.Node {
 	set(resources, defaultRoleID, role)
 	for _, function := range functions {
 		at := function.Key.Span
-		resource := record(at, "Type", text(at, "AWS::Lambda::Function"))
+		resource := record(at, "Type", text(at, aws.FunctionType))
 		set(resource, "Properties", c.properties(function, role != nil))
 		resources.Fields = append(resources.Fields, tree.Field{Key: text(at, logicalID(function.Key.Text)), Value: resource})
 	}
