@@ -123,12 +123,12 @@ func (l *Library) awsCall(c *eval.Call, r request) eval.Results {
 }
 
 // impliedCall performs a request that the SDK makes on the way to another, or may have made already.
-// It is taken to succeed, unless it is the one that is refused.
+// It is taken to succeed, unless it is the one that is denied.
 func (l *Library) impliedCall(c *eval.Call, r request) eval.Results {
 	call, args := l.describeCall(c, r)
 	call.Span, call.From = c.Span, l.OriginsOf(c.State, args...)
-	refused := l.refuse(c.State, l.Log.addCall(call))
-	return append(c.Return(nil), refused...)
+	denied := l.deny(c.State, l.Log.addCall(call))
+	return append(c.Return(nil), denied...)
 }
 
 // partialInput returns an input of which only some fields are known; those that are nil are left out.

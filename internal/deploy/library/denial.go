@@ -15,10 +15,10 @@ var denialClasses = []string{
 	"AccessDenied", "AccessDeniedException", "AuthorizationErrorException", "ForbiddenException", "UnauthorizedException", "NotAuthorizedException",
 }
 
-// refuse returns the path on which a call is denied, if it is the one that Config.Refused names.
+// deny returns the path on which a call is denied, if it is the one that Config.DeniedCall names.
 // The path that goes on is marked as having made it.
-func (l *Library) refuse(st *eval.State, call *Call) eval.Results {
-	if refused := l.Function.Refused; refused == nil || refused.Span != call.Span || refused.Name != call.Name {
+func (l *Library) deny(st *eval.State, call *Call) eval.Results {
+	if chosen := l.Function.DeniedCall; chosen == nil || chosen.Span != call.Span || chosen.Name != call.Name {
 		return nil
 	}
 	denied := st.Fork()
@@ -41,7 +41,7 @@ func (l *Library) refuse(st *eval.State, call *Call) eval.Results {
 func (l *Library) isSettled(from eval.Origins) bool {
 	const varying = origin.Parameter | origin.OldProperty | origin.PhysicalID | origin.Lookup | origin.Creation | origin.Volatile | eval.Failure
 	isParameter := func(s eval.Source) bool { return s.Kind == origin.Property && l.Function.IsParameter(s.Name) }
-	if l.Function.Refused == nil || from.Has(varying) {
+	if l.Function.DeniedCall == nil || from.Has(varying) {
 		return false
 	}
 	return from.Has(eval.Unread) || from.Has(origin.Property|origin.Setting) && !slices.ContainsFunc(l.Sources(from), isParameter)

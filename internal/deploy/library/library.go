@@ -40,11 +40,11 @@ type Config struct {
 	Placeholder func(name string) eval.Value
 	// Fails, if set, decides the outcome of each outside call. Otherwise both are followed.
 	Fails func(call string) bool
-	// Refused, if set, is a call of an earlier run. It fails only by being denied, and paths are marked with its outcome.
-	Refused *Call
+	// DeniedCall, if set, is a call of an earlier run. It fails only by being denied, and paths are marked with its outcome.
+	DeniedCall *Call
 	// Scenario, if set, says what is known of the targets of calls.
 	Scenario Scenario
-	// IsParameter reports whether a template parameter decides a property. It is needed with Refused.
+	// IsParameter reports whether a template parameter decides a property. It is needed with DeniedCall.
 	IsParameter func(property string) bool
 }
 

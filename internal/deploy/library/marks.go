@@ -23,7 +23,7 @@ const (
 	Impossible
 	// EmptyInput: the path takes a property that the template sets, or the id that a call returns, to be empty.
 	EmptyInput
-	// Allowed: the call that Config.Refused names was made and went through.
+	// Allowed: the call that Config.DeniedCall names was made and went through.
 	Allowed
 	// Denied: it was made and denied.
 	Denied

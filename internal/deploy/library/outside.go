@@ -45,7 +45,7 @@ func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.R
 		fails = l.Function.Fails(call.Name)
 		succeeds = !fails
 	}
-	results := l.refuse(st, logged)
+	results := l.deny(st, logged)
 	if fails && results == nil {
 		results = l.failure(st.Fork(), eval.CallFailed, logged)
 	}

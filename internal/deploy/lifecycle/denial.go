@@ -49,10 +49,10 @@ func (l *Lifecycle) IfDenied(request *Request, call *Call) Denial {
 	defer d.mu.Unlock()
 	if d.known[site] == nil {
 		r := d.newRun()
-		r.refused, r.denied = call.Call, map[RequestType]Denial{}
+		r.deniedCall, r.consequences = call.Call, map[RequestType]Denial{}
 		// The step limit bounds the run. A request that it does not reach stays Harmless.
 		_ = r.evaluate(context.Background())
-		d.known[site] = r.denied
+		d.known[site] = r.consequences
 	}
 	return d.known[site][request.Type]
 }
@@ -71,7 +71,7 @@ func (r *run) isParameter(property string) bool {
 	return slices.ContainsFunc(refs, func(ref model.Ref) bool { return ref.Kind == model.Parameter })
 }
 
-// noteDenial compares the paths on which the refused call went through, was denied, and was not made.
+// noteDenial compares the paths on which the call went through, was denied, and was not made.
 func (r *run) noteDenial(request *Request, ends eval.Results) {
 	var (
 		isNeeded    bool        // some successful path makes the call
@@ -98,11 +98,11 @@ func (r *run) noteDenial(request *Request, ends eval.Results) {
 	if failure == nil || isTolerated || !isNeeded || isAvoidable && !isReached {
 		return
 	}
-	denial := Denial{FailsAlways, r.describeSteps(request, stepsUpTo(failure.Steps(), r.refused.Span))}
+	denial := Denial{FailsAlways, r.describeSteps(request, stepsUpTo(failure.Steps(), r.deniedCall.Span))}
 	if isAvoidable {
 		denial.Consequence = FailsSometimes
 	}
-	r.denied[request.Type] = denial
+	r.consequences[request.Type] = denial
 }
 
 // eachOutcome visits each way in which a request is decided. One that is left to others may succeed.

@@ -32,9 +32,9 @@ type run struct {
 	unreadable error
 	spellings  map[*eval.Unknown]string // see noteSpelling
 
-	// refused is set in a run that only finds out what its denial does to each type of request.
-	refused *library.Call
-	denied  map[RequestType]Denial
+	// deniedCall is set in a run that only finds out what its denial does to each type of request.
+	deniedCall   *library.Call
+	consequences map[RequestType]Denial
 }
 
 // hasFramework reports whether something else answers for the handler, from what that returns.
@@ -54,7 +54,7 @@ func (r *run) evaluate(ctx context.Context) error {
 	function := r.life.Function
 	config := library.Config{
 		Language: r.life.Language, Runtime: r.runtime, Inline: function.Code.Inline != nil, Layered: function.HasLayers,
-		Fails: r.Fails, Refused: r.refused, IsParameter: r.isParameter, Placeholder: r.placeholder, Timeout: r.life.Timeout(), Scenario: r.again.scenario,
+		Fails: r.Fails, DeniedCall: r.deniedCall, IsParameter: r.isParameter, Placeholder: r.placeholder, Timeout: r.life.Timeout(), Scenario: r.again.scenario,
 	}
 	var code program
 	switch r.life.Language {

@@ -11,7 +11,7 @@ import (
 
 // summarize turns the log and the ends of one request into plain facts.
 func (r *run) summarize(request *Request, ends eval.Results) {
-	if r.refused != nil {
+	if r.deniedCall != nil {
 		r.noteDenial(request, ends)
 		return
 	}
