@@ -74,10 +74,10 @@ type EventType string
 
 // The types of Event.
 const (
-	Create EventType = "Create"
-	Update EventType = "Update"
+	Create           = EventType(lifecycle.Create)
+	Update           = EventType(lifecycle.Update)
+	Delete           = EventType(lifecycle.Delete)
 	NewID  EventType = "NewID"
-	Delete EventType = "Delete"
 )
 
 // An Event is one step of a deployment.

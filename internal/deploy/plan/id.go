@@ -52,19 +52,28 @@ func (c *Change) changedSource(sources lifecycle.Sources) (certainty Certainty, 
 	return certainty, property
 }
 
+// changesID says whether an id that the Update answers with is a new one, by what it is made from.
+func (c *Change) changesID(id lifecycle.ID) Certainty {
+	switch {
+	case id.Sources.Has(origin.Volatile):
+		return Will
+	case id.Sources.Has(origin.Creation | origin.Lookup | eval.Unread):
+		return May
+	}
+	certainty, _ := c.changedSource(id.Sources)
+	return certainty
+}
+
 // handlerID says whether a handler answers this Update with a new id, and whether that is churn.
 func (c *Change) handlerID(before, after *lifecycle.Subject) (Difference, *hazard.Churn) {
-	d, kept := same, false
+	d, mayKeepID := same, false
 	var decisive *lifecycle.Answer
 	for _, answer := range after.Life.Update.Successes() {
-		certainty, _ := c.changedSource(answer.ID.Sources)
-		switch sources := answer.ID.Sources; {
-		case sources.Has(origin.Volatile):
-			certainty = Will
-		case sources.Has(origin.Creation | origin.Lookup | eval.Unread):
-			certainty = May
-		}
-		if kept = kept || certainty == No && !answer.Doubtful; certainty > d.Certainty && !answer.Doubtful {
+		switch certainty := c.changesID(answer.ID); {
+		case answer.Doubtful:
+		case certainty == No:
+			mayKeepID = true
+		case certainty > d.Certainty:
 			d, decisive = because(certainty, answer.Span, answer.ID.String()), answer
 		}
 	}
@@ -77,7 +86,7 @@ func (c *Change) handlerID(before, after *lifecycle.Subject) (Difference, *hazar
 	case churn != nil && !churn.OnlyOnFailure:
 		churn = nil // the id follows a trigger that stays the same this time
 	}
-	if kept {
+	if mayKeepID {
 		d = d.atMost(May)
 	}
 	if d.Certainty != No {
@@ -112,9 +121,10 @@ func (c *Change) editedID(before, after *lifecycle.Subject) *hazard.Churn {
 func (c *Change) sameTarget(s *lifecycle.Subject, answer *lifecycle.Answer) *hazard.Churn {
 	damage := hazard.Damage(s.Life)
 	_, property := c.changedSource(answer.ID.Sources)
-	if len(damage) == 0 || property == "" || c.movedTarget(s) != "" || slices.ContainsFunc(damage, func(call *lifecycle.Call) bool {
+	isNamedOtherwise := func(call *lifecycle.Call) bool {
 		return !call.Sources.Has(origin.Property) || call.Sources.Has(origin.PhysicalID|eval.Unread|origin.Lookup)
-	}) {
+	}
+	if len(damage) == 0 || property == "" || c.movedTarget(s) != "" || slices.ContainsFunc(damage, isNamedOtherwise) {
 		return nil
 	}
 	label := damage[0].Label()

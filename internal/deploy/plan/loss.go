@@ -49,11 +49,11 @@ func (p *planner) callLoss(c *Change, deleter *lifecycle.Subject, call *lifecycl
 	sources := call.Sources
 	if sources.Has(origin.PhysicalID) {
 		// The id names the target, so that is the same only if both Creates answer alike.
-		made, ok := sharedID(c.Old.Subjects[0], c.New.Subjects[0])
+		idSources, ok := sharedID(c.Old.Subjects[0], c.New.Subjects[0])
 		if !ok {
 			return nil
 		}
-		sources = slices.Concat(sources, made)
+		sources = slices.Concat(sources, idSources)
 	}
 	loss := &Loss{Certainty: Will, Call: call.Label()}
 	for _, s := range sources {
@@ -76,7 +76,7 @@ func (p *planner) callLoss(c *Change, deleter *lifecycle.Subject, call *lifecycl
 	return loss
 }
 
-// sharedID returns what the id of a Create is made from, if two handlers make it in one way and of nothing fresh.
+// sharedID returns what the id of a Create is oldCreate from, if two handlers make it in one way and of nothing fresh.
 func sharedID(before, after *lifecycle.Subject) (lifecycle.Sources, bool) {
 	if before.Life == nil || after.Life == nil || len(before.Life.Create.Successes()) == 0 || len(after.Life.Create.Successes()) == 0 {
 		return nil, false
@@ -127,19 +127,22 @@ func (p *planner) sdkLoss(c *Change) *Loss {
 	isSameCall := func(a, b *model.SDKCall) bool {
 		return a != nil && b != nil && strings.EqualFold(a.Service, b.Service) && strings.EqualFold(a.Action, b.Action)
 	}
-	made, makes := cmp.Or(before.Create, before.Update), cmp.Or(after.Create, after.Update)
-	if before.Delete.UsesID && (made == nil || makes == nil || made.ID.Kind == model.Absent || !isSame(made.ID, makes.ID)) {
+	oldCreate, newCreate := cmp.Or(before.Create, before.Update), cmp.Or(after.Create, after.Update)
+	hasSameID := func() bool {
+		return oldCreate != nil && newCreate != nil && oldCreate.ID.Kind != model.Absent && isSame(oldCreate.ID, newCreate.ID)
+	}
+	if before.Delete.UsesID && !hasSameID() {
 		return nil
 	}
-	namer := after.Delete
-	if !isSameCall(before.Delete, namer) {
-		if namer = makes; !isSameCall(made, makes) {
+	naming := after.Delete // the call that says what the new resource looks after
+	if !isSameCall(before.Delete, naming) {
+		if naming = newCreate; !isSameCall(oldCreate, newCreate) {
 			return nil
 		}
 	}
 	loss := &Loss{Certainty: Will, Call: call}
 	for _, field := range before.Delete.Parameters.Fields {
-		if !isSame(field.Value, namer.Parameters.Get(field.Name)) {
+		if !isSame(field.Value, naming.Parameters.Get(field.Name)) {
 			return nil
 		}
 		loss.Target = append(loss.Target, field.Name)

@@ -17,21 +17,7 @@ func (p *planner) remove(v *Version, additions []*Change) {
 	if !v.isInSource() && p.otherStack[rootOf(v.at.In)] == nil {
 		event.Certainty, event.Why = May, "its template is gone, which deletes nothing until the stack is deleted"
 	}
-	var successor *Change
-	var loss *Loss
-	for _, added := range additions {
-		if !p.deployTogether(v, added.New) {
-			continue
-		}
-		// Several resources can give way to one, and each of their Deletes is a loss.
-		l := p.loss(&Change{Old: v, New: added.New}, event.Subjects)
-		isUnclaimed := added.Old == nil
-		if l != nil && (loss == nil || l.Certainty > loss.Certainty || successor.Old != nil && isUnclaimed) {
-			successor, loss = added, l
-		} else if successor == nil && isUnclaimed && p.isCopy(v, added.New) {
-			successor = added
-		}
-	}
+	successor, loss := p.successorOf(v, event.Subjects, additions)
 	if successor == nil {
 		p.Changes = append(p.Changes, &Change{Kind: Removed, Old: v, Events: []Event{event}})
 		return
@@ -45,6 +31,24 @@ func (p *planner) remove(v *Version, additions []*Change) {
 	if !event.Retained {
 		successor.Loss = loss
 	}
+}
+
+// successorOf returns the addition that takes over from a removed resource, or nil. That is the one
+// which loses most by its Delete, or else a copy of it. Several resources can give way to one, and
+// each of their Deletes is a loss, but an addition that has no predecessor yet is preferred.
+func (p *planner) successorOf(v *Version, deleters []*lifecycle.Subject, additions []*Change) (successor *Change, worst *Loss) {
+	for _, added := range additions {
+		if !p.deployTogether(v, added.New) {
+			continue
+		}
+		loss, isUnclaimed := p.loss(&Change{Old: v, New: added.New}, deleters), added.Old == nil
+		if loss != nil && (worst == nil || loss.Certainty > worst.Certainty || successor.Old != nil && isUnclaimed) {
+			successor, worst = added, loss
+		} else if successor == nil && isUnclaimed && p.isCopy(v, added.New) {
+			successor = added
+		}
+	}
+	return successor, worst
 }
 
 // isRetained reports whether the deployed template keeps a resource, or the nested stack that goes with it.
