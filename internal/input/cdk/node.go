@@ -13,6 +13,9 @@ import (
 func (s *Synthesis) nodeMethod(c Call, of *construct) eval.Value {
 	list := func(constructs []*construct) eval.Value {
 		o := eval.Object{Kind: eval.List}
+		if !of.isPlain() && !of.owner.isCustomResource() {
+			o.Extra = s.defaultChild(of).value // it stands for the parts that the CDK makes and the model does not
+		}
 		for _, item := range constructs {
 			if item != s.top {
 				o.Items = append(o.Items, item.on(c.State))
@@ -72,15 +75,19 @@ func (s *Synthesis) findChild(c Call, of *construct) eval.Value {
 		}
 	}
 	hasHiddenIDs := slices.ContainsFunc(of.children, func(child *construct) bool { return strings.Contains(child.id, eval.Gap) })
-	isPlain := of.isOpaque || slices.Contains([]string{jsii.Stack, jsii.NestedStack, jsii.Construct, jsii.App, jsii.Stage}, of.class)
 	switch {
-	case (isPlain || mayBeMadeNext(c.Snapshot(0))) && c.Member == "tryFindChild" && (id != eval.Gap || !hasHiddenIDs):
+	case (of.isPlain() || mayBeMadeNext(c.Snapshot(0))) && c.Member == "tryFindChild" && (id != eval.Gap || !hasHiddenIDs):
 		// The get-or-create idiom: the caller goes on to make it.
 		return s.m.Semantics.Nothing()
 	case strings.Contains(id, eval.Gap) || hasHiddenIDs || of.isOpaque:
 		return s.add(of, &construct{id: eval.Gap, isOpaque: true}).value
 	}
 	return s.add(of, &construct{id: id, name: of.name, span: of.span}).value
+}
+
+// isPlain reports whether a construct is taken to have no children but those that the app makes.
+func (c *construct) isPlain() bool {
+	return c.isOpaque || slices.Contains([]string{jsii.Stack, jsii.NestedStack, jsii.Construct, jsii.App, jsii.Stage}, c.class)
 }
 
 // mayBeMadeNext reports whether the id of a child that is looked up is written again in its file, as for making

@@ -68,6 +68,17 @@ func (f *fact) equality(about symbol, value *Scalar) (equal, decided bool) {
 	return false, false
 }
 
+// includes reports whether this fact or an earlier one says all that another does, with the same notes.
+func (f *fact) includes(other *fact) bool {
+	for ; f != nil && f.newest >= other.about; f = f.next {
+		hasValue := other.value == nil || f.value == other.value && f.equal == other.equal
+		if f.about == other.about && f.notes == other.notes && other.excluded&^f.excluded == 0 && hasValue {
+			return true
+		}
+	}
+	return false
+}
+
 func (st *State) assume(f fact) {
 	f.next, f.depth, f.newest = st.known, st.known.length()+1, f.about
 	if f.next != nil {
@@ -79,7 +90,7 @@ func (st *State) assume(f fact) {
 // learnsFrom reports whether a fact tells the path anything new. Repeats would make the list grow with every merge.
 func (st *State) learnsFrom(f *fact) bool {
 	if f.notes != 0 {
-		return f.excluded != 0 || f.value != nil
+		return (f.excluded != 0 || f.value != nil) && !st.known.includes(f)
 	}
 	if f.value != nil {
 		if _, decided := st.known.equality(f.about, f.value); !decided {

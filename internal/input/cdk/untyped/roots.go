@@ -97,13 +97,14 @@ func (p *project) noteDeadEnd(app *source.File, ends eval.Results) {
 	if len(ends) == 0 || slices.ContainsFunc(ends, func(end eval.Result) bool { return end.Exit != eval.Throw }) {
 		return
 	}
-	at := source.Span{File: app}
-	if fault := ends[0].State.Fault(); fault != nil && len(ends) == 1 {
-		at = fault.Span.Or(at)
+	// Of several ends, the one that gets furthest comes last.
+	at, cause := source.Span{File: app}, ""
+	if fault := ends[len(ends)-1].State.Fault(); fault != nil {
+		at, cause = fault.Span.Or(at), " ("+fault.What+")"
 	}
 	p.inventory.Unread = append(p.inventory.Unread, model.UnreadInput{
 		Path: at.Path(), Line: at.Position().Line,
-		Reason: "as crlint reads it, " + filepath.Base(app.Path) + " fails before its end, so its later constructs are checked without their arguments",
+		Reason: "as crlint reads it, " + filepath.Base(app.Path) + " fails before its end" + cause + ", so its later constructs are checked without their arguments",
 		Remedy: "synthesize the app, so that its cloud assembly is checked",
 	})
 }
