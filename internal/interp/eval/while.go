@@ -113,7 +113,7 @@ func (w *whileRun) approximate(running Results) Results {
 	case changing != nil && w.widenings < maxWidenings:
 		w.widenings++
 		return changing
-	case !w.hasExit():
+	case !w.hasExit() && (changing != nil || !w.acceptFailureAsExit(running)):
 		for _, r := range running {
 			w.Approximate(r.State, w.loop.Span, "a loop is not seen to end")
 		}
@@ -122,6 +122,18 @@ func (w *whileRun) approximate(running Results) Results {
 		w.Omit(w.loop.Span, "a loop is cut short")
 	}
 	return nil
+}
+
+// acceptFailureAsExit reports whether the loop polls until a call fails, as a wait for a deletion
+// does. That failure is what the program expects, so it no longer counts as a fault.
+func (w *whileRun) acceptFailureAsExit(running Results) (isAccepted bool) {
+	for _, r := range slices.Concat(w.finished, w.left) {
+		onlyLeft := slices.ContainsFunc(running, func(other Result) bool { return other.State.Marks == r.State.Marks })
+		if fault := r.State.fault; fault != nil && fault.Kind == CallFailed && r.Exit != Throw && r.Exit != Halt && onlyLeft {
+			r.State.fault, isAccepted = nil, true
+		}
+	}
+	return isAccepted
 }
 
 // widen reports whether a path differs from its like at the start of the last turn.
