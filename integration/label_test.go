@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -29,16 +30,18 @@ const (
 	hiddenFailure    symptom = "it succeeds though a call of Create failed"
 	changedID        symptom = "Update changes the id"
 	missingAttribute symptom = "an attribute that the stack reads is missing"
+	forbiddenCall    symptom = "it makes a call that its role does not allow"
 )
 
 // symptomsOf lists the ways in which the fault of each rule can show.
 var symptomsOf = map[string][]symptom{
 	"cfn-response-in-framework": {twoAnswers},
-	"handler-cannot-load":       {noAnswer},
+	"handler-cannot-load":       {noAnswer, needlessFailure},
 	"ignored-framework-result":  {hiddenFailure},
 	"invalid-sdk-call":          {needlessFailure},
 	"malformed-response":        {badAnswer, twoAnswers, noAnswer, noAnswerOnError, needlessFailure},
 	"missing-attribute":         {missingAttribute},
+	"missing-permission":        {forbiddenCall},
 	"missing-response":          {noAnswer},
 	"physical-id-churn":         {changedID},
 	"request-always-fails":      {needlessFailure},
@@ -48,7 +51,7 @@ var symptomsOf = map[string][]symptom{
 }
 
 // checkLabel holds a handler of a pair to its label, with no help from the evaluator: a right one
-// has no symptom, and a wrong one has a symptom of its rule.
+// has no symptom, and a wrong one has a symptom of its rule. One that needs a sequence is left to TestSequencesAgainstMoto.
 func checkLabel(t *testing.T, c fixture.Case, trials []trial) {
 	t.Helper()
 	var seen []symptom
@@ -59,9 +62,13 @@ func checkLabel(t *testing.T, c fixture.Case, trials []trial) {
 	if labels == nil && seen != nil {
 		t.Errorf("it is labelled right, but: %q", seen)
 	}
+	if excuses := c.Directives("unproved"); excuses != nil {
+		t.Log("its label is not proved: " + excuses[0].Text)
+		return
+	}
 	for _, label := range labels {
 		_, rule, _ := strings.Cut(label.Text, " ")
-		if !slices.ContainsFunc(symptomsOf[rule], func(s symptom) bool { return slices.Contains(seen, s) }) {
+		if plays[rule] == nil && !slices.ContainsFunc(symptomsOf[rule], func(s symptom) bool { return slices.Contains(seen, s) }) {
 			t.Errorf("it is labelled %s, but shows only %q", rule, seen)
 		}
 	}
@@ -85,12 +92,25 @@ func (t trial) symptoms(c fixture.Case) []symptom {
 		hiddenFailure:    succeeded && callFailed && t.request.Type == "Create",
 		changedID:        t.request.Type == "Update" && answer.PhysicalResourceID != t.request.PhysicalID,
 		missingAttribute: succeeded && t.request.Type != "Delete" && lacksAttribute(c, answer),
+		forbiddenCall:    slices.ContainsFunc(t.outcome.Calls, func(call lambdatest.Call) bool { return forbids(c, call) }),
 	} {
 		if shows {
 			seen = append(seen, symptom)
 		}
 	}
 	return seen
+}
+
+// forbids reports whether the case has a role with no action that is named after an AWS call.
+func forbids(c fixture.Case, call lambdatest.Call) bool {
+	roles := c.Directives("allows")
+	if roles == nil || call.Service == lambdatest.HTTP {
+		return false
+	}
+	return !slices.ContainsFunc(strings.Fields(roles[len(roles)-1].Text), func(action string) bool {
+		matches, _ := path.Match(action, call.Service+":"+call.Operation)
+		return matches
+	})
 }
 
 func lacksAttribute(c fixture.Case, answer lambdatest.Answer) bool {

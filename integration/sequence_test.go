@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/crlint/crlint/integration/lambdatest"
@@ -15,19 +16,37 @@ import (
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 )
 
+// plays holds the sequence for the cases of a topic, and for the pairs that are about a rule of that name.
+var plays = map[string]func(sequence){"rollback": sequence.rollBack, "fragile-delete": sequence.rollBack, "fragile-update": sequence.updateInPlace}
+
 // TestSequencesAgainstMoto plays the sequences that fragile-delete and fragile-update speak of. The
 // last request must fail on the call that the rule names, and succeed if the rule is silent.
 func TestSequencesAgainstMoto(t *testing.T) {
 	moto := lambdatest.StartMoto(t)
-	plays := map[string]func(sequence){"rollback": sequence.rollBack, "fragile-delete": sequence.rollBack, "fragile-update": sequence.updateInPlace}
-	for _, c := range fixture.Load(t, filepath.Join(projectRoot, "testdata", "rules")) {
-		if play := plays[c.Topic]; play != nil && !c.Has("framework") {
+	cases := fixture.Load(t, filepath.Join(projectRoot, "testdata", "rules"))
+	for i, c := range cases {
+		topic := c.Topic
+		if c.IsOfPair() {
+			topic = ruleOfPair(cases[i:])
+		}
+		if play := plays[topic]; play != nil && !c.Has("framework") {
 			t.Run(c.String(), func(t *testing.T) {
 				moto.Reset(t)
 				play(newSequence(t, c, moto))
 			})
 		}
 	}
+}
+
+// ruleOfPair returns the rule that the first case's pair is about. The wrong handler has the label, and follows the right one.
+func ruleOfPair(cases []fixture.Case) string {
+	for _, c := range cases {
+		if labels := c.Directives("expect"); labels != nil {
+			_, rule, _ := strings.Cut(labels[0].Text, " ")
+			return rule
+		}
+	}
+	return ""
 }
 
 type sequence struct {

@@ -66,14 +66,15 @@ func readCatalog(dir string) (catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.Reverse(paths) // the latest version of each API first
+	slices.Reverse(paths) // the latest version of each API first, which is the one that is kept
 	c := catalog{}
-	for _, path := range paths {
+	serviceOf := func(path string) string { return filepath.Base(filepath.Dir(filepath.Dir(path))) }
+	for _, path := range slices.CompactFunc(paths, func(a, b string) bool { return serviceOf(a) == serviceOf(b) }) {
 		var about metadata
 		if err := readModel(path, func(d *json.Decoder) error { return decodeMetadata(d, &about) }); err != nil {
 			return nil, err
 		}
-		name, signedAs := filepath.Base(filepath.Dir(filepath.Dir(path))), cmp.Or(about.SigningName, about.EndpointPrefix)
+		name, signedAs := serviceOf(path), cmp.Or(about.SigningName, about.EndpointPrefix)
 		load := sync.OnceValues(func() (*service, error) {
 			s := &service{name: name}
 			return s, readModel(path, func(d *json.Decoder) error { return d.Decode(s) })

@@ -57,7 +57,7 @@ func checkFragileUpdate(p *pass) {
 			Severity: diag.Warning, Span: obstacle.Call.Span, Message: repeats(obstacle.Call.Name, property), Help: repeatHelp,
 			Steps: then(obstacle.Failure.Steps, source.Label{Span: obstacle.Failure.Span, Message: "the answer is FAILED"}),
 		})
-	} else if orphan := hazard.OrphanOf(p.Subject); orphan != nil {
+	} else if orphan := hazard.OrphanOf(p.Subject); orphan != nil && !miscasesID(orphan.Answer) {
 		p.report(diag.Finding{
 			Severity: diag.Warning, Span: orphan.Makes.Span,
 			Message: "when " + orphan.Property + " of " + who + " changes, Update makes a new " + orphan.Target.Kind.Noun + " with " + orphan.Makes.Name +

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
@@ -80,6 +81,12 @@ func (p *pass) checkResult(life *lifecycle.Lifecycle, answer *lifecycle.Answer, 
 			})
 		}
 	}
+}
+
+// miscasesID reports whether a framework handler's id is dropped, which is then the cause of whatever is wrong with the id.
+func miscasesID(answer *lifecycle.Answer) bool {
+	const meant = "PhysicalResourceId"
+	return answer.Result.Lacks(meant) && slices.ContainsFunc(answer.Result.Names, func(key string) bool { return isMiscased(key, meant) })
 }
 
 func isMiscased(key, meant string) bool {

@@ -139,7 +139,7 @@ func runWrapped(l *Library, c *eval.Call) eval.Results {
 		}
 		return l.Split(r.State, list.Items[2]).Then(func(st *eval.State, err eval.Value) eval.Results {
 			if golang.IsError(st, err) {
-				return answer(st, eval.String("FAILED"), list.Items[0], nil)
+				return answer(st, eval.String("FAILED"), list.Items[0], list.Items[1])
 			}
 			return answer(st, eval.String("SUCCESS"), list.Items[0], list.Items[1])
 		})

@@ -21,7 +21,9 @@ func (o observer) Compared(from eval.Origins) {
 }
 
 func (o observer) Assumed(st *eval.State, assumed eval.Assumption) eval.Notes {
-	o.l.noteFilter(assumed.About.From)
+	if assumed.Compared != nil || !slices.ContainsFunc(o.l.partsIn(assumed.About.From), part.namesEntry) {
+		o.l.noteFilter(assumed.About.From)
+	}
 	o.l.noteLimit(assumed.About.From)
 	o.markDoubtfulPath(st, assumed)
 	return o.notesOn(assumed)

@@ -142,6 +142,16 @@ func (l *Library) noteLimit(tested eval.Origins) {
 	}
 }
 
+// namesEntry reports whether the part is the name or id of an entry of a listing, such as the
+// UserName of one of Users. Every entry has one, so a test for its presence leaves none out.
+func (p part) namesEntry() bool {
+	return slices.ContainsFunc(p.unbounded, func(listing string) bool {
+		member, isInside := strings.CutPrefix(p.members(), listing+".")
+		noun := strings.TrimSuffix(listing[strings.LastIndexByte(listing, '.')+1:], "s")
+		return isInside && slices.Contains([]string{"Arn", "ARN", "Id", "Name", "Key"}, strings.TrimPrefix(member, noun))
+	})
+}
+
 // noteFilter notes a test of an entry of a listing, by which a loop can pass over most of them.
 func (l *Library) noteFilter(tested eval.Origins) {
 	isInnerLoop := slices.ContainsFunc(l.partsIn(tested), func(p part) bool {

@@ -33,10 +33,13 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 		case r.Exit != eval.Normal:
 		case isUnknown:
 			results[i].Value = noteType(withOrigins(u, correctOrigins(u.From)))
-		case isRef && fileListers[c.Callee.Path] && l.Function.Language == aws.Go: // the files and an error
+		case isRef && l.Function.Language == aws.Go && (fileListers[c.Callee.Path] || contentKeepers[name]): // the result and an error
 			r.State.Update(pair, func(o *eval.Object) {
-				if len(o.Items) > 0 {
-					o.Items[0] = l.Data(correctOrigins(l.OriginsOf(r.State, o.Items[0])))
+				if len(o.Items) == 0 {
+					return
+				}
+				if first, isUnknown := o.Items[0].(*eval.Unknown); isUnknown {
+					o.Items[0] = withOrigins(first, correctOrigins(first.From))
 				}
 			})
 		}
@@ -79,7 +82,8 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 var (
 	// contentKeepers are the functions and methods whose result holds all that they are given.
 	contentKeepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip encode decode split splitlines list sorted b64encode b64decode
-		stringify inspect toString String trim concat Sprintf Sprint Sprintln Join TrimSpace`)
+		reversed tuple sort reverse toSorted toReversed stringify inspect toString String trim concat
+		Sprintf Sprint Sprintln Join TrimSpace Marshal MarshalIndent`)
 	// keyListers give the keys of a secret that is a mapping, and none of its values.
 	keyListers = stdlib.SetOf("keys list set tuple sorted join")
 	// listNarrowers keep only some entries of a list.
@@ -118,9 +122,15 @@ func (l *Library) heldBy(c *eval.Call) eval.Origins {
 	}
 	l.noteOverwritten(c.State, inputs)
 	for _, input := range inputs {
-		for _, w := range l.unboundedIn(c.State, input) {
-			held = held.Union(l.originOfPart(part{w, w.unbounded[0]}))
-		}
+		held = held.Union(l.listingsHeldBy(c.State, input))
+	}
+	return held
+}
+
+// listingsHeldBy is eval.Parts.Held.
+func (l *Library) listingsHeldBy(st *eval.State, v eval.Value) (held eval.Origins) {
+	for _, w := range l.unboundedIn(st, v) {
+		held = held.Union(l.originOfPart(part{w, w.unbounded[0]}))
 	}
 	return held
 }

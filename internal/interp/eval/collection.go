@@ -23,7 +23,8 @@ func (m *Machine) Members(st *State, x Value) []Member {
 		}
 		u, _ := x.(*Unknown)
 		from := m.OriginsOf(st, x)
-		return []Member{{m.Data(m.withoutContent(from)), m.Unknown(Unknown{From: m.originsOfMember(from, EachMember), Path: elementPath(u)}), true}}
+		position, _ := m.originsOfPosition(from)
+		return []Member{{m.Data(position), m.Unknown(Unknown{From: m.originsOfMember(from, EachMember), Path: elementPath(u)}), true}}
 	}
 	var members []Member
 	for i, item := range o.Items {
@@ -107,7 +108,7 @@ func (m *Machine) LengthOf(u *Unknown) *Unknown {
 	if u.Traits.Has(IsString) {
 		traits |= u.Traits & Truthy
 	}
-	return m.Derive(u, "length", Unknown{From: m.originsOfMember(u.From, "length"), Traits: traits})
+	return m.NoteLength(m.Derive(u, "length", Unknown{From: m.originsOfMember(u.From, "length"), Traits: traits}), u)
 }
 
 // hasExtra is whether an object has any members that are out of view.

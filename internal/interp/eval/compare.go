@@ -178,6 +178,7 @@ func (m *Machine) evalOrdering(st *State, e *ir.Binary, x, y Value) Results {
 	if rest, ok := m.Difference(st, x, y); ok && !slices.ContainsFunc(st.Object(x).Items, func(v Value) bool { return !IsText(v) }) {
 		return st.Gives(Bool(len(rest) == 0))
 	}
+	m.noteCounter(st, e, x, y)
 	a, aIsNumber := m.Operand(x)
 	b, bIsNumber := m.Operand(y)
 	strict := e.Op == ir.Less

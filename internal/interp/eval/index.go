@@ -101,6 +101,9 @@ func (m *Machine) unknownItem(st *State, x, key Value) Value {
 		name = SomeMember
 	}
 	item := Unknown{From: m.originsOfMember(m.OriginsOf(st, x), name).Union(m.withoutContent(m.OriginsOf(st, key)))}
+	if position, isCounter := m.positions.ofCounter[key]; isCounter {
+		item.From, isKnown = item.From.Union(position), false
+	}
 	u, _ := x.(*Unknown)
 	item.Path = elementPath(u)
 	if isKnown && u != nil {

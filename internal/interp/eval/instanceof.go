@@ -30,17 +30,20 @@ func (m *Machine) InstanceOf(st *State, v, class Value) Results {
 	m.NoteUse(st, v, ReadAsText, source.Span{})
 	classes := st.classesIn(class)
 	return m.Split(st, v).Then(func(st *State, v Value) Results {
-		var outcome Value = False
+		var open []string
 		exception, _ := v.(*Exception)
 		for _, class := range classes {
 			switch verdict := m.isInstance(st, v, st.Resolve(class)); {
 			case verdict == Yes:
 				return st.Gives(True)
 			case verdict == Maybe, exception.HasUnknownClass() && ClassName(class) != "":
-				outcome = m.UnknownTest(st, v, "is", String(ClassName(class)))
+				open = append(open, ClassName(class))
 			}
 		}
-		return st.Gives(outcome)
+		if open == nil {
+			return st.Gives(False)
+		}
+		return st.Gives(m.UnknownTest(st, v, "is", String(strings.Join(open, "|"))))
 	})
 }
 

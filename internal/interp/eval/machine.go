@@ -80,6 +80,7 @@ type Machine struct {
 	gaps      []Approximation
 	thread    *thread // nil in the main one
 	tally     tally
+	positions positions
 	histories map[*ir.Func]*callHistory
 	recording *summary // the innermost one that is being made
 }

@@ -161,7 +161,11 @@ func (m *Machine) extend(st *State, o *Object, from Value) {
 	case IsNothing(from):
 		return
 	case other == nil || (o.Kind == List) != (other.Kind == List):
-		other = &Object{Extra: m.Data(m.OriginsOf(st, from))}
+		origins := m.OriginsOf(st, from)
+		if _, isTold := m.originsOfPosition(origins); isTold && o.Kind == List {
+			origins = m.originsOfMember(origins, EachMember)
+		}
+		other = &Object{Extra: m.Data(origins)}
 	}
 	m.Spend((len(other.Fields) + len(other.Items)) / 8)
 	for _, item := range other.Items {

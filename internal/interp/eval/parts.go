@@ -6,6 +6,8 @@ type Parts struct {
 	Kinds OriginKind
 	// Select returns the origins of a member of unknown data, given those of the data.
 	Select func(from Origins, key string) Origins
+	// Held returns the origins of what a text holds that shows an object, besides those of its members.
+	Held func(st *State, object Value) Origins
 }
 
 // The keys that Parts.Select is given in place of a name.

@@ -44,6 +44,11 @@ func (m *Machine) Concat(st *State, parts ...Value) Value {
 	}
 	m.Spend(text.Len() / 256)
 	from := m.OriginsOf(st, parts...)
+	for _, part := range parts {
+		if !known && m.Parts.Held != nil && st.Object(part) != nil {
+			from = from.Union(m.Parts.Held(st, part))
+		}
+	}
 	if known {
 		return &Scalar{Kind: StringKind, Text: text.String(), From: from}
 	}

@@ -17,6 +17,13 @@ func sliceFunctions() stdlib.Table {
 		string(isFunction): func(_ *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(eval.Bool(slices.ContainsFunc(c.State.Alternatives(c.Arg(0)), eval.IsFunction)))
 		},
+		"slices.Compact": func(l *stdlib.Library, c *eval.Call) eval.Results {
+			// Of items that are out of view, any number remain.
+			if o := l.View(c.State, c.Arg(0)); o != nil && o.Extra != nil && len(o.Items) < 2 {
+				return c.Return(c.Arg(0))
+			}
+			return modelOf("slices.Compact")(l, c)
+		},
 		"slices.Reverse": stdlib.AsMethod(func(_ *stdlib.Library, c *eval.Call) eval.Results {
 			if list, ok := c.Self.(eval.Ref); ok {
 				c.State.Update(list, func(o *eval.Object) { slices.Reverse(o.Items) })

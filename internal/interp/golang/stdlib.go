@@ -23,6 +23,8 @@ func newLanguage() *stdlib.Language {
 			dynamicTypeFunctions(), genericFunctions(), concreteFunctions()),
 		StringMethods: stdlib.Table{"Done": doneChannel, "Execute": pure, "ExecuteTemplate": pure}.
 			With("", "String Format Error Sum Sum64 Sum32 Bytes Get Encode", stdlib.Pure).
+			With("", "Fatal Fatalf Fatalln Fatalw", stdlib.Exit). // of a logger, wherever it came from
+			With("", "Panic Panicf Panicln Panicw", logAndPanic).
 			With("", "Close Lock Unlock RLock RUnlock Wait Set Add", stdlib.Ignore),
 		DictMethods: stdlib.Table{"Encode": stdlib.Pure, "Get": stdlib.GetOrDefault}.With("", "Set Add", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.SetMember(c.State, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)))
@@ -32,6 +34,9 @@ func newLanguage() *stdlib.Language {
 		Family: func(path string) stdlib.Behaviour {
 			switch {
 			case strings.HasPrefix(path, "go.uber.org/zap"), strings.HasPrefix(path, "github.com/rs/zerolog"), strings.HasPrefix(path, "github.com/sirupsen/logrus"):
+				if strings.HasPrefix(stdlib.LastOf(path), "Panic") {
+					return logAndPanic
+				}
 				return stdlib.LogOrExit
 			case strings.HasPrefix(path, "math/rand"):
 				return stdlib.NewValueFrom(eval.Random)
@@ -135,17 +140,19 @@ func systemFunctions() stdlib.Table {
 		With("log.", "Print Printf Println", stdlib.Ignore).
 		With("fmt.", "Print Printf Println", stdlib.Ignore).
 		With("log/slog.", "Debug Info Warn Error", stdlib.Ignore).
-		With("", "os.Exit log.Fatal log.Fatalf log.Fatalln", stdlib.Exit).
-		With("log.", "Panic Panicf Panicln", func(l *stdlib.Library, c *eval.Call) eval.Results {
-			c.Blame(c.State, c.Span, nil, c.Callee.Path+" panics")
-			return c.State.Throws(&eval.Exception{})
-		}).
+		With("", "os.Exit syscall.Exit github.com/sirupsen/logrus.Exit log.Fatal log.Fatalf log.Fatalln", stdlib.Exit).
+		With("log.", "Panic Panicf Panicln", logAndPanic).
 		With("time.", "Now Since", stdlib.NewValueFrom(eval.Clock)).
 		With("", "os.ReadFile os.Open io/ioutil.ReadFile io/fs.ReadFile os.Stat", stdlib.NewValueFrom(eval.FileContent)).
 		With("github.com/google/uuid.", "New NewString NewRandom NewUUID NewV7", stdlib.NewValueFrom(eval.Random)).
 		With("github.com/google/uuid.", "NewSHA1 NewMD5 Must MustParse", stdlib.Pure).
 		With("", `crypto/rand.Text crypto/rand.Int github.com/rs/xid.New github.com/segmentio/ksuid.New github.com/oklog/ulid/v2.Make
 			github.com/satori/go.uuid.NewV4 github.com/gofrs/uuid.NewV4`, stdlib.NewValueFrom(eval.Random))
+}
+
+func logAndPanic(_ *stdlib.Library, c *eval.Call) eval.Results {
+	c.Blame(c.State, c.Span, nil, stdlib.NameOf(c)+" panics")
+	return c.State.Throws(&eval.Exception{})
 }
 
 // pure is a function that only computes, though it may write the result to a buffer.

@@ -36,7 +36,7 @@ func arrayMethods() stdlib.Table {
 		"push": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return stdlib.AppendItems(l, c).Then(func(st *eval.State, list eval.Value) eval.Results { return st.Gives(l.Size(st, list)) })
 		},
-		"flat":    onKnownItems(flatten, derivedList),
+		"flat":    flatten,
 		"at":      onKnownItems(itemAt, anyItem),
 		"indexOf": indexOfItem,
 
@@ -56,7 +56,7 @@ func arrayMethods() stdlib.Table {
 		"flatMap": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return mapItems(l, c).Then(func(st *eval.State, mapped eval.Value) eval.Results {
 				return l.EachVersion(st, mapped, func(st *eval.State) eval.Results {
-					return onKnownItems(flatten, derivedList)(l, &eval.Call{Machine: l.Machine, State: st, Span: c.Span, Self: mapped})
+					return flatten(l, &eval.Call{Machine: l.Machine, State: st, Span: c.Span, Self: mapped})
 				})
 			})
 		},
@@ -195,11 +195,22 @@ func concatenated(l *stdlib.Library, st *eval.State, parts []eval.Value) eval.Re
 	return list
 }
 
-func flatten(l *stdlib.Library, c *eval.Call, items []eval.Value) eval.Results {
-	if depth, ok := integerArg(c, 0, 1); !ok || depth != 1 {
-		return nil
+func flatten(l *stdlib.Library, c *eval.Call) eval.Results {
+	st, outer := c.State, c.State.Object(c.Self)
+	if depth, ok := integerArg(c, 0, 1); !ok || depth != 1 || c.More != nil || outer == nil || outer.Kind != eval.List {
+		return derivedList(l, c)
 	}
-	return c.Return(concatenated(l, c.State, items))
+	l.Spend(len(outer.Items) / 8)
+	list := concatenated(l, st, outer.Items)
+	if outer.Extra != nil {
+		for _, part := range st.Alternatives(outer.Extra) {
+			repeated := st.Object(concatenated(l, st, []eval.Value{part}))
+			st.Update(list, func(o *eval.Object) {
+				o.Extra = l.Either(st, append(slices.Clone(repeated.Items), repeated.Extra, o.Extra)...)
+			})
+		}
+	}
+	return c.Return(list)
 }
 
 // derivedList gives unknown data. What the receiver holds besides data is out of view from then on.

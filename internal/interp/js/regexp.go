@@ -27,6 +27,10 @@ func regExpFunctions() stdlib.Table {
 		regExpPath + ".test": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return firstMatchIn(l, c, c.Self, c.Arg(0)).Then(func(st *eval.State, match eval.Value) eval.Results {
 				if _, isUnknown := match.(*eval.Unknown); isUnknown {
+					r, _ := eval.PayloadOf[regExp](c.Self)
+					if pattern, isKnown := eval.TextOf(r.pattern); isKnown && !isGlobal(c.Self) {
+						match = l.UnknownTest(st, c.Arg(0), "matches/"+r.flags, eval.String(pattern))
+					}
 					return st.Gives(match)
 				}
 				return st.Gives(eval.Bool(!eval.IsNothing(match)).With(l.Inputs(c)))

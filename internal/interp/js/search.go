@@ -65,19 +65,28 @@ func reduceItems(l *stdlib.Library, c *eval.Call) eval.Results {
 	results := c.Return(total)
 	for _, member := range members {
 		results = l.Merge(results.Then(func(st *eval.State, total eval.Value) eval.Results {
-			return l.Invoke(st, c.Span, c.Arg(0), total, member.Value, member.Key, c.Self)
-		}))
-		if member.Optional {
-			results = results.Then(func(st *eval.State, total eval.Value) eval.Results {
-				return st.Gives(afterAnyTurns(l, st, total, c.Self))
+			certain := 0
+			if before := st.Object(total); before != nil {
+				certain = len(before.Items)
+			}
+			return l.Invoke(st, c.Span, c.Arg(0), total, member.Value, member.Key, c.Self).Then(func(st *eval.State, total eval.Value) eval.Results {
+				if member.Optional {
+					total = afterAnyTurns(l, st, total, c.Self, certain)
+				}
+				return st.Gives(total)
 			})
-		}
+		}))
 	}
 	return results
 }
 
 // afterAnyTurns forgets a known total that only one turn of an unknown number has given.
-func afterAnyTurns(l *stdlib.Library, st *eval.State, total, collection eval.Value) eval.Value {
+// Of a list, the items past the certain ones stand for any number.
+func afterAnyTurns(l *stdlib.Library, st *eval.State, total, collection eval.Value, certain int) eval.Value {
+	if o := st.Object(total); o != nil && o.Kind == eval.List && len(o.Items) > certain {
+		added := l.Either(st, append(slices.Clone(o.Items[certain:]), o.Extra)...)
+		return l.New(st, eval.Object{Kind: eval.List, Items: slices.Clone(o.Items[:certain]), Extra: added})
+	}
 	if _, isScalar := total.(*eval.Scalar); isScalar {
 		return l.Data(l.OriginsOf(st, total, collection))
 	}

@@ -53,7 +53,10 @@ func (semantics) Item(at eval.Site, x, key eval.Value) eval.Results {
 		if text, isText := eval.TextOf(x); isText && position < len(unitsOf(text)) {
 			return at.Gives(unitsOf(text)[position : position+1].scalar().With(at.OriginsOf(at.State, x)))
 		}
-		return at.Element(x, eval.Number(float64(position)).With(at.OriginsOf(at.State, key)))
+		if eval.IsText(key) {
+			key = eval.Number(float64(position)).With(at.OriginsOf(at.State, key))
+		}
+		return at.Element(x, key)
 	}
 	if _, isNumber := eval.NumberOf(key); isKnown && !isNumber {
 		return at.Member(x, name)

@@ -39,6 +39,9 @@ func length(l *stdlib.Library, c *eval.Call) eval.Results {
 const maxRange = 1024
 
 func newRange(l *stdlib.Library, c *eval.Call) eval.Results {
+	if position, isLength := l.PositionBelow(c.State, c.Arg(min(len(c.Args)-1, 1))); isLength && len(c.Args) < 3 {
+		return c.Return(l.New(c.State, eval.Object{Kind: eval.List, Extra: l.Unknown(eval.Unknown{From: position, Traits: eval.NotNull})}))
+	}
 	bounds := []int{0, 0, 1}
 	for i := range min(len(c.Args), len(bounds)) {
 		n, isKnown := integerOf(c.Arg(i))

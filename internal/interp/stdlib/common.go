@@ -108,7 +108,7 @@ func NewValueFrom(kind eval.OriginKind) Behaviour {
 
 // Exit ends the process.
 func Exit(_ *Library, c *eval.Call) eval.Results {
-	c.Blame(c.State, c.Span, nil, c.Callee.Path+" ends the process")
+	c.Blame(c.State, c.Span, nil, NameOf(c)+" ends the process")
 	return c.State.Halts()
 }
 
