@@ -67,7 +67,7 @@ func globalFunctions() stdlib.Table {
 		"Date":                 newDate,
 		"Symbol":               newSymbol,
 		"Symbol.for":           newSymbol,
-		"Reflect.apply":        stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results { return CallFunctionMethod(l, c) }),
+		"Reflect.apply":        stdlib.AsMethod(CallFunctionMethod),
 		"Proxy":                newProxy,
 		"module.createRequire": stdlib.Gives("require"),
 		"url.urlToHttpOptions": stdlib.AsMethod(stdlib.ShallowCopy),

@@ -17,12 +17,13 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 	var statements []ir.Stmt
 	var keywords []ir.Arg
 	for _, base := range l.arguments(n.Get("superclasses")) {
-		if base.Name == "" {
+		switch base.Name {
+		case "":
 			evaluated := l.scope.Temp()
 			statements, class.Bases = append(statements, at.Set(evaluated, base.Value)), append(class.Bases, at.Use(evaluated))
-		} else if base.Name == "metaclass" {
+		case "metaclass":
 			class.Members = append(class.Members, ir.Entry{Key: at.Text(metaclassField), Value: base.Value})
-		} else {
+		default:
 			keywords = append(keywords, base)
 		}
 	}

@@ -40,7 +40,7 @@ func defineEnum(at eval.Site, class *eval.Class) {
 				next = max(2*n, 1)
 			}
 		}
-		member := value
+		var member eval.Value
 		if s, ok := value.(*eval.Scalar); ok && isScalar {
 			own := *s
 			member, memoryOf(at.Machine).enums[s.String()] = &own, scalarMember{class, field.Name, &own}

@@ -133,11 +133,16 @@ func braceFormat(l *stdlib.Library, c *eval.Call) eval.Results {
 		default:
 			v = c.Keyword(field[1])
 		}
-		if v == nil && c.Callee.Member == "format" {
-			return crash(site(c), map[bool]string{true: "IndexError", false: "KeyError"}[field[1] == "" || err == nil], "format is given no value for "+field[0])
-		} else if v == nil {
+		switch {
+		case v == nil && c.Callee.Member == "format":
+			class := "KeyError"
+			if isPositional := field[1] == "" || err == nil; isPositional {
+				class = "IndexError"
+			}
+			return crash(site(c), class, "format is given no value for "+field[0])
+		case v == nil:
 			return c.Return(unknown)
-		} else if field[2] != "" {
+		case field[2] != "":
 			v = l.Data(l.OriginsOf(c.State, v))
 		}
 		parts = append(parts, formatted(site(c), v, field[3], field[4]), eval.String(literals[i+1]))

@@ -101,7 +101,8 @@ func (d *dialect) Importer(root *untyped.Root, importFile, library func(string) 
 // or put on its path in too many ways to follow.
 func (i importer) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 	top, _, _ := strings.Cut(imp.Path, ".")
-	if i.CDKPath(imp.Path) != "" && !(top == jsii.Constructs && imp.Path != top) || python.IsStandardModule(top) {
+	isOwnConstructs := top == jsii.Constructs && imp.Path != top // the library of that name has no submodules
+	if i.CDKPath(imp.Path) != "" && !isOwnConstructs || python.IsStandardModule(top) {
 		return i.library(imp.Path)
 	}
 	searchPath := []string{i.root.Dir, filepath.Join(i.root.Dir, "src")}
