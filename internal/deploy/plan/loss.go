@@ -76,7 +76,7 @@ func (p *planner) callLoss(c *Change, deleter *lifecycle.Subject, call *lifecycl
 	return loss
 }
 
-// sharedID returns what the id of a Create is oldCreate from, if two handlers make it in one way and of nothing fresh.
+// sharedID returns what the id of a Create is made from, if two handlers make it in one way and of nothing fresh.
 func sharedID(before, after *lifecycle.Subject) (lifecycle.Sources, bool) {
 	if before.Life == nil || after.Life == nil || len(before.Life.Create.Successes()) == 0 || len(after.Life.Create.Successes()) == 0 {
 		return nil, false
