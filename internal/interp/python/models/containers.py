@@ -133,7 +133,7 @@ class UserDict:
         return len(self.data)
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self[key] if key in self else default
+        return self[key] if key in self else default  # noqa: SIM401 - this is get
 
     def keys(self) -> Any:
         return list(self)
