@@ -51,6 +51,9 @@ func pythonConstant(l *Library, st *eval.State, owner eval.Value, name string) e
 	if stdlib.PathOf(owner) == "cfnresponse" {
 		return l.responseModuleMember(name)
 	}
+	if modelled := PythonModels.Member(l.Library, st, stdlib.PathOf(owner)+"."+name); modelled != nil {
+		return modelled
+	}
 	if o := st.Object(owner); o != nil && o.Path == contextObject && !contextMembers[name] && !strings.HasPrefix(name, "_") {
 		return eval.NoSuchMember
 	}

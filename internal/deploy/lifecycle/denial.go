@@ -32,9 +32,9 @@ type Denial struct {
 
 // denials runs a handler again for each call that is asked about. Few are: those that a role does not allow in time.
 type denials struct {
-	newRun func() *run
-	mu     sync.Mutex
-	known  map[callSite]map[RequestType]Denial
+	rerun func(denied *Call) map[RequestType]Denial
+	mu    sync.Mutex
+	known map[callSite]map[RequestType]Denial
 }
 
 type callSite struct {
@@ -48,21 +48,20 @@ func (l *Lifecycle) IfDenied(request *Request, call *Call) Denial {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.known[site] == nil {
-		r := d.newRun()
-		r.deniedCall, r.consequences = call.Call, map[RequestType]Denial{}
-		// The step limit bounds the run. A request that it does not reach stays Harmless.
-		_ = r.evaluate(context.Background())
-		d.known[site] = r.consequences
+		d.known[site] = d.rerun(call)
 	}
 	return d.known[site][request.Type]
 }
 
-func (r *run) newDenials() *denials {
+func (r *run) newDenials(ctx context.Context) *denials {
 	// The run itself is not kept, as it holds the evaluator's heap.
 	evaluator, isComplete, function := r.Evaluator, r.isCompletionHandler, r.life.Function
 	resource, provider := r.subject.Resource, r.subject.Provider
-	return &denials{known: map[callSite]map[RequestType]Denial{}, newRun: func() *run {
-		return &run{Evaluator: evaluator, subject: &Subject{Resource: resource, Provider: provider}, isCompletionHandler: isComplete, life: newLifecycle(function)}
+	return &denials{known: map[callSite]map[RequestType]Denial{}, rerun: func(denied *Call) map[RequestType]Denial {
+		again := &run{Evaluator: evaluator, subject: &Subject{Resource: resource, Provider: provider}, isCompletionHandler: isComplete, life: newLifecycle(function)}
+		again.deniedCall, again.consequences = denied.Call, map[RequestType]Denial{}
+		_ = again.evaluate(ctx) // a request that the run does not reach stays Harmless
+		return again.consequences
 	}}
 }
 

@@ -125,7 +125,7 @@ func (e *Evaluator) evaluate(ctx context.Context, s *Subject, function *model.Fu
 	err := r.evaluate(ctx)
 	if err == nil {
 		r.rerunRequests(ctx)
-		r.life.denials = r.newDenials()
+		r.life.denials = r.newDenials(ctx)
 		return r.life, nil
 	}
 	s.Unseen = r.whyUnseen(err)

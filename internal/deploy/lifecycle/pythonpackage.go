@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
+	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/interp/python"
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
@@ -70,7 +71,7 @@ func (p *pythonProgram) isLibrary(dir, top string) bool {
 		// A package hides a standard module, and a mere directory does not.
 		return p.FindFile(dir, top) == ""
 	}
-	return aws.IsPythonRuntimePackage(top) || python.IsModelled(top)
+	return aws.IsPythonRuntimePackage(top) || python.IsModelled(top) || library.PythonModels.Has(top)
 }
 
 // checkCopyOfCrhelper refuses the releases of crhelper that answer through botocore's copy of requests.

@@ -176,7 +176,8 @@ func (m *Machine) evalOrdering(st *State, e *ir.Binary, x, y Value) Results {
 	}
 	// Sets are ordered by inclusion. Lists of numbers, such as versions, are not sets.
 	if rest, ok := m.Difference(st, x, y); ok && !slices.ContainsFunc(st.Object(x).Items, func(v Value) bool { return !IsText(v) }) {
-		return st.Gives(Bool(len(rest) == 0))
+		more, _ := m.Difference(st, y, x)
+		return st.Gives(Bool(len(rest) == 0 && (e.Op != ir.Less || len(more) > 0)))
 	}
 	m.noteCounter(st, e, x, y)
 	a, aIsNumber := m.Operand(x)

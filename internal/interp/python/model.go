@@ -21,19 +21,27 @@ type export struct {
 	name  string
 }
 
-// exports has those of all models, by library path.
-var exports = sync.OnceValue(func() map[string]export {
-	all := map[string]export{}
-	files, _ := modelFiles.ReadDir("models")
-	for _, file := range files {
-		code, _ := modelFiles.ReadFile("models/" + file.Name())
-		model := sync.OnceValue(func() *ir.Module { return lowerModel(file.Name(), code) })
-		for _, listed := range stdlib.ModelExports(string(code), "#") {
-			all[listed.Owner+"."+listed.Member] = export{model, listed.Name}
+// Models stand for libraries. Each is a short Python file, whose first comments list the paths that it exports.
+type Models struct{ exports func() map[string]export }
+
+// NewModels returns the models in a directory. They are read when they are first needed.
+func NewModels(files embed.FS, dir string) Models {
+	return Models{sync.OnceValue(func() map[string]export {
+		all := map[string]export{}
+		entries, _ := files.ReadDir(dir)
+		for _, file := range entries {
+			code, _ := files.ReadFile(dir + "/" + file.Name())
+			model := sync.OnceValue(func() *ir.Module { return lowerModel(file.Name(), code) })
+			for _, listed := range stdlib.ModelExports(string(code), "#") {
+				all[listed.Owner+"."+listed.Member] = export{model, listed.Name}
+			}
 		}
-	}
-	return all
-})
+		return all
+	})}
+}
+
+// generalModels stand for the standard library and for packages that any program might use.
+var generalModels = NewModels(modelFiles, "models")
 
 func lowerModel(name string, code []byte) *ir.Module {
 	tree, err := syntax.Parse(syntax.Python, source.NewFile(name, code).Text())
@@ -43,9 +51,9 @@ func lowerModel(name string, code []byte) *ir.Module {
 	return (&lowerer{Tree: tree, python3: true, isModel: true}).lower(name)
 }
 
-// modelled returns what a model has for a library path, or nil. Loading a model only defines things, so it has one result.
-func modelled(l *stdlib.Library, st *eval.State, path string) eval.Value {
-	found, isModelled := exports()[path]
+// Member returns what a model has for a library path, or nil. Loading a model only defines things, so it has one result.
+func (m Models) Member(l *stdlib.Library, st *eval.State, path string) eval.Value {
+	found, isModelled := m.exports()[path]
 	if !isModelled {
 		return nil
 	}
@@ -54,15 +62,18 @@ func modelled(l *stdlib.Library, st *eval.State, path string) eval.Value {
 
 // callModel calls a built-in function that a model defines.
 func callModel(l *stdlib.Library, c *eval.Call) eval.Results {
-	return l.Apply(modelled(l, c.State, "builtins."+c.Callee.Path), c)
+	return l.Apply(generalModels.Member(l, c.State, "builtins."+c.Callee.Path), c)
 }
 
-// IsModelled reports whether a top-level module is one that a model stands for.
-func IsModelled(module string) bool {
-	for path := range exports() {
+// Has reports whether a top-level module is one that a model stands for.
+func (m Models) Has(module string) bool {
+	for path := range m.exports() {
 		if stdlib.RootOf(path) == module {
 			return true
 		}
 	}
 	return false
 }
+
+// IsModelled reports whether the language itself has a model of a top-level module.
+func IsModelled(module string) bool { return generalModels.Has(module) }

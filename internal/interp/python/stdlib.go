@@ -168,7 +168,7 @@ func libraryMember(l *stdlib.Library, st *eval.State, module, name string) eval.
 	if v := platformConstant(l, st, path); v != nil {
 		return v
 	}
-	return modelled(l, st, path)
+	return generalModels.Member(l, st, path)
 }
 
 // platformConstant returns what a program tests to find out where it runs, or nil.

@@ -156,10 +156,14 @@ func replace(c *eval.Call, self string) eval.Value {
 func search(find func(self, part string) int) textMethod {
 	return func(c *eval.Call, self string) eval.Value {
 		part, isKnown := eval.TextOf(c.Arg(0))
-		if !isKnown || len(c.Args) != 1 || len(self) != len([]rune(self)) {
+		if !isKnown || len(c.Args) != 1 {
 			return nil
 		}
-		if n := find(self, part); n >= 0 || !strings.HasSuffix(c.Callee.Member, "index") {
+		n := find(self, part)
+		if n > 0 && c.Callee.Member != "count" {
+			n = len([]rune(self[:n])) // Python counts characters, not bytes
+		}
+		if n >= 0 || !strings.HasSuffix(c.Callee.Member, "index") {
 			return integer(n)
 		}
 		return nil

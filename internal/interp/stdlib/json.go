@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -85,6 +86,10 @@ func (l *Library) parseJSON(st *eval.State, decoder *jsontext.Decoder, from eval
 		}
 		return l.NewDict(st, fields...)
 	default:
+		// Languages write other numbers in different ways, such as 1.0 and 1.
+		if n, err := strconv.ParseInt(token.String(), 10, 32); err == nil {
+			return eval.Number(float64(n)).With(from)
+		}
 		return l.Unknown(eval.Unknown{From: from, Traits: eval.NotNull})
 	}
 }

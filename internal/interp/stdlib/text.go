@@ -58,13 +58,14 @@ func TransformWith(f func(self, arg string) string) Behaviour {
 
 // ReplaceText replaces the first count occurrences of a string, or with -1 all of them.
 func ReplaceText(count int) Behaviour {
-	return mapText(2, func(self string, args []string) string {
-		// Replacing the empty string would multiply the length.
-		if args[0] == "" || len(self)*len(args[1]) > 1<<24 {
-			return self
+	replace := mapText(2, func(self string, args []string) string { return strings.Replace(self, args[0], args[1], count) })
+	return func(l *Library, c *eval.Call) eval.Results {
+		const maxLength = 1 << 24
+		if self, args, ok := l.knownTexts(c); ok && len(args) == 2 && (len(self)+1)*len(args[1]) > maxLength {
+			return PureText(l, c)
 		}
-		return strings.Replace(self, args[0], args[1], count)
-	})
+		return replace(l, c)
+	}
 }
 
 // TestText is a string method that answers yes or no.

@@ -175,7 +175,7 @@ class ChainMap(UserDict):
         self.maps = list(maps) or [{}]
 
     @property
-    def data(self) -> Any:  # type: ignore[override]
+    def data(self) -> Any:
         merged: Any = {}
         for layer in reversed(self.maps):
             merged.update(layer)

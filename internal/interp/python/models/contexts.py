@@ -31,7 +31,12 @@ class GeneratorManager(ContextDecorator):
 
     def __around__(self, block: Function) -> None:
         entered = []
-        produce(self.start(), lambda value: [entered.append(True), block(value)][1])
+
+        def enter(value: Any) -> Any:
+            entered.append(True)
+            return block(value)
+
+        produce(self.start(), enter)
         if not entered:
             refuse("RuntimeError", "the generator of a context manager does not yield")
 

@@ -2,14 +2,10 @@
 # pydantic: field_validator validator model_validator root_validator
 # pydantic.v1: BaseModel Field=FieldInfo ValidationError parse_obj_as=convert_as validator root_validator
 # pydantic.alias_generators: to_pascal to_camel
-# aws_lambda_powertools.utilities.parser: BaseModel Field=FieldInfo ValidationError field_validator model_validator parse event_parser
-# aws_lambda_powertools.utilities.parser.models: CloudFormationCustomResourceBaseModel=Request CloudFormationCustomResourceCreateModel=Request
-# aws_lambda_powertools.utilities.parser.models: CloudFormationCustomResourceUpdateModel=UpdateRequest CloudFormationCustomResourceDeleteModel=DeleteRequest
-"""pydantic, and the parser that Powertools builds on it. Constraints are not read: data may pass them, or be refused."""
+"""pydantic. Constraints are not read: data may pass them, or be refused."""
 
 import json
 from enum import Enum
-from functools import update_wrapper
 from typing import Any
 
 from evaluator import Function, ancestors, annotations, approximate, blank, call_back, is_known, may_fail, unknown
@@ -190,43 +186,3 @@ class TypeAdapter:
 
     def validate_python(self, value: Any, **options: Any) -> Any:
         return convert_as(self.kind, value)
-
-
-def parse(event: Any, model: Any, envelope: Any = None) -> Any:
-    return convert_as(model, event) if envelope is None else unknown(event, approximate("an envelope of Powertools is not followed"))
-
-
-def event_parser(handler: Any = None, model: Any = None, envelope: Any = None) -> Any:
-    if handler is None:
-        return lambda handler: event_parser(handler, model, envelope)
-
-    def parsing(event: Any, context: Any) -> Any:
-        if model is None:
-            return handler(unknown(event, approximate("a model that Powertools takes from an annotation is not followed")), context)
-        return handler(parse(event, model, envelope), context)
-
-    return update_wrapper(parsing, handler)
-
-
-def request_key(name: str) -> str:
-    return to_pascal(name).replace("Url", "URL")
-
-
-class Request(BaseModel):
-    model_config = {"alias_generator": request_key}
-    request_type: str
-    service_token: str
-    response_url: str
-    stack_id: str
-    request_id: str
-    logical_resource_id: str
-    resource_type: str
-    resource_properties: Any = None
-
-
-class DeleteRequest(Request):
-    physical_resource_id: str
-
-
-class UpdateRequest(DeleteRequest):
-    old_resource_properties: Any = None

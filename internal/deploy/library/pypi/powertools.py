@@ -9,7 +9,7 @@
 # aws_lambda_powertools.logging: Logger
 # aws_lambda_powertools.tracing: Tracer=Observer
 # aws_lambda_powertools.metrics: Metrics=Observer
-"""Powertools for AWS Lambda. Its parser is in parsers.py."""
+"""Powertools for AWS Lambda. Its parser is in powertools_parser.py."""
 
 import json
 import logging
