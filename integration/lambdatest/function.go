@@ -97,7 +97,8 @@ func (f *deployedFunction) environment() map[string]string {
 		"AWS_LAMBDA_FUNCTION_NAME": functionName, "AWS_LAMBDA_FUNCTION_VERSION": "$LATEST", "AWS_LAMBDA_FUNCTION_MEMORY_SIZE": "128",
 		"AWS_LAMBDA_LOG_GROUP_NAME": "/aws/lambda/" + functionName, "AWS_LAMBDA_LOG_STREAM_NAME": f.logStream(),
 		"AWS_LAMBDA_INITIALIZATION_TYPE": "on-demand", "AWS_EC2_METADATA_DISABLED": "true",
-		"LAMBDA_TASK_ROOT": f.taskDir(), "LAMBDA_RUNTIME_DIR": f.root, "_HANDLER": f.Handler,
+		"AWS_XRAY_SDK_ENABLED": "false", // or it would send traces to a daemon
+		"LAMBDA_TASK_ROOT":     f.taskDir(), "LAMBDA_RUNTIME_DIR": f.root, "_HANDLER": f.Handler,
 		"HOME": f.root, "TMPDIR": f.root, "PATH": filepath.Join(f.root, "no-programs"), "LANG": "C.UTF-8", "TZ": ":UTC",
 	})
 	return env
