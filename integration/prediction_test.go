@@ -26,8 +26,16 @@ type prediction struct {
 	oldID           string // the id in the request, if it has one
 }
 
-func predict(t *testing.T, dir, requestType string, failing *lambdatest.Call) prediction {
-	subject := fixture.Evaluate(t, dir, func(name string) bool { return failing != nil && isNameOf(name, *failing) })
+// A failure is a call that is made to fail, with the names that the evaluator has for it.
+type failure struct {
+	call  lambdatest.Call
+	names []string
+}
+
+func predict(t *testing.T, dir, requestType string, failing *failure) prediction {
+	subject := fixture.Evaluate(t, dir, func(name string) bool {
+		return failing != nil && (isNameOf(name, failing.call) || slices.Contains(failing.names, name))
+	})
 	if subject.Life == nil {
 		t.Fatalf("the handler is not evaluated: %+v", subject.Unseen)
 	}
@@ -50,8 +58,16 @@ func (p prediction) calls() []string {
 	return names
 }
 
-func (p prediction) names(call lambdatest.Call) bool {
-	return slices.ContainsFunc(p.calls(), func(name string) bool { return isNameOf(name, call) })
+// namesOf returns the predicted calls that make a real one. A paginator or a document client has a name of its own for it.
+func (p prediction) namesOf(made lambdatest.Call) (names []string) {
+	for _, call := range slices.Concat(p.life.Import.Calls, p.request.Calls) {
+		op := call.Operation
+		isRenamed := op != nil && op.API != nil && op.API.Name == made.Operation && (op.Form == library.Paginator || op.API.Service.Name == "dynamodb")
+		if isNameOf(call.Name, made) || isRenamed {
+			names = append(names, call.Name)
+		}
+	}
+	return names
 }
 
 // transfer matches the helpers that an SDK carries out with operations of other names.
@@ -89,7 +105,8 @@ func (p prediction) answers() []*lifecycle.Answer {
 func (p prediction) allows(o lambdatest.Outcome) bool {
 	switch didNotLoad := o.Invocation.End == lambdatest.NotLoaded; {
 	case p.life.CannotLoad():
-		return didNotLoad
+		// Python's runtime finds out that a handler is async only when it has called it.
+		return didNotLoad || strings.Contains(string(o.Invocation.Payload), "type coroutine")
 	case didNotLoad:
 		return len(p.life.LoadProblems) > 0 || len(p.life.Import.Hangs) > 0
 	case p.isIncomplete():

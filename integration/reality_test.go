@@ -101,10 +101,10 @@ func (r *realRun) check() {
 		}
 		tried := map[string]bool{}
 		for _, call := range outcome.Calls {
-			switch {
+			switch names := predicted.namesOf(call); {
 			case tried[call.String()]:
-			case predicted.names(call):
-				r.checkRequest(requestType, &call)
+			case names != nil:
+				r.checkRequest(requestType, &failure{call, names})
 			case !predicted.hasUnnamedCalls():
 				r.t.Errorf("%s made the call %s, which is not among %v", requestType, call, predicted.calls())
 			}
@@ -140,7 +140,7 @@ func (r *realRun) deploy() {
 const excuseHint = `If the fixture cannot be run for real, give it the comment "not run: REASON".`
 
 // checkRequest sends one request, in which a call may fail.
-func (r *realRun) checkRequest(requestType string, failing *lambdatest.Call) (lambdatest.Outcome, prediction) {
+func (r *realRun) checkRequest(requestType string, failing *failure) (lambdatest.Outcome, prediction) {
 	predicted := predict(r.t, r.dir, requestType, failing)
 	if requestType != "Create" {
 		predicted.oldID = r.physicalID
@@ -148,8 +148,8 @@ func (r *realRun) checkRequest(requestType string, failing *lambdatest.Call) (la
 	request := lambdatest.Request{Type: requestType, PhysicalID: r.physicalID, Properties: r.properties}
 	scene := requestType
 	if failing != nil {
-		request.Fails = func(call lambdatest.Call) bool { return call.String() == failing.String() }
-		scene = fmt.Sprintf("%s with %s failing", requestType, failing)
+		request.Fails = func(call lambdatest.Call) bool { return call.String() == failing.call.String() }
+		scene = fmt.Sprintf("%s with %s failing", requestType, failing.call)
 	}
 	// The prediction is for a cold start. That is most of the cost, and it seldom matters.
 	outcome := r.deployment.Send(r.t, request)

@@ -87,7 +87,8 @@ func (s sequence) finish(request lambdatest.Request, obstacle *hazard.Obstacle) 
 		return
 	}
 	outcome, _ := s.send(request, "FAILED")
-	if last := outcome.Calls[len(outcome.Calls)-1]; !isNameOf(obstacle.Call.Name, last) {
+	// A listing that is empty can end the request just before the call that would use its first entry.
+	if last := outcome.Calls[len(outcome.Calls)-1]; !isNameOf(obstacle.Call.Name, last) && !strings.HasPrefix(last.Operation, "List") {
 		s.t.Errorf("%s failed after %s, but the rule names %s", request.Type, last, obstacle.Call.Name)
 	}
 }

@@ -229,6 +229,7 @@ const slowApp = `package main
 
 import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/customresources"
 	"github.com/aws/jsii-runtime-go"
@@ -244,6 +245,7 @@ func main() {
 		Code:    awslambda.Code_FromAsset(jsii.String("handler"), nil),
 		Timeout: awscdk.Duration_Minutes(jsii.Number(15)),
 	})
+	fn.AddToRolePolicy(awsiam.NewPolicyStatement(&awsiam.PolicyStatementProps{Actions: jsii.Strings("ssm:*"), Resources: jsii.Strings("*")}))
 	provider := customresources.NewProvider(stack, jsii.String("Provider"), &customresources.ProviderProps{OnEventHandler: fn})
 	awscdk.NewCustomResource(stack, jsii.String("Motd"), &awscdk.CustomResourceProps{
 		ServiceToken: provider.ServiceToken(),
