@@ -24,12 +24,23 @@ func TestBundlingChangesNoFinding(t *testing.T) {
 			dir := t.TempDir()
 			c.Write(t, dir)
 			want := ruleNames(lintJSON(t, dir))
+			if slices.Contains(want, "error handler-cannot-load") {
+				t.Skip("esbuild refuses or repairs code that cannot load")
+			}
+			if c.Has("read when bundled") {
+				want = slices.DeleteFunc(want, func(name string) bool { return name == "unanalysed" })
+			}
 			for _, options := range [][]string{{"--target=node20"}, {"--target=node20", "--minify"}, {"--target=es2016"}} {
 				argv := append([]string{"esbuild", "--bundle", "--platform=node", "--packages=external", "src/index" + c.Extension()}, options...)
-				built := in(dir, argv...).expect(t, 0).stdout
-				deployed := writeFiles(t, t.TempDir(), map[string]string{"src/index.js": built, "template.json": readFile(t, dir, "template.json")})
+				built := in(dir, argv...).run(t)
+				if built.status != 0 && len(want) > 0 && strings.Contains(built.stderr, "[ERROR]") {
+					t.Skipf("esbuild refuses this faulty code too:\n%s", built.stderr)
+				} else if built.status != 0 {
+					t.Fatalf("%v: %s", argv, built.stderr)
+				}
+				deployed := writeFiles(t, t.TempDir(), map[string]string{"src/index.js": built.stdout, "template.json": readFile(t, dir, "template.json")})
 				if got := ruleNames(lintJSON(t, deployed)); !slices.Equal(got, want) {
-					t.Errorf("with %v: got %v, want %v\n%s", options, got, want, built)
+					t.Errorf("with %v: got %v, want %v\n%s", options, got, want, built.stdout)
 				}
 			}
 		})

@@ -1,6 +1,9 @@
 package eval
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // SetMember performs x[key] = v or x.key = v.
 func (m *Machine) SetMember(st *State, x, key, v Value) Results {
@@ -54,11 +57,23 @@ func (m *Machine) putKey(st *State, o *Object, key, v Value) {
 	switch {
 	case o.Kind == List && isPosition && position >= 0 && position < float64(len(o.Items)):
 		o.Items[int(position)] = v
+	case o.Kind == List && isPosition && o.Extra == nil && m.growsTo(position, o.Items):
+		for len(o.Items) < int(position) {
+			o.Items = append(o.Items, Undefined)
+		}
+		o.Items = append(o.Items, v)
 	case isKnown && (o.Kind != List || !isPosition):
 		o.put(name, v)
 	default:
 		o.Extra = m.Either(st, o.Extra, v)
 	}
+}
+
+// growsTo reports whether a write just past the end of a list makes it longer, as it does in JavaScript.
+func (m *Machine) growsTo(position float64, items []Value) bool {
+	const maxHoles = 8
+	holes := position - float64(len(items))
+	return m.tolerates(MissingKey) && !m.Semantics.HasZeroValues() && holes >= 0 && holes <= maxHoles && holes == math.Trunc(holes)
 }
 
 // doesNothing reports whether a function has an empty body, like one that mutes a library's logging.

@@ -133,7 +133,6 @@ const (
 	Multiply
 	Divide
 	Modulo
-	Bitwise // any other arithmetic
 	Equal
 	LooseEqual
 	Less

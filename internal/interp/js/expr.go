@@ -43,7 +43,7 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 	case "type_assertion":
 		return l.expr(n.Children[len(n.Children)-1])
 	case "array":
-		return &ir.List{At: at, Items: l.arguments(n.Named())}
+		return &ir.List{At: at, Items: l.arguments(elements(n))}
 	case "object":
 		return l.object(n)
 	case "function_expression", "function", "generator_function", "arrow_function":
@@ -55,7 +55,7 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 	case "new_expression":
 		return &ir.Call{At: at, Func: l.expr(n.Get("constructor")), Args: l.arguments(n.Get("arguments").Named()), New: true}
 	case "yield_expression":
-		l.usesYielded = true
+		l.usesYielded = l.usesYielded || l.operandOf("__await", n.First()) == nil
 		return l.yield(n)
 	}
 	return l.operation(n)
@@ -154,6 +154,18 @@ func (l *lowerer) object(n *syntax.Node) ir.Expr {
 	return record
 }
 
+// elements returns those of an array literal, with nil for each hole.
+func elements(array *syntax.Node) (all []*syntax.Node) {
+	for i, part := range array.Children {
+		if part.IsNamed {
+			all = append(all, part)
+		} else if part.Is(",") && !array.Children[i-1].IsNamed {
+			all = append(all, nil)
+		}
+	}
+	return all
+}
+
 func (l *lowerer) arguments(nodes []*syntax.Node) []ir.Arg {
 	args := make([]ir.Arg, len(nodes))
 	for i, n := range nodes {
@@ -182,6 +194,9 @@ func (l *lowerer) chain(n *syntax.Node, rest func(ir.Expr) ir.Expr) ir.Expr {
 		if template := n.Get("arguments"); template.Is("template_string") {
 			link = func(x ir.Expr) ir.Expr { return at.Call(x, l.tagArguments(template, l.Text(base) == "String.raw")...) }
 			break
+		}
+		if spelt := l.helperCall(at, base, args); spelt != nil {
+			return rest(spelt)
 		}
 		if module := l.moduleCall(base, args); module != nil {
 			return rest(module)

@@ -140,11 +140,14 @@ func (l *lowerer) generatorBody(at ir.At, body *syntax.Node) []ir.Stmt {
 }
 
 func (l *lowerer) yield(n *syntax.Node) ir.Expr {
-	at, value := l.at(n), l.expr(n.First())
-	consumer := l.scope.Lookup(yieldVar)
-	if l.yieldAwaits || consumer == nil {
-		return &ir.Unary{At: at, Op: ir.Await, X: value}
+	if promise := l.operandOf("__await", n.First()); promise != nil {
+		return l.await(l.at(n), promise)
 	}
+	at, consumer := l.at(n), l.scope.Lookup(yieldVar)
+	if l.yieldAwaits || consumer == nil {
+		return l.await(at, n.First())
+	}
+	value := l.expr(n.First())
 	if !n.Has("*") {
 		return at.Call(at.Use(consumer), value)
 	}

@@ -21,6 +21,7 @@ const (
 	isUnread      ir.Intrinsic = "%unread"    // (module): whether it is out of view, as in a cycle of imports
 	argumentsOf   ir.Intrinsic = "%given"     // (list): without the undefined items at its end
 	assignLength  ir.Intrinsic = "%length"    // (x, n)
+	bitwise       ir.Intrinsic = "%bitwise"   // (x, y, operator)
 	crash         ir.Intrinsic = "%crash"     // (class, clause)
 	patch         ir.Intrinsic = "%patch"     // (): the program may add to the globals and the standard objects
 	decorate      ir.Intrinsic = "%decorate"  // (decorator, class, name)
@@ -42,6 +43,7 @@ func intrinsics() stdlib.Table {
 		string(generatorOf):   newGenerator,
 		string(argumentsOf):   givenArguments,
 		string(assignLength):  stdlib.AsMethod(setLength),
+		string(bitwise):       operateOnBits,
 		string(decorate):      decorateMember,
 		string(decorateClass): applyClassDecorator,
 		string(initError):     constructError,

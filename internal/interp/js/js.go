@@ -54,6 +54,7 @@ func LowerFor(target Target, name string, text *source.Text) (*ir.Module, error)
 	l := &lowerer{
 		Tree: tree, target: target, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top, isTypeScript: grammar == syntax.TypeScript,
 		namespaced: map[string][]string{}, mergeable: map[*ir.Var]bool{}, constants: map[*ir.Var]bool{}, imported: map[*ir.Var]binding{},
+		helpers: map[*ir.Var]string{},
 	}
 	at := l.at(tree.Root)
 	module := top.Declare("module")
@@ -88,6 +89,7 @@ type lowerer struct {
 	namespaced   map[string][]string // what each namespace exports
 	constants    map[*ir.Var]bool
 	imported     map[*ir.Var]binding // from the program's own modules
+	helpers      map[*ir.Var]string  // of esbuild, by the names that it gives them
 	isTypeScript bool
 	context
 }

@@ -2,6 +2,7 @@ package js
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
@@ -11,6 +12,8 @@ import (
 const (
 	setPath = "Set()"
 	mapPath = "Map()"
+	// weakField marks a WeakSet or a WeakMap.
+	weakField = "%weak"
 )
 
 func keyedCollections() stdlib.Table {
@@ -51,6 +54,9 @@ func newKeyed(path string) stdlib.Behaviour {
 	return stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 		return itemsOf(l, c, l.OrNothing(c.Arg(0))).Then(func(st *eval.State, items eval.Value) eval.Results {
 			keyed := eval.Object{Kind: eval.List, Path: path}
+			if strings.HasPrefix(c.Callee.Path, "Weak") {
+				keyed.Fields = []eval.Field{{Name: weakField, Value: eval.True}}
+			}
 			for _, member := range l.Members(st, items) {
 				if member.Optional {
 					keyed.Extra = l.Either(st, keyed.Extra, member.Value)

@@ -15,6 +15,9 @@ func (l *lowerer) loop(n *syntax.Node, name string) []ir.Stmt {
 	if n.Is("for_in_statement") {
 		return l.each(n, label, body)
 	}
+	if loop := l.forAwait(n, label, body); loop != nil {
+		return loop
+	}
 	return l.in(l.scope.Block(), func() []ir.Stmt {
 		loop := &ir.While{At: at, Label: label}
 		var start []ir.Stmt

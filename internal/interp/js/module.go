@@ -1,6 +1,7 @@
 package js
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
@@ -155,7 +156,7 @@ func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr
 	}
 	at := l.at(function)
 	isLiteral := args[0].Is("string") || args[0].Is("template_string") && args[0].Find("template_substitution") == nil
-	switch name := strings.TrimPrefix(l.Text(function), "tslib_1."); name {
+	switch name := cmp.Or(l.helper(function), strings.TrimPrefix(l.Text(function), "tslib_1.")); name {
 	case bundle.LibraryRequire:
 		return &ir.Import{At: at, Path: l.specifier(args[0]), Form: ir.Bundled}
 	case "require", "__require", "import":
@@ -197,8 +198,12 @@ func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr
 	}
 	// An async function for an older target: helper(this, arguments, ..., function* () {}). Minifying renames the helper.
 	if generator := args[len(args)-1]; len(args) >= 3 && generator.Is("generator_function") {
-		bound := at.Intrinsic(ir.Bind, l.lowerFunction(generator, "", context{yieldAwaits: true}), l.expr(args[0]))
-		return &ir.Call{At: at, Func: bound, Args: []ir.Arg{{Value: l.expr(args[1]), Spread: true}}}
+		return l.applied(at, l.lowerFunction(generator, "", context{yieldAwaits: true}), args[0], args[1])
 	}
 	return nil
+}
+
+// applied returns function.apply(this, arguments).
+func (l *lowerer) applied(at ir.At, function ir.Expr, this, arguments *syntax.Node) ir.Expr {
+	return &ir.Call{At: at, Func: at.Intrinsic(ir.Bind, function, l.expr(this)), Args: []ir.Arg{{Value: l.expr(arguments), Spread: true}}}
 }

@@ -82,3 +82,31 @@ func numberTest(holds func(float64) bool) stdlib.Behaviour {
 		return stdlib.Pure(l, c)
 	})
 }
+
+// operateOnBits computes with two known numbers as 32-bit integers.
+func operateOnBits(l *stdlib.Library, c *eval.Call) eval.Results {
+	const span, widestShift = 1 << 32, 31
+	a, aIsKnown := eval.NumberOf(c.Arg(0))
+	b, bIsKnown := eval.NumberOf(c.Arg(1))
+	if !aIsKnown || !bIsKnown {
+		return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.NotNull}))
+	}
+	x, y := int64(math.Mod(a, span)), int64(math.Mod(b, span))
+	signed := func(n int64) int64 { return n << 32 >> 32 }
+	var n int64
+	switch operator, _ := eval.TextOf(c.Arg(2)); operator {
+	case "&":
+		n = signed(x & y)
+	case "|":
+		n = signed(x | y)
+	case "^":
+		n = signed(x ^ y)
+	case "<<":
+		n = signed(x << (y & widestShift))
+	case ">>":
+		n = signed(x) >> (y & widestShift)
+	case ">>>":
+		n = x & (span - 1) >> (y & widestShift)
+	}
+	return l.Computed(c, eval.Number(float64(n)))
+}

@@ -26,7 +26,10 @@ func objectFunctions() stdlib.Table {
 		"Object.defineProperties": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return defineProperties(l, c, l.OrNothing(c.Arg(0)), c.Arg(1))
 		}),
-		"Object.setPrototypeOf": setPrototype,
+		"Object.getOwnPropertyDescriptor":  stdlib.SplitFirstArg(describeProperty),
+		"Object.getOwnPropertyDescriptors": stdlib.SplitFirstArg(describeProperties),
+		"Object":                           stdlib.SplitFirstArg(toObject),
+		"Object.setPrototypeOf":            setPrototype,
 		"Object.fromEntries": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.Cases(c.State, c.Arg(0), func(st *eval.State, entries eval.Value) eval.Results {
 				return itemsOf(l, c.On(st), entries).Then(func(st *eval.State, entries eval.Value) eval.Results {
@@ -42,6 +45,14 @@ func objectFunctions() stdlib.Table {
 		With("Object.", "freeze seal preventExtensions", stdlib.Identity).
 		With("", "Object.getPrototypeOf Reflect.getPrototypeOf", prototypeOf).
 		With("", "Object.hasOwn Object.prototype.hasOwnProperty.call Object.hasOwnProperty.call Reflect.has", stdlib.AsMethod(stdlib.Contains))
+}
+
+// toObject is Object(x), which is x itself if that is an object already.
+func toObject(l *stdlib.Library, c *eval.Call) eval.Results {
+	if _, isClass := c.Arg(0).(*eval.Class); isClass || c.State.Object(c.Arg(0)) != nil || eval.IsFunction(c.Arg(0)) {
+		return stdlib.Identity(l, c)
+	}
+	return uncomputed(l, c)
 }
 
 func prototypeOf(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -203,45 +214,6 @@ func assignObjects(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 	}
 	return results.Giving(c.Args[0])
-}
-
-func defineProperties(l *stdlib.Library, c *eval.Call, object, descriptors eval.Value) eval.Results {
-	results := c.Return(object)
-	if descriptors == nil {
-		return results
-	}
-	for _, member := range l.Members(c.State, descriptors) {
-		results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
-			return defineProperty(l, st, object, member.Key, member.Value)
-		})
-	}
-	return results
-}
-
-func defineProperty(l *stdlib.Library, st *eval.State, object, key, descriptor eval.Value) eval.Results {
-	v := st.Field(descriptor, "value")
-	switch get, set := st.Field(descriptor, "get"), st.Field(descriptor, "set"); {
-	case set != nil:
-		v = &eval.Accessor{Get: get, Set: set}
-	case get != nil:
-		v = &eval.Descriptor{Kind: eval.Getter, Func: get}
-	case v == nil:
-		v = l.Unread(l.OriginsOf(st, object, key, descriptor))
-	}
-	ref, _ := object.(eval.Ref)
-	name, isKnown := l.KeyName(key)
-	o, settings := st.Object(object), st.Object(descriptor)
-	if o == nil || !isKnown || settings == nil {
-		return l.SetMember(st, object, key, v).Giving(object)
-	}
-	// Loops and spreads pass over a member that is not enumerable, just as they do over an inherited one.
-	if isListed := settings.Get("enumerable") != nil || settings.Extra != nil; !isListed && o.Kind == eval.Dict && o.Get(name) == nil {
-		hidden := l.New(st, eval.Object{Fields: []eval.Field{{Name: name, Value: v}}, Class: o.Class})
-		st.Update(ref, func(o *eval.Object) { o.Class = hidden })
-	} else {
-		st.SetField(ref, name, v)
-	}
-	return st.Gives(object)
 }
 
 // getByPath is lodash's get, for a path of names with dots between them.

@@ -11,7 +11,7 @@ func (l *lowerer) operation(n *syntax.Node) ir.Expr {
 	at, operator := l.at(n), l.Text(n.Get("operator"))
 	switch n.Kind {
 	case "await_expression":
-		return &ir.Unary{At: at, Op: ir.Await, X: at.Intrinsic(promiseOf, l.expr(n.First()))}
+		return l.await(at, n.First())
 	case "ternary_expression":
 		return &ir.Cond{At: at, Test: l.expr(n.Get("condition")), Then: l.expr(n.Get("consequence")), Else: l.expr(n.Get("alternative"))}
 	case "sequence_expression":
@@ -44,6 +44,10 @@ func (l *lowerer) operation(n *syntax.Node) ir.Expr {
 		return l.unary(at, operator, n.Get("argument"))
 	}
 	return &ir.Opaque{At: at}
+}
+
+func (l *lowerer) await(at ir.At, operand *syntax.Node) ir.Expr {
+	return &ir.Unary{At: at, Op: ir.Await, X: at.Intrinsic(promiseOf, l.expr(operand))}
 }
 
 func (l *lowerer) assignment(target *syntax.Node, value ir.Expr) ir.Expr {
@@ -111,7 +115,7 @@ func binary(at ir.At, operator string, x, y ir.Expr) ir.Expr {
 	}
 	op, ok := binaryOperators[operator]
 	if !ok {
-		op = ir.Bitwise
+		return at.Intrinsic(bitwise, x, y, at.Text(operator))
 	}
 	return &ir.Binary{At: at, Op: op, X: x, Y: y}
 }

@@ -9,6 +9,9 @@ func (l *lowerer) declaration(n *syntax.Node) []ir.Stmt {
 	var body []ir.Stmt
 	for _, declarator := range n.Named() {
 		name, value := declarator.Get("name"), declarator.Get("value")
+		if n.Is("variable_declaration") {
+			l.noteHelper(name, value)
+		}
 		if value != nil || n.Is("lexical_declaration") {
 			body = append(body, l.assign(name, l.namedExpr(value, l.Text(name)))...)
 		}
@@ -38,12 +41,7 @@ func (l *lowerer) assign(target *syntax.Node, value ir.Expr) []ir.Stmt {
 	for _, part := range target.Named() {
 		at := l.at(part)
 		if part.Is("rest_pattern") {
-			rest := l.scope.Temp()
-			body = append(body, at.Set(rest, &ir.Record{At: at, Entries: []ir.Entry{{Value: at.Use(whole)}}}))
-			for _, key := range taken {
-				body = append(body, &ir.Do{X: at.Intrinsic(ir.Remove, at.Use(rest), key)})
-			}
-			body = append(body, l.assign(part.First(), at.Use(rest))...)
+			body = append(body, l.assign(part.First(), l.restOf(at, at.Use(whole), taken))...)
 			continue
 		}
 		key, inner := part, part
@@ -56,6 +54,16 @@ func (l *lowerer) assign(target *syntax.Node, value ir.Expr) []ir.Stmt {
 		body = append(body, l.assign(inner, &ir.Index{At: at, X: at.Use(whole), Key: l.key(key)})...)
 	}
 	return body
+}
+
+// restOf returns a copy of an object without some keys.
+func (l *lowerer) restOf(at ir.At, whole ir.Expr, taken []ir.Expr) ir.Expr {
+	rest := l.scope.Temp()
+	body := one(at.Set(rest, &ir.Record{At: at, Entries: []ir.Entry{{Value: at.Intrinsic(valuesOf, whole)}}}))
+	for _, key := range taken {
+		body = append(body, &ir.Do{X: at.Intrinsic(ir.Remove, at.Use(rest), key)})
+	}
+	return &ir.Block{At: at, Body: body, Result: at.Use(rest)}
 }
 
 func (l *lowerer) assignItems(pattern *syntax.Node, whole ir.Expr) []ir.Stmt {

@@ -156,6 +156,8 @@ func (s semantics) BuiltinClasses(st *eval.State, v eval.Value) []string {
 	switch o := st.Object(v); {
 	case o == nil:
 		return nil
+	case o.Get(weakField) != nil:
+		return []string{"Weak" + strings.TrimSuffix(o.Path, "()"), "Object"}
 	case o.Path == setPath, o.Path == mapPath:
 		return []string{strings.TrimSuffix(o.Path, "()"), "Object"}
 	case o.Kind == eval.List:
