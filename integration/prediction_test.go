@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/crlint/crlint/integration/lambdatest"
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/fixture"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
@@ -62,7 +63,7 @@ func (p prediction) calls() []string {
 func (p prediction) namesOf(made lambdatest.Call) (names []string) {
 	for _, call := range slices.Concat(p.life.Import.Calls, p.request.Calls) {
 		op := call.Operation
-		isRenamed := op != nil && op.API != nil && op.API.Name == made.Operation && (op.Form == library.Paginator || op.API.Service.Name == "dynamodb")
+		isRenamed := op != nil && op.API != nil && op.API.Name == made.Operation && (op.Form == library.Paginator && p.life.Language != aws.Python || op.API.Service.Name == "dynamodb")
 		if isNameOf(call.Name, made) || isRenamed {
 			names = append(names, call.Name)
 		}

@@ -94,6 +94,9 @@ func (s *Synthesis) CallOutside(c *eval.Call) eval.Results {
 	if receiver, ok := c.Self.(*eval.Unknown); ok && receiver.Path == "" {
 		s.noteOutsideUse(s.NewCall(c)) // it may be a value of the CDK that is not modelled
 	}
+	if c.Callee.Path == string(ir.Bind) { // its result is what will be called
+		return s.Standard.Call(c)
+	}
 	var callbacks []eval.Value
 	for _, arg := range c.Args {
 		callback := c.State.Resolve(arg)
