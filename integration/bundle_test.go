@@ -30,7 +30,7 @@ func TestBundlingChangesNoFinding(t *testing.T) {
 			if c.Has("read when bundled") {
 				want = slices.DeleteFunc(want, func(name string) bool { return name == "unanalysed" })
 			}
-			for _, options := range [][]string{{"--target=node20"}, {"--target=node20", "--minify"}, {"--target=es2016"}} {
+			for _, options := range [][]string{{"--target=node20"}, {"--target=node20", "--minify"}, {"--target=es2016"}, {"--target=es2016", "--minify", "--keep-names"}} {
 				argv := append([]string{"esbuild", "--bundle", "--platform=node", "--packages=external", "src/index" + c.Extension()}, options...)
 				built := in(dir, argv...).run(t)
 				if built.status != 0 && len(want) > 0 && strings.Contains(built.stderr, "[ERROR]") {

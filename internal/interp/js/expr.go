@@ -91,14 +91,14 @@ func (l *lowerer) text(n *syntax.Node) ir.Expr {
 	at := l.at(n)
 	if n.Find("template_substitution") == nil {
 		quoted := l.Text(n)
-		return at.Text(syntax.Unescape(quoted[1:max(len(quoted)-1, 1)], false))
+		return at.Text(unescape(quoted[1:max(len(quoted)-1, 1)]))
 	}
 	joined := &ir.Concat{At: at}
 	for _, part := range n.Named() {
 		if part.Is("template_substitution") {
 			joined.Parts = append(joined.Parts, l.expr(part.First()))
 		} else {
-			joined.Parts = append(joined.Parts, at.Text(syntax.Unescape(l.Text(part), false)))
+			joined.Parts = append(joined.Parts, at.Text(unescape(l.Text(part))))
 		}
 	}
 	return joined
@@ -115,7 +115,7 @@ func (l *lowerer) tagArguments(template *syntax.Node, isRaw bool) []ir.Expr {
 		case isRaw:
 			texts[len(texts)-1] += l.Text(part)
 		default:
-			texts[len(texts)-1] += syntax.Unescape(l.Text(part), false)
+			texts[len(texts)-1] += unescape(l.Text(part))
 		}
 	}
 	list := at.List()

@@ -48,7 +48,8 @@ func (l *lowerer) lowerFunction(n *syntax.Node, name string, inner context) *ir.
 	if n.Get("name") != nil {
 		name = l.Text(n.Get("name"))
 	}
-	function := &ir.Func{At: ir.At{Span: l.Head(n, body)}, Name: name, Async: n.Has("async") && !n.Has("*") || inner.yieldAwaits}
+	function := &ir.Func{At: ir.At{Span: l.Head(n, body)}, Name: name}
+	function.Async = (n.Has("async") || l.wasAsync(body)) && !n.Has("*") || inner.yieldAwaits
 	defer l.enter(function, !n.Is("arrow_function"), inner)()
 
 	params := n.Get("parameters").Named()

@@ -196,11 +196,27 @@ func (l *lowerer) moduleCall(function *syntax.Node, args []*syntax.Node) ir.Expr
 	if len(args) == 2 && args[0].Is("this") && isFunction(args[1]) && resumesAtLabel.MatchString(l.Text(args[1].Get("body"))) {
 		return &ir.Opaque{At: at, Unfollowed: "an async function or a generator that was compiled for ES5 is not followed"}
 	}
-	// An async function for an older target: helper(this, arguments, ..., function* () {}). Minifying renames the helper.
-	if generator := args[len(args)-1]; len(args) >= 3 && generator.Is("generator_function") {
+	if generator := l.asyncBody(function, args); generator != nil {
 		return l.applied(at, l.lowerFunction(generator, "", context{yieldAwaits: true}), args[0], args[1])
 	}
 	return nil
+}
+
+// asyncBody returns the generator of an async function for an older target: helper(this, arguments, ..., function* () {}).
+// Each compiler has its own helper, and minifying renames it. It returns nil for any other call.
+func (l *lowerer) asyncBody(function *syntax.Node, args []*syntax.Node) *syntax.Node {
+	if len(args) < 3 || !args[len(args)-1].Is("generator_function") || l.helper(function) == "__asyncGenerator" {
+		return nil
+	}
+	return args[len(args)-1]
+}
+
+// wasAsync reports whether a function's body is all that a compiler leaves of an async function.
+func (l *lowerer) wasAsync(body *syntax.Node) bool {
+	if body.Is("statement_block") && body.First().Is("return_statement") {
+		body = body.First().First()
+	}
+	return body.Is("call_expression") && l.asyncBody(body.Get("function"), body.Get("arguments").Named()) != nil
 }
 
 // applied returns function.apply(this, arguments).

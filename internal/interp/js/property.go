@@ -7,6 +7,9 @@ import (
 
 // The functions that read and write property descriptors.
 
+// classNameField holds a name that is defined for a class, apart from what its instances call name.
+const classNameField = "%name"
+
 func defineProperties(l *stdlib.Library, c *eval.Call, object, descriptors eval.Value) eval.Results {
 	results := c.Return(object)
 	if descriptors == nil {
@@ -38,6 +41,13 @@ func defineProperty(l *stdlib.Library, st *eval.State, object, key, descriptor e
 	}
 	ref, _ := object.(eval.Ref)
 	name, isKnown := l.KeyName(key)
+	if class, ok := object.(*eval.Class); ok && isKnown {
+		if name == "name" {
+			name = classNameField
+		}
+		st.SetField(class.Members, name, v)
+		return st.Gives(object)
+	}
 	o, settings := st.Object(object), st.Object(descriptor)
 	if o == nil || !isKnown || settings == nil {
 		return l.SetMember(st, object, key, v).Giving(object)

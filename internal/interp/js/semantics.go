@@ -128,6 +128,9 @@ func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.
 	if name == "prototype" {
 		return at.Gives(class.Members)
 	}
+	if defined := at.State.Field(class.Members, classNameField); name == "name" && defined != nil {
+		return at.Read(defined, class)
+	}
 	// Members holds static fields beside the accessors of instances, and only the former hide the name.
 	if name == "name" && !eval.IsText(at.State.Field(class.Members, name)) && class.Def.Name != "" {
 		return at.Gives(eval.String(class.Def.Name))
