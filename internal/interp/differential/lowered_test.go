@@ -10,9 +10,12 @@ import (
 )
 
 // What esbuild makes of a program has the program's result, and as much of that must be known.
+// A comment "not lowered: REASON" leaves a program out.
 func TestLoweredPrograms(t *testing.T) {
 	s, dir := readSuite(t, languages[slices.IndexFunc(languages, func(l language) bool { return l.name == "javascript" })]), t.TempDir()
-	programs := slices.DeleteFunc(slices.Concat(s.handPicked, s.seeded), func(p program) bool { return s.failing[p.name] })
+	programs := slices.DeleteFunc(slices.Concat(s.handPicked, s.seeded), func(p program) bool {
+		return s.failing[p.name] || strings.Contains(p.code, "// not lowered: ")
+	})
 	var paths []string
 	for _, p := range programs {
 		paths = append(paths, p.write(t, dir))

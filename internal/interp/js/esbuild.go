@@ -23,7 +23,6 @@ var helperOpenings = map[string][]string{
 		`(_,_)=>{var_={};for(var_in_)if(_.call(_,_)&&_.indexOf(_)<0)_[_]=_[_];if(_!=null&&_)for(var_of_(_))`,
 		`(_,_)=>{var_={};for(var_in_)_.call(_,_)&&_.indexOf(_)<0&&(_[_]=_[_]);if(_!=null&&_)for(var_of_(_))`,
 	},
-	"__name":           {`(_,_)=>_(_,"name",{value,configurable:true})`, `(_,_)=>_(_,"name",{value:_,configurable:!0})`},
 	"__toESM":          {`(_,_,_)=>(_=_!=null?_(_(_)):{},_(_||!_||!_.__esModule?_(_,"default",`},
 	"__toCommonJS":     {`(_)=>_(_({},"__esModule",{value:true}),_)`, `_=>_(_({},"__esModule",{value:!0}),_)`},
 	"__forAwait":       {`(_,_,_)=>(_=_[_("asyncIterator")])?_.call(_):(_=_[_("iterator")](),`},

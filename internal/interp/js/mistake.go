@@ -1,8 +1,6 @@
 package js
 
 import (
-	"cmp"
-
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/syntax"
 )
@@ -46,7 +44,7 @@ func (l *lowerer) earlyRead(nodes []*syntax.Node) (statement, name *syntax.Node)
 		for _, value := range values {
 			name := value.Get("name")
 			if value.Is("variable_declarator") {
-				value = cmp.Or(l.operandOf("__name", value.Get("value")), value.Get("value"))
+				value = value.Get("value")
 			}
 			if early := l.certainRead(value, pending, arrows); early != nil {
 				return n, early
