@@ -40,8 +40,13 @@ func flawedFields(body []byte) []string {
 		flawed = append(flawed, "Data")
 	}
 	for _, name := range []string{"LogicalResourceId", "PhysicalResourceId", "RequestId", "StackId"} {
-		if fields[name] == nil || fields[name] == "" {
+		switch fields[name].(type) {
+		case nil, []any, map[string]any:
 			flawed = append(flawed, name)
+		case string:
+			if fields[name] == "" {
+				flawed = append(flawed, name)
+			}
 		}
 	}
 	if fields["Status"] != "SUCCESS" && fields["Status"] != "FAILED" {

@@ -135,6 +135,9 @@ func (p prediction) answerAllows(predicted *lifecycle.Answer, got lambdatest.Ans
 			return false
 		}
 	}
+	if slices.Contains(predicted.Flaws, library.Flaw{Kind: library.FieldNotText, Field: "PhysicalResourceId"}) {
+		return got.PhysicalResourceID == ""
+	}
 	return p.idAllows(predicted.ID, got.PhysicalResourceID, o)
 }
 

@@ -96,6 +96,9 @@ func (s sampler) json(name string, m member) any {
 			}
 			object[key] = inner.json(name, of.Members[name])
 		}
+		if _, isBatch := of.Members["UnprocessedItems"]; isBatch { // DynamoDB always sends it, and boto3 counts on that
+			object["UnprocessedItems"] = map[string]any{}
+		}
 		return object
 	case "map":
 		for _, key := range s.keys(of) {

@@ -20,14 +20,15 @@ In a direct handler's response, an **error** on a successful path and a **warnin
 
 - ‹Status› is neither ‹SUCCESS› nor ‹FAILED›, or ‹Data› is no object.
 - ‹PhysicalResourceId›, ‹RequestId›, ‹StackId› or ‹LogicalResourceId› is missing, empty or miscased, as it is in a Go struct
-  without JSON tags. The id is over 1,024 bytes.
+  without JSON tags, or it is a list or an object. The id is over 1,024 bytes.
 - The method is not PUT, or the body cannot be sent: a ‹str› given to ‹urlopen›, an object that was not made into JSON, a
   ‹datetime› or a ‹UUID› that Python cannot encode.
 
 Also:
 
 - **warning**: one path sends both ‹FAILED› and ‹SUCCESS›. A timer, and ‹FAILED› after the first send went wrong, do not count.
-- **error**, behind a framework: Delete returns another id than it was sent; an isComplete handler returns ‹Data› before it is
+- **error**, behind a framework: the id is a list or an object; Delete returns another id than it was sent;
+  an isComplete handler returns ‹Data› before it is
   complete, or never returns ‹IsComplete› as true.
 
 Values that are known only at run time, and headers, are not judged.`),
@@ -65,7 +66,8 @@ func groupFlaws(outcomes []hazard.Outcome) []*flawGroup {
 			}
 			for _, flaw := range outcome.Flaws {
 				i := slices.IndexFunc(groups, func(g *flawGroup) bool {
-					return slices.Contains(g.flaws, flaw) || g.Answer == outcome.Answer && g.flaws[0].Kind == flaw.Kind
+					isSameMistake := g.Answer == outcome.Answer || flaw.Kind == library.WrongStatus && g.Span == outcome.Span
+					return slices.Contains(g.flaws, flaw) || isSameMistake && g.flaws[0].Kind == flaw.Kind
 				})
 				if i < 0 {
 					i, groups = len(groups), append(groups, &flawGroup{Outcome: outcome})
@@ -102,7 +104,7 @@ func (p *pass) reportFlaws(group *flawGroup) {
 		consequence = ", so CloudFormation reports that in place of the error"
 	}
 	switch {
-	case group.Via == "":
+	case group.Via == "" && group.flaws[0].Kind != library.FieldNotText:
 		consequence = ", so the framework answers FAILED"
 	case group.flaws[0].StopsDelivery():
 		consequence = ", so it never arrives"
@@ -120,6 +122,7 @@ var flawHelp = map[library.FlawKind]string{
 	library.ObjectBody:    "Send the JSON text of the object.",
 	library.Unencodable:   "Return only the fields that are needed, as strings.",
 	library.WrongStatus:   "Send SUCCESS or FAILED, spelt just so.",
+	library.FieldNotText:  "Give it a string. Look for a stray comma, a missing await or arguments in the wrong order.",
 	library.LongID:        "Use a short name or a digest as the id.",
 	library.DataNotObject: "Pass an object of attributes as Data, and a message as the Reason.",
 	library.ChangedID:     "On Delete, return no id, or the one in the event.",

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,7 @@ const (
 	WrongStatus                       // Status is Found
 	MissingField                      // it lacks Field, which the handler may have spelt Found
 	EmptyField                        // Field is an empty string
+	FieldNotText                      // Field is a list or an object
 	LongID                            // the id is over the limit
 	DataNotObject                     // Data is Found
 
@@ -89,17 +91,22 @@ func (l *Library) flawsOf(st *eval.State, r reply) []Flaw {
 	if what := l.unencodableIn(st, l.NewList(st, encoded...)); what != "" {
 		flaws = append(flaws, Flaw{Kind: Unencodable, Found: what})
 	}
-	if status, isKnown := st.Deref(r.status).(*eval.Scalar); isKnown && status.IsTruthy() && StatusOf(status) == UnknownStatus {
+	switch status, isKnown := st.Deref(r.status).(*eval.Scalar); {
+	case isKnown && (status.IsTruthy() || status.Kind == eval.NumberKind) && StatusOf(status) == UnknownStatus:
 		flaws = append(flaws, Flaw{Kind: WrongStatus, Found: strconv.Quote(status.String())})
-	} else if isPlainData(st.Object(st.Deref(r.status))) {
+	case isPlainData(st.Object(st.Deref(r.status))) || l.isNeverText(st, r.status):
 		flaws = append(flaws, Flaw{Kind: WrongStatus, Found: "set to an object or a list"})
+	default:
+		flaws = append(flaws, requiredField(st, r.body, "Status", r.status)...)
 	}
-	flaws = append(flaws, requiredField(st, r.body, "Status", r.status)...)
 	flaws = append(flaws, requiredField(st, r.body, idField, r.id)...)
 	if o := st.Object(r.body); o != nil && o.Extra == nil {
 		for _, name := range echoedFields {
-			flaws = append(flaws, requiredField(st, r.body, name, o.Get(name))...)
+			flaws = slices.Concat(flaws, requiredField(st, r.body, name, o.Get(name)), l.textField(st, name, o.Get(name)))
 		}
+	}
+	if r.via != crhelperName {
+		flaws = append(flaws, l.IDFlaws(st, r.id)...)
 	}
 	if id, _ := eval.TextOf(r.id); len(id) > aws.MaxPhysicalIDSize {
 		flaws = append(flaws, Flaw{Kind: LongID})
@@ -114,6 +121,27 @@ func (l *Library) flawsOf(st *eval.State, r reply) []Flaw {
 func isPlainData(o *eval.Object) bool {
 	return o != nil && o.Class == nil && o.Type == nil && o.Path == "" && o.Extra == nil && o.Get("toJSON") == nil
 }
+
+// isNeverText reports whether a value is encoded as a list or an object, and is not a false one that a library
+// would replace. In Go a list can be the bytes of a text.
+func (l *Library) isNeverText(st *eval.State, v eval.Value) bool {
+	o := st.Object(st.Deref(v))
+	if o == nil || l.Function.Language == aws.Go || l.Semantics.EmptyIsFalse() && len(o.Items)+len(o.Fields) == 0 {
+		return false
+	}
+	return o.Kind == eval.List || o.Kind != eval.Instance && isPlainData(o)
+}
+
+// textField returns the flaw of a field that is no string, as after a stray comma in Python or a missing await.
+func (l *Library) textField(st *eval.State, name string, v eval.Value) []Flaw {
+	if l.isNeverText(st, v) {
+		return []Flaw{{Kind: FieldNotText, Field: name}}
+	}
+	return nil
+}
+
+// IDFlaws returns the flaw of an id that is no string.
+func (l *Library) IDFlaws(st *eval.State, id eval.Value) []Flaw { return l.textField(st, idField, id) }
 
 // requiredField returns the flaw of a field that has no value, if it has none.
 func requiredField(st *eval.State, body eval.Value, name string, v eval.Value) []Flaw {

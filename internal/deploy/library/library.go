@@ -116,7 +116,7 @@ func New(config Config) *Library {
 	l := &Library{Function: config, Log: &Log{}, types: pythonTypes{}, hooks: map[eval.Value]eval.Ref{}, platform: platforms[config.Language]()}
 	l.Library = stdlib.New(l.platform.language, host{l}, eval.Config{
 		Importer: config.Importer, Library: watcher{l}, Observer: observer{l},
-		Parts:    eval.Parts{Kinds: origin.Content, Select: l.selectPart, Held: l.listingsHeldBy},
+		Parts:    eval.Parts{Kinds: origin.Content, Select: l.selectPart, Held: l.listingsHeldBy, Gathered: l.listingsGathered, Keyed: l.entriesNamed},
 		Supplier: "the template", Tracked: origin.ResponseURL, Decisive: origin.RequestType, Awaited: Delivered,
 	})
 	l.Version, l.Structs = stdlib.Version{Major: config.Runtime.Major, Minor: config.Runtime.Minor}, lambdaGoTypes()

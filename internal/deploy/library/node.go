@@ -23,15 +23,23 @@ func newNode() *platform {
 		With("child_process.", "exec execFile", deliverSubprocess)
 	// These are not among the functions, where a bare name would count as a global.
 	clients := nodeHTTPClients()
+	functions = stdlib.JoinTables(functions, nodeHTTP())
+	isFunction := func(path string) bool {
+		isSend := isNodeResponseModule(stdlib.RootOf(path)) && stdlib.LastOf(path) == "send"
+		return isSend || strings.HasPrefix(path, awsPrefix) || functions[path] != nil || clients[path] != nil || js.Language().Functions[path] != nil
+	}
 	family := func(path string) behaviour {
 		if b := clients[path]; b != nil {
 			return b
+		}
+		if name := stdlib.LastOf(path); (name == "call" || name == "apply" || name == "bind") && isFunction(strings.TrimSuffix(path, "."+name)) {
+			return standard(js.CallFunctionMethod)
 		}
 		return nodeFamily(path)
 	}
 	return &platform{
 		language:  js.Language(),
-		functions: stdlib.JoinTables(functions, nodeHTTP()),
+		functions: functions,
 		family:    family,
 		constant:  nodeConstant,
 		invoke:    (*Library).invokeNode,
@@ -40,8 +48,6 @@ func newNode() *platform {
 
 func nodeFamily(path string) behaviour {
 	switch module, name := stdlib.RootOf(path), stdlib.LastOf(path); {
-	case strings.HasPrefix(path, awsPrefix) && (name == "call" || name == "apply" || name == "bind"):
-		return standard(js.CallFunctionMethod)
 	case strings.HasPrefix(path, awsPrefix):
 		return nodeMethod
 	case strings.HasPrefix(path, "aws-sdk"), strings.HasPrefix(path, "@aws-sdk/"), strings.HasPrefix(path, "@smithy/"):

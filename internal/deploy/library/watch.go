@@ -2,6 +2,8 @@ package library
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/origin"
@@ -133,4 +135,32 @@ func (l *Library) listingsHeldBy(st *eval.State, v eval.Value) (held eval.Origin
 		held = held.Union(l.originOfPart(part{w, w.unbounded[0]}))
 	}
 	return held
+}
+
+// listingsGathered is eval.Parts.Gathered.
+func (l *Library) listingsGathered(from eval.Origins) (held eval.Origins) {
+	if !from.Has(origin.Entry) {
+		return held
+	}
+	for _, w := range l.listingsOf(from) {
+		if !w.filtered {
+			held = held.Union(l.originOfPart(part{w, w.unbounded[0]}))
+		}
+	}
+	return held
+}
+
+// entriesNamed is eval.Parts.Keyed. A key that entries share, such as their type, makes only a few members.
+func (l *Library) entriesNamed(key eval.Origins) eval.Origins {
+	isUnique := func(p part) bool {
+		listing, isEntry := strings.CutSuffix("."+p.path, "."+eval.EachMember)
+		if isEntry {
+			return slices.Contains(p.unbounded, strings.TrimPrefix(listing, "."))
+		}
+		return p.namesEntry() && !isIndex(stdlib.LastOf(p.path))
+	}
+	if !key.Has(origin.Entry) || !slices.ContainsFunc(l.partsIn(key), isUnique) {
+		return eval.Origins{}
+	}
+	return l.Only(key, origin.Entry)
 }

@@ -47,6 +47,8 @@ func describeFields(flaws []library.Flaw) string {
 	switch names := strings.Join(fields, ", "); {
 	case flaws[0].Kind == library.EmptyField:
 		return "has an empty " + names
+	case flaws[0].Kind == library.FieldNotText:
+		return "has a list or an object for " + names
 	case miscased != nil:
 		return "lacks " + names + " (it has " + strings.Join(miscased, ", ") + ")"
 	default:

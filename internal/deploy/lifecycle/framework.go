@@ -47,6 +47,9 @@ func (r *run) addAnswersToResult(request *Request, st *eval.State, result, defau
 				answer.Result = r.keys(st, result)
 				answer.ReportsFailure = library.StatusOf(status.Value) == library.Failed
 				answer.Body = r.body(st, id.Value, field("Data"), field("NoEcho"), nil)
+				if !r.isCompletionHandler {
+					answer.Flaws = r.lib.IDFlaws(st, id.Value)
+				}
 				answer.Completes = truthOf(st, field("IsComplete"))
 				if flaw, isRefused := r.refusal(request, answer); isRefused {
 					answer = r.answer(st, library.Failed, defaultID, nil)

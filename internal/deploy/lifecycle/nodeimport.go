@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
@@ -128,8 +129,28 @@ func (p *nodeProgram) whyRefused(from *ir.Module, imp *ir.Import, file string, m
 	case imp.Form == ir.Required && p.formats[module] == js.ESModule && !strings.Contains(options, "--experimental-require-module"):
 		problem.Message = "it requires the ES module " + imp.Path + ", which Lambda's Node does not allow"
 		problem.Remedy = "Load it with import."
+	case module != nil:
+		return whyNotLinked(imp, func(name string) bool { return !js.MayExport(module, name) })
 	default:
 		return nil
+	}
+	return problem
+}
+
+// whyNotLinked returns the problem of an ES import that asks for a name which its module lacks, or nil.
+func whyNotLinked(imp *ir.Import, lacks func(name string) bool) *LoadProblem {
+	i := slices.IndexFunc(imp.Names, lacks)
+	if i < 0 {
+		return nil
+	}
+	problem := &LoadProblem{
+		Span: imp.Span, Module: imp.Path, Certain: true,
+		Message: "it imports " + imp.Names[i] + " from " + imp.Path + ", which has no such export",
+		Remedy:  "Import a name that the module exports.",
+	}
+	if imp.Names[i] == "default" {
+		problem.Message = "it imports the default of " + imp.Path + ", which has none"
+		problem.Remedy = "Put the name in braces, or give the module a default export."
 	}
 	return problem
 }
@@ -143,6 +164,10 @@ func (p *nodeProgram) whyMissing(imp *ir.Import, format js.Format) *LoadProblem 
 	isPackaged := p.sources != nil || strings.HasSuffix(imp.Span.Path(), "ts") && !inline || p.isPackaged(pkg)
 	problem := &LoadProblem{Span: imp.Span, Module: name, Certain: true}
 	switch {
+	case names.Node(p.runtime.Major).HasModule(name) && format == js.ESModule:
+		return whyNotLinked(imp, func(member string) bool {
+			return member != "default" && names.Node(p.runtime.Major).HasMember(name, member) == eval.No
+		})
 	case names.Node(p.runtime.Major).HasModule(name):
 		return nil
 	case names.AnyNode.HasModule(name) && format != js.Built:

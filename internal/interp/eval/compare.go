@@ -110,7 +110,7 @@ func (m *Machine) equalsScalar(st *State, v Value, s *Scalar, loose bool) Result
 		return st.Gives(False)
 	case s.IsNull():
 		return m.isNull(st, u)
-	case !loose && u.Traits.Has(IsString) && s.Kind != StringKind:
+	case !loose && u.Traits.Has(IsString) && s.Kind != StringKind, u.Traits.Has(NotNegative) && s.Number < 0:
 		return st.Gives(False)
 	}
 	implied := caseEmpty
@@ -188,6 +188,10 @@ func (m *Machine) evalOrdering(st *State, e *ir.Binary, x, y Value) Results {
 		m.tally.compare(a, b)
 		order := cmp.Compare(a, b)
 		return st.Gives(Bool(order < 0 || order == 0 && !strict))
+	case aIsNumber && isNotNegative(y) && (a < 0 || a == 0 && !strict):
+		return st.Gives(True)
+	case bIsNumber && isNotNegative(x) && (b < 0 || b == 0 && strict):
+		return st.Gives(False)
 	// An unknown that is compared with 0 or 1 is nearly always a count.
 	case aIsNumber && (strict && a == 0 || !strict && a == 1): // 0 < y, 1 <= y
 		return m.Truth(st, y)
@@ -197,6 +201,11 @@ func (m *Machine) evalOrdering(st *State, e *ir.Binary, x, y Value) Results {
 		return st.Gives(m.UnknownTest(st, x, "<", y))
 	}
 	return negate(m.Truth(st, m.UnknownTest(st, y, "<", x)))
+}
+
+func isNotNegative(v Value) bool {
+	u, isUnknown := v.(*Unknown)
+	return isUnknown && u.Traits.Has(NotNegative)
 }
 
 func negate(outcomes Results) Results {

@@ -81,16 +81,18 @@ func (m *Machine) repeatTurn(st *State, sc *scope, s *ir.Each, member Member, tu
 	before, start, steps := st.Fork(), m.tally, m.Steps
 	running, ended = m.runTurnWith(st.Gives(nil), sc, s, member)
 	seen, isCheap := m.tally.since(start), steps-m.Steps < cheapTurn
-	if running = m.Merge(running); turn == lastTurn {
-		return running, ended
-	}
+	running = m.Merge(running)
 	for _, r := range running {
+		mayGather := m.gather(before, r.State) && turn == 1
+		if turn == lastTurn {
+			continue
+		}
 		widen := widening{Machine: m, before: before, after: r.State, span: s.Span, keepsScalars: true}
 		widen.run()
 		mayFlipBranch := widen.changed && seen.decidedBranches > 0
 		mayFlipComparison := widen.grew && seen.comparisons != 0
 		mayBindVariable := seen.unbound > 0 && turn == 1
-		mayDiffer := mayFlipBranch || mayFlipComparison || mayBindVariable
+		mayDiffer := mayFlipBranch || mayFlipComparison || mayBindVariable || mayGather
 		if !widen.changed && !mayDiffer {
 			continue
 		}

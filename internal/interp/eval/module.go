@@ -78,6 +78,9 @@ func (m *Machine) Load(st *State, module *ir.Module) Results {
 }
 
 func (m *Machine) evalImport(st *State, sc *scope, e *ir.Import) Results {
+	if e.Form == ir.Itself {
+		return st.Gives(sc.module)
+	}
 	imported := m.Importer.Import(sc.module.Module, e)
 	switch {
 	case imported.Module != nil:

@@ -109,7 +109,7 @@ func (m *Machine) arithmetic(st *State, op ir.Op, x, y Value, span source.Span) 
 			return st.Gives(m.NewList(st, rest...))
 		}
 	}
-	if op == ir.Add && (IsText(x) || IsText(y)) {
+	if op == ir.Add && (st.isAlwaysText(x) || st.isAlwaysText(y)) {
 		return st.Gives(m.Concat(st, x, y))
 	}
 	return st.Gives(m.Unknown(Unknown{From: m.OriginsOf(st, x, y), Traits: NotNull}))

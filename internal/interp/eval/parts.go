@@ -8,7 +8,14 @@ type Parts struct {
 	Select func(from Origins, key string) Origins
 	// Held returns the origins of what a text holds that shows an object, besides those of its members.
 	Held func(st *State, object Value) Origins
+	// Gathered returns the origins of a text that holds one value with these origins for each turn of a loop.
+	Gathered func(from Origins) Origins
+	// Keyed returns the origins that a member takes from a key with these, if each turn of a loop has another.
+	Keyed func(from Origins) Origins
 }
+
+// Lists reports whether the host follows the entries of listings.
+func (p Parts) Lists() bool { return p.Gathered != nil }
 
 // The keys that Parts.Select is given in place of a name.
 const (

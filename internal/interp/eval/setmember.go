@@ -65,7 +65,7 @@ func (m *Machine) putKey(st *State, o *Object, key, v Value) {
 	case isKnown && (o.Kind != List || !isPosition):
 		o.put(name, v)
 	default:
-		o.Extra = m.Either(st, o.Extra, v)
+		o.Extra = m.Either(st, o.Extra, m.underKey(st, key, v))
 	}
 }
 
@@ -74,6 +74,30 @@ func (m *Machine) growsTo(position float64, items []Value) bool {
 	const maxHoles = 8
 	holes := position - float64(len(items))
 	return m.tolerates(MissingKey) && !m.Semantics.HasZeroValues() && holes >= 0 && holes <= maxHoles && holes == math.Trunc(holes)
+}
+
+// underKey returns what stands for a value and its unknown key, which an object has no place for.
+// In a set that is made of a map, the keys are all that there is.
+func (m *Machine) underKey(st *State, key, v Value) Value {
+	if !m.Parts.Lists() {
+		return v
+	}
+	from := m.Parts.Keyed(m.OriginsOf(st, key))
+	if from == (Origins{}) {
+		return v
+	}
+	switch v := st.Resolve(v).(type) {
+	case *Scalar:
+		return v.With(v.From.Union(from))
+	case *Unknown:
+		keyed := *v
+		keyed.From = v.From.Union(from)
+		return &keyed
+	}
+	if o := st.Object(v); o != nil && len(o.Fields) == 0 && o.Kind != Promise {
+		return m.Either(st, v, m.Data(from))
+	}
+	return v
 }
 
 // doesNothing reports whether a function has an empty body, like one that mutes a library's logging.

@@ -1,6 +1,9 @@
 package eval
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // IsText reports whether a value is certain to be a string.
 func IsText(v Value) bool {
@@ -9,6 +12,11 @@ func IsText(v Value) bool {
 	}
 	_, ok := TextOf(v)
 	return ok
+}
+
+// isAlwaysText reports whether a value is a string on each of the paths that were merged.
+func (st *State) isAlwaysText(v Value) bool {
+	return !slices.ContainsFunc(st.Alternatives(v), func(v Value) bool { return !IsText(v) })
 }
 
 // maxText bounds a computed string; a longer one is unknown.
@@ -52,5 +60,9 @@ func (m *Machine) Concat(st *State, parts ...Value) Value {
 	if known {
 		return &Scalar{Kind: StringKind, Text: text.String(), From: from}
 	}
-	return m.Unknown(Unknown{From: from, Traits: traits, Text: text.String()})
+	joined := &joinedText{}
+	for _, part := range parts {
+		joined.parts = append(joined.parts, st.Alternatives(part)...)
+	}
+	return m.Unknown(Unknown{From: from, Traits: traits, Text: text.String(), joined: joined})
 }

@@ -16,6 +16,8 @@ const (
 	Input
 	// Endless marks a collection that no loop comes to the end of.
 	Endless
+	// NotNegative marks a number such as the position at which a text was found.
+	NotNegative
 
 	// Truthy and IsString include NotNull, which they imply.
 	Truthy   = NotNull | truthy
@@ -42,7 +44,8 @@ type Unknown struct {
 	// Throws is the exception that a lazy collection raises when it is consumed.
 	Throws Value
 
-	id symbol
+	id     symbol
+	joined *joinedText // set by Concat
 }
 
 // A Payload is a value that an Unknown wraps. Its type says in what role.

@@ -144,6 +144,7 @@ func (w *whileRun) widen(r Result) bool {
 	if i < 0 {
 		return true
 	}
+	w.gather(w.previous[i].State, r.State)
 	widen := widening{Machine: w.Machine, before: w.previous[i].State, after: r.State, span: w.loop.Span}
 	widen.run()
 	return widen.hasProgressed()

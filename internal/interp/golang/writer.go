@@ -87,8 +87,10 @@ func write(l *stdlib.Library, st *eval.State, writer, text eval.Value) {
 	case eval.Ref:
 		if before := st.Object(writer).Extra; before != nil {
 			text = l.Concat(st, before, text)
-			if _, isKnown := eval.TextOf(text); !isKnown {
-				text = l.Unknown(eval.Unknown{From: l.OriginsOf(st, text), Traits: eval.IsString})
+			if joined, isUnknown := text.(*eval.Unknown); isUnknown {
+				written := *joined
+				written.Text, written.Traits = "", eval.IsString
+				text = l.Unknown(written)
 			}
 		}
 		st.Update(writer, func(o *eval.Object) { o.Extra = text })

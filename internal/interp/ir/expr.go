@@ -92,8 +92,9 @@ type (
 	// An Import evaluates to a module.
 	Import struct {
 		At
-		Path string
-		Form ImportForm
+		Path  string
+		Form  ImportForm
+		Names []string // the exports that an ES import asks for
 	}
 	// An Attr is x.name.
 	Attr struct {
@@ -121,6 +122,7 @@ const (
 	Declared ImportForm = iota // by the language's import
 	Required                   // by a call of require
 	Bundled                    // it is a library that a bundler has put in the same file
+	Itself                     // it is the module that the code is in
 )
 
 // An Op is an operator.

@@ -29,6 +29,8 @@ type Module struct {
 	Functions map[*Var]*Func
 	// Exports, if set, is evaluated after Body and is what importers see instead of Globals.
 	Exports Expr
+	// ExportedNames is set for an ES module whose export statements are all in view.
+	ExportedNames map[string]bool
 	// Dynamic is set when the module can define names that lowering does not see.
 	Dynamic bool
 	Stars   []*Import // Python's "from x import *"

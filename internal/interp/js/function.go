@@ -70,6 +70,8 @@ func (l *lowerer) lowerFunction(n *syntax.Node, name string, inner context) *ir.
 		function.Body = append(function.Body, l.generatorBody(function.At, body)...)
 	case body.Is("statement_block"):
 		function.Body = append(function.Body, l.functionBody(body)...)
+	case body.Is("object"): // x => { a: x } is a block with a label, which the grammar takes for an object
+		function.Body = append(function.Body, &ir.Do{X: l.expr(body)})
 	default:
 		function.Body = append(function.Body, &ir.Return{At: l.at(body), X: l.expr(body)})
 	}

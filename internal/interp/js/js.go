@@ -28,7 +28,8 @@ func Lower(name string, text *source.Text) (*ir.Module, error) { return LowerFor
 // LowerFor lowers one module; its name's extension selects the language. The libraries in a bundle are left out.
 // An error is a *syntax.Error, a *FormatError or syntax.ErrNoParser.
 func LowerFor(target Target, name string, text *source.Text) (*ir.Module, error) {
-	if stripped := bundle.Strip(text); stripped != nil {
+	stripped := bundle.Strip(text)
+	if stripped != nil {
 		text = stripped
 	}
 	grammar := syntax.JavaScript
@@ -73,6 +74,9 @@ func LowerFor(target Target, name string, text *source.Text) (*ir.Module, error)
 	l.scope = top.Block()
 	l.module.Body = append(l.module.Body, l.functionBody(tree.Root)...)
 	l.module.Body = append(l.module.Body, l.exported...)
+	if target.Format == ESModule && stripped == nil {
+		l.module.ExportedNames = l.exportedNames()
+	}
 	l.module.Exports = &ir.Attr{At: at, X: at.Use(module), Name: "exports"}
 	return l.module, nil
 }

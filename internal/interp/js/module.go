@@ -36,7 +36,7 @@ func (l *lowerer) importedNames(n *syntax.Node) []importedName {
 		case "named_imports":
 			for _, specifier := range part.Named() {
 				if !specifier.Has("type") {
-					names = append(names, importedName{localName(specifier), l.Text(specifier.Get("name"))})
+					names = append(names, importedName{localName(specifier), l.specifier(specifier.Get("name"))})
 				}
 			}
 		}
@@ -87,8 +87,12 @@ func (l *lowerer) importStmt(n *syntax.Node) []ir.Stmt {
 		return nil
 	}
 	at, module := l.at(n), l.scope.Temp()
-	body := one(at.Set(module, l.importOf(path)))
+	imp := l.importOf(path)
+	body := one(at.Set(module, imp))
 	for _, name := range l.importedNames(n) {
+		if name.export != "" {
+			imp.Names = append(imp.Names, name.export)
+		}
 		body = append(body, at.Set(l.variable(l.Text(name.local)), exportOf(at, at.Use(module), name.export)))
 	}
 	return body
@@ -135,9 +139,11 @@ func (l *lowerer) exportStmt(n *syntax.Node) []ir.Stmt {
 		return one(&ir.Do{X: at.Call(assign, at.Use(l.exports), l.importOf(path))})
 	}
 	for _, specifier := range n.Find("export_clause").Named() {
-		name, as := l.Text(specifier.Get("name")), l.Text(localName(specifier))
+		name, as := l.specifier(specifier.Get("name")), l.specifier(localName(specifier))
 		if path != nil {
-			l.exported = append(l.exported, export(as, exportOf(at, l.importOf(path), name)))
+			imp := l.importOf(path)
+			imp.Names = []string{name}
+			l.exported = append(l.exported, export(as, exportOf(at, imp, name)))
 		} else if v := l.scope.Lookup(name); v != nil {
 			l.exported = append(l.exported, export(as, at.Use(v)))
 		}

@@ -69,7 +69,7 @@ func reduceItems(l *stdlib.Library, c *eval.Call) eval.Results {
 			if before := st.Object(total); before != nil {
 				certain = len(before.Items)
 			}
-			return l.Invoke(st, c.Span, c.Arg(0), total, member.Value, member.Key, c.Self).Then(func(st *eval.State, total eval.Value) eval.Results {
+			return reduceOne(l, c.On(st), total, member).Then(func(st *eval.State, total eval.Value) eval.Results {
 				if member.Optional {
 					total = afterAnyTurns(l, st, total, c.Self, certain)
 				}
@@ -78,6 +78,18 @@ func reduceItems(l *stdlib.Library, c *eval.Call) eval.Results {
 		}))
 	}
 	return results
+}
+
+// reduceOne gives the total after a member. It keeps the total in an object, where Gathering sees it grow.
+func reduceOne(l *stdlib.Library, c *eval.Call, total eval.Value, member eval.Member) eval.Results {
+	const name = "total"
+	holder := l.NewDict(c.State, eval.Field{Name: name, Value: total})
+	return l.Gathering(c.State, member, func(st *eval.State) eval.Results {
+		return l.Invoke(st, c.Span, c.Arg(0), st.Field(holder, name), member.Value, member.Key, c.Self).Then(func(st *eval.State, total eval.Value) eval.Results {
+			st.SetField(holder, name, total)
+			return st.Gives(nil)
+		})
+	}).Then(func(st *eval.State, _ eval.Value) eval.Results { return st.Gives(st.Field(holder, name)) })
 }
 
 // afterAnyTurns forgets a known total that only one turn of an unknown number has given.

@@ -17,7 +17,7 @@ func stringMethods() stdlib.Table {
 		"endsWith":    stdlib.TestText(strings.HasSuffix),
 		"includes":    stdlib.Contains,
 		"indexOf":     stdlib.FindText,
-		"lastIndexOf": onKnownText(lastIndexOfText, stdlib.Pure),
+		"lastIndexOf": onKnownText(lastIndexOfText, stdlib.FindInUnknown),
 		"slice":       onKnownText(cutText, stdlib.Slice),
 		"substring":   onKnownText(cutText, sliceOfUnknown),
 		"substr":      onKnownText(cutText, stdlib.PureText),

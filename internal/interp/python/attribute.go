@@ -91,10 +91,6 @@ type attributes struct{ owner eval.Ref }
 
 func (a attributes) Contents() eval.Value { return a.owner }
 
-func newNamespace(l *stdlib.Library, c *eval.Call) eval.Results {
-	return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Fields: c.State.Object(c.Arg(0)).Fields, Extra: l.Unread(eval.Origins{})}))
-}
-
 func vars(l *stdlib.Library, c *eval.Call) eval.Results {
 	if _, isClass := c.Arg(0).(*eval.Class); isClass || objectOf(c.State, c.Arg(0), eval.Instance) != nil {
 		return l.Attr(c.State, c.Arg(0), "__dict__", c.Span)
@@ -153,6 +149,9 @@ func withPresence(l *stdlib.Library, c *eval.Call, next func(st *eval.State, nam
 		name, isKnown := eval.TextOf(key)
 		if !isKnown {
 			return st.Gives(l.Unread(l.Inputs(c.On(st))))
+		}
+		if _, isModule := owner.(*eval.Module); isModule && presence(l, st, owner, name) == eval.Maybe && l.OriginsOf(st, key).Has(l.Decisive) {
+			l.Approximate(st, c.Span, "the module may or may not be given a function "+name+" as it runs")
 		}
 		if field := st.Field(owner, name); field != nil && eval.MayBeAbsent(field) {
 			return l.Cases(st, field, func(st *eval.State, _ eval.Value) eval.Results { return next(st, name, presence(l, st, owner, name)) })

@@ -182,7 +182,7 @@ func (l *lowerer) imports(n *syntax.Node) []ir.Stmt {
 		var value ir.Expr
 		switch {
 		case from != nil:
-			value = &ir.Attr{At: at, X: module(l.at(from), l.Text(from)), Name: l.Text(name)}
+			value = &ir.Attr{At: l.at(name), X: module(l.at(from), l.Text(from)), Name: l.Text(name)}
 		case name != item || len(name.Named()) == 1:
 			value = module(at, l.Text(name))
 		default:

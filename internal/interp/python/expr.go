@@ -59,7 +59,7 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 	case "attribute":
 		return &ir.Attr{At: at, X: l.expr(n.Get("object")), Name: l.mangled(l.Text(n.Get("attribute")))}
 	case "subscript":
-		return l.subscript(n)
+		return l.readItem(n)
 	case "call":
 		return l.call(n)
 	case "tuple", "expression_list":
@@ -145,10 +145,11 @@ func (l *lowerer) subscriptKey(n *syntax.Node) ir.Expr {
 }
 
 func (l *lowerer) subscript(n *syntax.Node) ir.Expr {
-	at, x, key := l.at(n), l.expr(n.Get("value")), n.Get("subscript")
-	if l.Text(n) == "sys.modules[__name__]" {
-		return at.Intrinsic(opNamespace, l.globals(at))
+	if l.isOwnModule(n) {
+		l.module.Dynamic = true
+		return ownModule(l.at(n))
 	}
+	at, x, key := l.at(n), l.expr(n.Get("value")), n.Get("subscript")
 	if !key.Is("slice") {
 		return &ir.Index{At: at, X: x, Key: l.subscriptKey(n)}
 	}
@@ -165,6 +166,9 @@ func (l *lowerer) subscript(n *syntax.Node) ir.Expr {
 }
 
 func (l *lowerer) call(n *syntax.Node) ir.Expr {
+	if lookUp := l.lookUpInModule(n); lookUp != nil {
+		return lookUp
+	}
 	at, function, arguments := l.at(n), l.expr(n.Get("function")), n.Get("arguments")
 	if builtin, ok := function.(*ir.Builtin); ok {
 		class, self := l.scope.Lookup(classVar), l.scope.Lookup(selfVar)

@@ -31,7 +31,7 @@ const (
 	opManage          ir.Intrinsic = "%manage"          // (manager): the function that is given the block of a with
 	opMapping         ir.Intrinsic = "%mapping"         // (x, the names of the other arguments...): its entries, to be spread
 	opMatchedPart     ir.Intrinsic = "%matchedPart"     // (x, position): for a class pattern
-	opNamespace       ir.Intrinsic = "%namespace"       // (dict): an object with those attributes
+	opGlobal          ir.Intrinsic = "%global"          // (module, name): globals()[name]
 	opOperate         ir.Intrinsic = "%operate"         // (operator, x, y)
 	opPatch           ir.Intrinsic = "%patch"           // (module, name): notes that the program sets it
 	opSet             ir.Intrinsic = "%set"             // (list)
@@ -70,7 +70,7 @@ func intrinsics() stdlib.Table {
 		opManage:          stdlib.SplitFirstArg(managerFunction),
 		opMapping:         toMapping,
 		opMatchedPart:     stdlib.SplitFirstArg(matchedPart),
-		opNamespace:       newNamespace,
+		opGlobal:          readGlobal,
 		opOperate:         operate,
 		opPatch:           patch,
 		opSet:             stdlib.SplitFirstArg(newSet),

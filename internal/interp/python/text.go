@@ -22,7 +22,11 @@ func stringMethods() stdlib.Table {
 		"startswith":   onKnownText(hasAffix(strings.HasPrefix), stdlib.TestText(strings.HasPrefix)),
 		"endswith":     onKnownText(hasAffix(strings.HasSuffix), stdlib.TestText(strings.HasSuffix)),
 		"replace":      onKnownText(replace, stdlib.ReplaceText(-1)),
-		"count":        onKnownText(search(strings.Count), stdlib.Pure),
+		"count":        onKnownText(search(strings.Count), stdlib.CountInUnknown),
+		"find":         onKnownText(search(strings.Index), stdlib.FindInUnknown),
+		"rfind":        onKnownText(search(strings.LastIndex), stdlib.FindInUnknown),
+		"index":        onKnownText(search(strings.Index), stdlib.Pure),
+		"rindex":       onKnownText(search(strings.LastIndex), stdlib.Pure),
 		"splitlines":   onKnownText(splitLines, stdlib.Pure),
 		"format":       braceFormat,
 		"format_map":   braceFormat,
@@ -36,8 +40,6 @@ func stringMethods() stdlib.Table {
 		},
 	}.
 		With("", "lower casefold", stdlib.Transform(strings.ToLower)).
-		With("", "find index", onKnownText(search(strings.Index), stdlib.Pure)).
-		With("", "rfind rindex", onKnownText(search(strings.LastIndex), stdlib.Pure)).
 		With("", "split rsplit", onKnownText(split, splitUnknown)).
 		With("", "partition rpartition", onKnownText(partition, stdlib.Pure)).
 		With("", "zfill ljust rjust", onKnownText(justify, stdlib.PureText)).

@@ -45,7 +45,7 @@ func (l *Library) MapMembers(c *eval.Call, collection eval.Value, apply func(*ev
 			if isThere == eval.False {
 				return st.Gives(nil)
 			}
-			return apply(st, member).Then(func(st *eval.State, v eval.Value) eval.Results {
+			return l.Gathering(st, member, func(st *eval.State) eval.Results { return apply(st, member) }).Then(func(st *eval.State, v eval.Value) eval.Results {
 				if member.Optional {
 					st.Update(mapped, func(o *eval.Object) { o.Extra = l.Either(st, o.Extra, l.OrNothing(v)) })
 				} else {

@@ -83,7 +83,31 @@ func FindText(l *Library, c *eval.Call) eval.Results {
 	if self, args, ok := l.knownTexts(c); ok && len(args) == 1 {
 		return l.Computed(c, eval.Number(float64(strings.Index(self, args[0]))))
 	}
-	return Pure(l, c)
+	return FindInUnknown(l, c)
+}
+
+// FindInUnknown is FindText where the position cannot be computed. A search in an error's text is how
+// a program tells errors apart, so it is the same test as Contains.
+func FindInUnknown(l *Library, c *eval.Call) eval.Results {
+	return searchError(l, c, eval.Number(-1), eval.NotNull|eval.NotNegative)
+}
+
+// CountInUnknown is FindInUnknown for the number of times that a string occurs.
+func CountInUnknown(l *Library, c *eval.Call) eval.Results {
+	return searchError(l, c, eval.Number(0), eval.Truthy|eval.NotNegative)
+}
+
+func searchError(l *Library, c *eval.Call, ifAbsent *eval.Scalar, ifFound eval.Traits) eval.Results {
+	from := l.Inputs(c)
+	if _, isKnown := eval.TextOf(c.Arg(0)); !isKnown || len(c.Args) != 1 || !from.Has(eval.Failure) {
+		return Pure(l, c)
+	}
+	return Contains(l, c).Then(l.Truth).Then(func(st *eval.State, isFound eval.Value) eval.Results {
+		if eval.IsFalsy(isFound) {
+			return st.Gives(l.AsResult(c.On(st), ifAbsent.With(from)))
+		}
+		return st.Gives(l.AsResult(c.On(st), l.Unknown(eval.Unknown{From: from, Traits: ifFound})))
+	})
 }
 
 // SplitText splits the receiver at a separator.
