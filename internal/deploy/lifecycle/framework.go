@@ -37,7 +37,15 @@ func (r *run) addAnswersToResult(request *Request, st *eval.State, result, defau
 		}
 		return r.lib.Unread(eval.Origins{})
 	}
+	// Code that converts any value, such as a mapper of keys, is also followed as if an unknown string were a list or an object.
+	mayBeUnknown := slices.ContainsFunc(st.Alternatives(field("PhysicalResourceId")), func(v eval.Value) bool {
+		_, isUnknown := v.(*eval.Unknown)
+		return isUnknown
+	})
 	for _, id := range r.lib.Split(st, field("PhysicalResourceId")) {
+		if o := id.State.Object(id.Value); mayBeUnknown && o != nil && o.Kind != eval.Promise && o.Fields == nil && o.Items == nil {
+			id.Value = r.lib.Data(r.lib.OriginsOf(id.State, id.Value))
+		}
 		if eval.IsFalsy(id.Value) {
 			id.Value = defaultID
 		}
@@ -107,6 +115,8 @@ func (r *run) differsFromCreated(id ID) bool {
 	const mayBeAnything = origin.PhysicalID | origin.Lookup | origin.Creation | eval.Unread | eval.FileContent
 	created := r.life.Create.Successes()
 	switch {
+	case r.again.id != "" && id.Known:
+		return id.Text != r.again.id
 	case id.Sources.Has(mayBeAnything) || len(created) == 0 || r.life.Create.IsOpenEnded():
 		return false
 	case id.Sources.Has(origin.Volatile):

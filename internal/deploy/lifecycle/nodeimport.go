@@ -32,12 +32,22 @@ func (p *nodeProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 		if problem := p.whyMissing(imp, format); problem != nil {
 			return p.missing(*problem)
 		}
+		if p.lacksFile(from, imp) {
+			return p.absentFile(imp, name+"-js")
+		}
 	}
 	// A file that is not in view is no standard module, whatever its name.
 	if strings.HasPrefix(imp.Path, ".") && names.AnyNode.HasModule(name) {
 		name += "-js"
 	}
 	return eval.Imported{Module: library.NodeModel(imp.Path), Library: name}
+}
+
+// lacksFile reports whether a relative import names nothing in code that is deployed as it is.
+func (p *nodeProgram) lacksFile(from *ir.Module, imp *ir.Import) bool {
+	path := filepath.Join(filepath.Dir(from.Name), imp.Path)
+	return strings.HasPrefix(imp.Path, ".") && p.life.Function.Code.Inline == nil && p.formats[from] != js.Built && !p.mayHoldMore() &&
+		!p.store.Exists(path) && !p.store.IsFile(path+".node")
 }
 
 // ownModule imports one of the handler's own files.

@@ -51,3 +51,18 @@ func (r *run) missing(problem LoadProblem) eval.Imported {
 	}
 	return eval.Imported{Library: problem.Module, Missing: true}
 }
+
+// absentFile deals with an import of one of the handler's own files that is not there. Only a staged asset is certain not to get it.
+func (r *run) absentFile(imp *ir.Import, library string) eval.Imported {
+	if r.isStaged() {
+		return r.missing(LoadProblem{
+			Span: imp.Span, Module: library, Certain: true,
+			Message: "it imports " + imp.Path + ", which its asset does not hold",
+			Remedy:  "Correct the path, or add the file before the asset is staged.",
+		})
+	}
+	if !r.lib.Guarded() {
+		r.lib.Omit(imp.Span, imp.Path+" is not in the function's code, which cannot load unless a build adds it")
+	}
+	return eval.Imported{Library: library}
+}

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
@@ -111,6 +112,8 @@ func (p *pythonProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 		name = "its package"
 	}
 	switch {
+	case !inline && top != "" && name != imp.Path && !p.mayHoldMore() && !p.hasOtherForm(from, imp):
+		return p.absentFile(imp, name)
 	case p.mayImport(top):
 	case inline && top != "cfnresponse":
 		return p.missing(p.notInRuntime(imp, name))
@@ -134,6 +137,24 @@ func (p *pythonProgram) Import(from *ir.Module, imp *ir.Import) eval.Imported {
 	return eval.Imported{Library: name}
 }
 
+// hasOtherForm reports whether a relative import names something that is there but is no source, such as a compiled module.
+func (p *pythonProgram) hasOtherForm(from *ir.Module, imp *ir.Import) bool {
+	name := strings.TrimLeft(imp.Path, ".")
+	path := filepath.Join(filepath.Dir(from.Name), strings.Repeat("../", len(imp.Path)-len(name)-1), strings.ReplaceAll(name, ".", "/"))
+	return p.holdsModule(filepath.Dir(path), filepath.Base(path))
+}
+
+// holdsModule reports whether a directory has an entry of a module's name, with any extension.
+func (p *pythonProgram) holdsModule(dir, name string) bool {
+	entries, _ := p.store.ReadDir(dir)
+	for _, entry := range entries {
+		if module, _, _ := strings.Cut(entry.Name(), "."); module == name {
+			return true
+		}
+	}
+	return false
+}
+
 // isTopLevel reports whether a module lies beside a handler that Lambda imports by a plain name.
 func (p *pythonProgram) isTopLevel(module *ir.Module) bool {
 	return p.isEntryTopLevel && filepath.Dir(module.Name) == p.entryDir
@@ -145,13 +166,5 @@ func (p *pythonProgram) mayImport(top string) bool {
 		return true
 	}
 	dirs, isAllInView := p.pythonPath()
-	for _, dir := range dirs {
-		entries, _ := p.store.ReadDir(dir)
-		for _, entry := range entries {
-			if module, _, _ := strings.Cut(entry.Name(), "."); module == top {
-				return true
-			}
-		}
-	}
-	return !isAllInView
+	return !isAllInView || slices.ContainsFunc(dirs, func(dir string) bool { return p.holdsModule(dir, top) })
 }

@@ -28,6 +28,8 @@ func TestPythonPackages(t *testing.T) {
 		{"on PYTHONPATH", "src", "index.handler", "cfnresponse", map[string]string{"src/lib/cfnresponse.py": ""}, ""},
 		{"staged without it", "asset.1", "index.handler", "requests", map[string]string{"asset.1/requirements.txt": "requests"}, "neither in its asset"},
 		{"staged with it", "asset.1", "index.handler", "requests", map[string]string{"asset.1/requests/__init__.py": unloadable, "asset.1/requests/sessions.py": ""}, ""},
+		{"staged without its own module", "asset.1", "index.handler", "shop", map[string]string{"asset.1/shop/__init__.py": "from .cart import add"}, "its asset does not hold"},
+		{"staged with a compiled module", "asset.1", "index.handler", "shop", map[string]string{"asset.1/shop/__init__.py": "from .cart import add", "asset.1/shop/cart.abi3.so": ""}, ""},
 		{"installed by pip", "asset.1", "index.handler", "jwt", map[string]string{"asset.1/jwt/__init__.py": unloadable, "asset.1/PyJWT-2.dist-info/RECORD": "jwt/__init__.py,,"}, ""},
 		{"named like a library", "src", "index.handler", "requests", map[string]string{"src/requests/__init__.py": unloadable}, "is Python 2"},
 		{"handler in a dependency", "src", "datadog_lambda.handler.handler", "json", map[string]string{"src/requirements.txt": "datadog-lambda"}, "a dependency"},

@@ -41,6 +41,9 @@ func (r *run) rerunRequests(ctx context.Context) {
 	if r.isCompletionHandler {
 		return
 	}
+	if r.hasFramework() {
+		r.judgeRebuiltID(ctx)
+	}
 	made := r.madeByCreate()
 	if taken := namesTaken(made); life.Update.isAffectedBy(taken) {
 		life.Update.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{requestType: Update, scenario: taken})

@@ -16,10 +16,11 @@ import (
 // that has methods, so that they are found through an interface and by fmt, errors and encoding/json.
 
 const (
-	withType  ir.Intrinsic = "%typed"     // (value, type): the value as one of that type
-	ownerOf   ir.Intrinsic = "%owner"     // (struct, name): the struct, or the embedded one that has the field
-	overwrite ir.Intrinsic = "%overwrite" // (old, new): new, in the place of old, which pointers may lead to
-	notNil    ir.Intrinsic = "%notnil"    // (pointer): the pointer, or a panic
+	withType      ir.Intrinsic = "%typed"     // (value, type): the value as one of that type
+	withMethodSet ir.Intrinsic = "%methodset" // (struct, type): the struct, with or without its pointer methods
+	ownerOf       ir.Intrinsic = "%owner"     // (struct, name): the struct, or the embedded one that has the field
+	overwrite     ir.Intrinsic = "%overwrite" // (old, new): new, in the place of old, which pointers may lead to
+	notNil        ir.Intrinsic = "%notnil"    // (pointer): the pointer, or a panic
 )
 
 // typeArgument names the argument by which a library function is told a static type.
@@ -28,7 +29,16 @@ const typeArgument = "%type"
 func dynamicTypeFunctions() stdlib.Table {
 	return stdlib.Table{
 		string(withType): stdlib.SplitFirstArg(retype),
-		string(ownerOf):  stdlib.SplitFirstArg(fieldOwner),
+		string(withMethodSet): func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			t := dynamicType(c.State, c.Arg(1))
+			for _, v := range c.State.Alternatives(c.Arg(0)) {
+				if o := c.State.Object(v); o != nil && o.Type != nil && o.Type.ByValue != t.ByValue {
+					c.State.Update(v.(eval.Ref), func(o *eval.Object) { o.Type = t })
+				}
+			}
+			return c.Return(c.Arg(0))
+		},
+		string(ownerOf): stdlib.SplitFirstArg(fieldOwner),
 		string(notNil): stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			if c.Arg(0) != eval.Null || l.IgnoreApproximations {
 				return c.Return(c.Arg(0))

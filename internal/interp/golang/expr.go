@@ -16,13 +16,13 @@ func (l *lowerer) valueFor(e ast.Expr, want shape) ir.Expr {
 	at, x, t := l.at(e), l.exprFor(e, want), l.typeOf(e)
 	switch ast.Unparen(e).(type) {
 	case *ast.CompositeLit, *ast.CallExpr:
-		return l.typed(at, x, t)
+		return l.inInterface(e, l.typed(at, x, t))
 	case *ast.StarExpr:
 		if !isKnown(t.Underlying()) {
 			return &ir.Unary{At: at, Op: ir.Copy, X: x}
 		}
 	}
-	return l.typed(at, l.copied(at, x, t, 0), t)
+	return l.inInterface(e, l.typed(at, l.copied(at, x, t, 0), t))
 }
 
 func (l *lowerer) exprFor(e ast.Expr, want shape) ir.Expr {

@@ -49,7 +49,7 @@ func (l *lowerer) composite(e *ast.CompositeLit, elided types.Type) ir.Expr {
 
 func (l *lowerer) element(e ast.Expr, t types.Type) ir.Expr {
 	if inner, ok := e.(*ast.CompositeLit); ok {
-		return l.composite(inner, t)
+		return l.inInterface(e, l.composite(inner, t))
 	}
 	return l.valueFor(e, shape{results: 1})
 }

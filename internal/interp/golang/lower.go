@@ -17,12 +17,14 @@ type lowerer struct {
 	info   *types.Info
 	out    *ir.Module
 
-	irTypes   map[types.Type]*ir.Type
-	structs   map[types.Type]bool        // types out of view that the source shows to be structs
-	addressed map[types.Object]bool      // the variables whose address is taken
-	adapters  map[string][]*types.Func   // by name
-	awaited   map[*ast.UnaryExpr]ir.Expr // the channel of each receive in a select, once that is evaluated
-	imports   map[*File]map[string]string
+	irTypes    map[types.Type]*ir.Type
+	structs    map[types.Type]bool        // types out of view that the source shows to be structs
+	boxed      map[ast.Expr]bool          // put in an interface
+	valueTypes map[*ir.Type]*ir.Type      // the twin of each that is ByValue
+	addressed  map[types.Object]bool      // the variables whose address is taken
+	adapters   map[string][]*types.Func   // by name
+	awaited    map[*ast.UnaryExpr]ir.Expr // the channel of each receive in a select, once that is evaluated
+	imports    map[*File]map[string]string
 
 	file     *File
 	scope    *ir.Scope
@@ -48,6 +50,7 @@ func lowerPackage(module *Module, pkg *Package) *ir.Module {
 		irTypes: map[types.Type]*ir.Type{}, imports: map[*File]map[string]string{},
 	}
 	l.findStructs()
+	l.findBoxed()
 	l.findAdapters()
 	l.findAddressed()
 	var loads, hoisted, constants, inits []ir.Stmt

@@ -20,7 +20,7 @@ func newLanguage() *stdlib.Language {
 		Globals:   stdlib.SetOf("cap min max copy print println close clear complex real imag"),
 		Functions: stdlib.JoinTables(stdlib.Intrinsics(), builtinFunctions(), stringFunctions(), systemFunctions(), jsonFunctions(),
 			sliceFunctions(), channelFunctions(), contextFunctions(), syncFunctions(), errorFunctions(), writerFunctions(),
-			dynamicTypeFunctions(), genericFunctions(), concreteFunctions()),
+			dynamicTypeFunctions(), genericFunctions(), concreteFunctions(), reflectFunctions()),
 		StringMethods: stdlib.Table{"Done": doneChannel, "Execute": pure, "ExecuteTemplate": pure}.
 			With("", "String Format Error Sum Sum64 Sum32 Bytes Get Encode", stdlib.Pure).
 			With("", "Fatal Fatalf Fatalln Fatalw", stdlib.Exit). // of a logger, wherever it came from

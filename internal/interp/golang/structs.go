@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -83,6 +84,8 @@ func declares(t *ir.Type, name string) bool {
 func implements(t, required *ir.Type) eval.Verdict {
 	for name := range required.Methods {
 		switch {
+		case t.ByValue && slices.Contains(t.PointerMethods, name):
+			return eval.No
 		case t.Methods[name] != nil:
 		case promotingField(t, name, 0) != nil:
 			return eval.Maybe

@@ -120,6 +120,8 @@ type Type struct {
 	Methods map[string]Expr // each evaluates, in any frame, to a Func with a Self
 	// PointerMethods are those of the Methods that need the address of a value.
 	PointerMethods []string
+	// ByValue marks a struct that was put in an interface without its address, so lacks those.
+	ByValue bool
 }
 
 // A Field is a field of a struct Type.

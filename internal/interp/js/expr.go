@@ -96,7 +96,7 @@ func (l *lowerer) text(n *syntax.Node) ir.Expr {
 	joined := &ir.Concat{At: at}
 	for _, part := range n.Named() {
 		if part.Is("template_substitution") {
-			joined.Parts = append(joined.Parts, l.expr(part.First()))
+			joined.Parts = append(joined.Parts, l.at(part).Intrinsic(textOf, l.expr(part.First())))
 		} else {
 			joined.Parts = append(joined.Parts, at.Text(unescape(l.Text(part))))
 		}

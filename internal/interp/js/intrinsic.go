@@ -14,6 +14,7 @@ const (
 	iterableOf    ir.Intrinsic = "%iterable"  // (x): what a for-of loop runs over
 	listOf        ir.Intrinsic = "%items"     // (x): what a spread or an array pattern takes apart
 	valuesOf      ir.Intrinsic = "%values"    // (x): what a spread in an object copies
+	textOf        ir.Intrinsic = "%text"      // (x): what a template shows of it
 	keyName       ir.Intrinsic = "%key"       // (key): a position as the text that a for-in loop visits
 	promiseOf     ir.Intrinsic = "%promise"   // (x): a promise for an object that has a then of its own, and else x
 	generatorOf   ir.Intrinsic = "%generator" // (body)
@@ -39,6 +40,7 @@ func intrinsics() stdlib.Table {
 		string(keyName): func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(keyAsText(l, c.State, eval.Member{Key: c.Args[0]}))
 		},
+		string(textOf):        ownText,
 		string(promiseOf):     adoptThenable,
 		string(generatorOf):   newGenerator,
 		string(argumentsOf):   givenArguments,

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/stdlib"
@@ -78,6 +79,13 @@ func numberTest(holds func(float64) bool) stdlib.Behaviour {
 		if s, isKnown := c.Arg(0).(*eval.Scalar); isKnown && s.Kind == eval.NumberKind {
 			n, _ := eval.NumberOf(s)
 			return l.Computed(c, eval.Bool(holds(n)))
+		}
+		// The methods of Number convert nothing, unlike the global functions.
+		if _, isKnown := c.Arg(0).(*eval.Scalar); strings.HasPrefix(c.Callee.Path, "Number.") && (isKnown || eval.IsText(c.Arg(0))) {
+			return l.Computed(c, eval.False)
+		}
+		if text, _ := eval.TextOf(c.Arg(0)); wholeDecimal.MatchString(text) {
+			return l.Computed(c, eval.Bool(c.Callee.Path == "isFinite"))
 		}
 		return stdlib.Pure(l, c)
 	})

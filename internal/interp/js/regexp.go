@@ -132,6 +132,9 @@ func replaceText(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	text, isKnown := eval.TextOf(c.Self)
 	pattern := compiled(l, c.Arg(0))
+	if isKnown && pattern != nil && eval.IsFunction(c.Arg(1)) && len(text) <= maxMade {
+		return replaceByFunction(l, c, text, pattern.FindAllStringSubmatchIndex(text, count))
+	}
 	replacement, isText := eval.TextOf(c.Arg(1))
 	if !isKnown || pattern == nil || !isText || strings.Contains(replacement, "$<") || len(text)*len(replacement) > maxMade*maxMade {
 		return stdlib.ReplaceText(count)(l, c)
@@ -153,4 +156,24 @@ func replaceText(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 	}
 	return l.Computed(c, eval.String(string(replaced)+text[end:]))
+}
+
+// replaceByFunction puts what a function makes of each match in its place.
+func replaceByFunction(l *stdlib.Library, c *eval.Call, text string, matches [][]int) eval.Results {
+	l.NoteUse(c.State, c.Self, eval.ReadAsText, c.Span)
+	from, end := l.OriginsOf(c.State, c.Self), 0
+	results := c.Return(eval.String("").With(from))
+	for _, bounds := range matches {
+		between := eval.String(text[end:bounds[0]])
+		args := append(groupsOf(text, bounds, from), eval.Number(float64(len(unitsOf(text[:bounds[0]])))), c.Self, l.Data(from))
+		results = results.Then(func(st *eval.State, before eval.Value) eval.Results {
+			return l.Invoke(st, c.Span, c.Arg(1), args...).Then(func(st *eval.State, v eval.Value) eval.Results {
+				return st.Gives(l.Concat(st, before, between, v))
+			})
+		})
+		end = bounds[1]
+	}
+	return results.Then(func(st *eval.State, before eval.Value) eval.Results {
+		return st.Gives(l.Concat(st, before, eval.String(text[end:])))
+	})
 }

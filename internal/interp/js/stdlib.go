@@ -59,7 +59,7 @@ func globalFunctions() stdlib.Table {
 	return stdlib.Table{
 		"JSON.stringify":       stringifyJSON,
 		"JSON.parse":           stdlib.SplitFirstArg(parseJSON),
-		"String":               stdlib.SplitFirstArg(stdlib.ToText),
+		"String":               stdlib.SplitFirstArg(toText),
 		"Boolean":              stdlib.ToBool,
 		"Buffer.from":          stdlib.Identity,
 		"structuredClone":      stdlib.DeepCopy,

@@ -174,6 +174,9 @@ func is(l *stdlib.Library, c *eval.Call) eval.Results {
 			if st.Object(x) != nil || st.Object(y) != nil {
 				return st.Gives(eval.Bool(x == y))
 			}
+			if isSingleton(x) || isSingleton(y) {
+				return st.Gives(eval.Bool(stdlib.PathOf(x) == stdlib.PathOf(y)))
+			}
 			isDefined := func(v eval.Value) bool { return isOwnClass(v) || names.AnyPython.HasBuiltin(stdlib.PathOf(v)) }
 			if isClass(x) && isClass(y) && (isDefined(x) || isDefined(y)) {
 				return st.Gives(eval.Bool(x == y))
@@ -181,4 +184,10 @@ func is(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.Equal(st, x, y, c.Span)
 		})
 	})
+}
+
+// isSingleton picks out the built-in values that serve as sentinels, and that no data is.
+func isSingleton(v eval.Value) bool {
+	path := stdlib.PathOf(v)
+	return path == "Ellipsis" || path == "NotImplemented"
 }

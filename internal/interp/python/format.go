@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -84,7 +85,47 @@ func formatted(at eval.Site, v eval.Value, conversion, format string) eval.Value
 
 var namedVerb = lazy.NewRegexp(`%\((\w+)\)`)
 
+// withNamedItems reads the named items of a mapping as [] does, and calls a function with a dict of them as its argument at a position.
+func withNamedItems(l *stdlib.Library, c *eval.Call, position int, matches [][]string, then stdlib.Behaviour) eval.Results {
+	mapping, items := c.Arg(position), l.NewDict(c.State)
+	results := c.Return(nil)
+	for _, match := range matches {
+		if match[1] == "" {
+			continue
+		}
+		key := eval.String(match[1])
+		results = results.Then(func(st *eval.State, _ eval.Value) eval.Results { return semantics{}.Item(site(c.On(st)), mapping, key) }).
+			Then(func(st *eval.State, v eval.Value) eval.Results { return l.SetMember(st, items, key, v) })
+	}
+	return results.Then(func(st *eval.State, _ eval.Value) eval.Results {
+		next := c.On(st)
+		next.Args = append(slices.Clone(c.Args[:position]), items)
+		return then(l, next)
+	})
+}
+
+// percentFormat is the % operator.
 func percentFormat(l *stdlib.Library, c *eval.Call) eval.Results {
+	text, _ := eval.TextOf(c.Arg(0))
+	if named := namedVerb.FindAllStringSubmatch(strings.ReplaceAll(text, "%%", ""), -1); named != nil && isMappingObject(c.State, c.Arg(1)) {
+		return withNamedItems(l, c, 1, named, fillVerbs)
+	}
+	return fillVerbs(l, c)
+}
+
+func isMappingObject(st *eval.State, v eval.Value) bool {
+	return objectOf(st, v, eval.Dict) != nil || specialMethod(st, v, "__getitem__") != nil
+}
+
+// formatMap is str.format_map.
+func formatMap(l *stdlib.Library, c *eval.Call) eval.Results {
+	if text, isKnown := eval.TextOf(c.Self); isKnown && isMappingObject(c.State, c.Arg(0)) {
+		return withNamedItems(l, c, 0, bracePart.FindAllStringSubmatch(text, -1), braceFormat)
+	}
+	return braceFormat(l, c)
+}
+
+func fillVerbs(l *stdlib.Library, c *eval.Call) eval.Results {
 	format, args := c.Arg(0), c.Args[1:]
 	if tuple := exactList(c.State, c.Arg(1)); tuple != nil {
 		args = tuple.Items

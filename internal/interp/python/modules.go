@@ -1,19 +1,23 @@
 package python
 
 import (
+	"strings"
+
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
 func moduleFunctions() stdlib.Table {
 	return stdlib.Table{
-		"json.dumps":        dumpJSON,
-		"json.loads":        stdlib.SplitFirstArg(loadJSON),
-		"copy.copy":         stdlib.AsMethod(stdlib.ShallowCopy),
-		"copy.deepcopy":     stdlib.DeepCopy,
-		"functools.partial": partial,
-		"itertools.islice":  sliceIterator,
-		"logging.getLogger": getLogger,
+		"json.dumps":              dumpJSON,
+		"json.loads":              stdlib.SplitFirstArg(loadJSON),
+		"copy.copy":               stdlib.AsMethod(stdlib.ShallowCopy),
+		"copy.deepcopy":           stdlib.DeepCopy,
+		"functools.partial":       partial,
+		"importlib.import_module": stdlib.SplitFirstArg(importModule),
+		"itertools.islice":        sliceIterator,
+		"logging.getLogger":       getLogger,
 		"sys.exc_info": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(l.NewList(c.State, handledException(c), handledException(c), handledException(c)))
 		},
@@ -50,6 +54,16 @@ func moduleFunctions() stdlib.Table {
 		With("time.", "strftime", clockUnlessGiven(1)).
 		With("uuid.", "uuid1 uuid4 uuid7", newOpaque("a UUID", eval.Random)).
 		With("os.", "urandom", stdlib.NewValueFrom(eval.Random))
+}
+
+// importModule loads one of the program's own modules by a name that is known.
+func importModule(l *stdlib.Library, c *eval.Call) eval.Results {
+	if name, isKnown := eval.TextOf(c.Arg(0)); isKnown && !strings.HasPrefix(name, ".") && l.Importer != nil {
+		if module := l.Importer.Import(&ir.Module{}, &ir.Import{At: ir.At{Span: c.Span}, Path: name}).Module; module != nil {
+			return l.Load(c.State, module)
+		}
+	}
+	return stdlib.CallByName(l, c)
 }
 
 // clockUnlessGiven is a function that uses the present time unless it is given one.

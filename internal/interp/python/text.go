@@ -29,7 +29,7 @@ func stringMethods() stdlib.Table {
 		"rindex":       onKnownText(search(strings.LastIndex), stdlib.Pure),
 		"splitlines":   onKnownText(splitLines, stdlib.Pure),
 		"format":       braceFormat,
-		"format_map":   braceFormat,
+		"format_map":   formatMap,
 		"join": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return withItems(c, 0, func(c *eval.Call) eval.Results {
 				if why := whyNotJoined(c.State, c.Arg(0)); why != "" && eval.IsText(c.Self) {

@@ -115,6 +115,9 @@ func parse(grammar Grammar, text *source.Text) (*Tree, error) {
 	if tooDeep := l.copyTree(root, tree); tooDeep != nil {
 		return nil, overLimit(tree.Span(tooDeep), "nesting is over the limit of %d", source.MaxNesting)
 	}
+	if grammar == TypeScript {
+		mendPrecedence(tree.Root)
+	}
 	if tree.Flaw == nil && root.HasError() {
 		tree.Flaw = tree.Root
 	}
