@@ -105,6 +105,9 @@ func TestConventions(t *testing.T) {
 		{"a damaged archive", pythonAt("dist/seed.zip"), files{"dist/seed.zip": "PK"}, ""},
 
 		{"a script", pythonAt("seed.zip"), files{"a/index.py": silent, "scripts/pack.sh": "cd a && zip -r ../seed.zip . -x '*.pyc'"}, "a/index.py as is"},
+		{"zip to standard output", pythonAt("seed.zip"), files{"a/index.py": silent, "pack.sh": "(cd a; zip -r - . 2>log) > seed.zip"}, "a/index.py as is"},
+		{"Python's zipfile", pythonAt("seed.zip"), files{"a/index.py": silent, "pack.sh": "python3 -m zipfile -c seed.zip a/*"}, "a/index.py"},
+		{"git archive", pythonAt("seed.zip"), files{"a/index.py": silent, "pack.sh": "git archive --format zip -o seed.zip HEAD:a"}, "a/index.py as is"},
 		{"a script that installs", pythonAt("seed.zip"), files{"a/index.py": silent, "pack.sh": "cd a\npip install -t . x\nzip -r ../seed.zip ."}, "a/index.py"},
 		{"a staging directory that is used twice", pythonAt("one.zip"), files{"a/index.py": silent, "b/index.py": answers,
 			"pack.sh": "pack() { rm -rf tmp; mkdir tmp; cp -r $1/* tmp/; (cd tmp; zip -r ../$2 .); }\npack a one.zip\npack b two.zip"}, "a/index.py"},

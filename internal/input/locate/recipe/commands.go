@@ -57,6 +57,14 @@ func (sh *shell) run(argv []string) {
 		if rest := operands(args); len(rest) > 0 && rest[0] == "a" {
 			sh.zip(rest[1:], true)
 		}
+	case "python", "python3":
+		if len(args) > 3 && args[0] == "-m" && args[1] == "zipfile" && (args[2] == "-c" || args[2] == "--create") {
+			sh.zip(args[3:], true)
+		}
+		sh.print(unknown)
+	case "git":
+		sh.gitArchive(args)
+		sh.query(name, args)
 	case "build-lambda-zip":
 		sh.zip(append([]string{option(args, "-o", "-output", "--output")}, operands(args, "-o", "-output", "--output")...), true)
 	default:
@@ -238,6 +246,9 @@ func (sh *shell) zip(args []string, flat bool) {
 		return
 	}
 	archive := sh.abs(args[0])
+	if args[0] == "-" && sh.redirected != "" {
+		archive = sh.redirected
+	}
 	if filepath.Ext(archive) == "" {
 		archive += ".zip"
 	}
@@ -255,4 +266,20 @@ func (sh *shell) zip(args []string, flat bool) {
 	} else {
 		sh.pack(archive, sh.dir, members...)
 	}
+}
+
+// gitArchive follows git archive, which packs the working directory or the one named after a revision, as in HEAD:src.
+func (sh *shell) gitArchive(args []string) {
+	rest, archive := operands(args, "-o", "--output", "--format", "--prefix"), sh.redirected
+	if output := option(args, "-o", "--output"); output != "" {
+		archive = sh.abs(output)
+	}
+	if len(rest) != 2 || rest[0] != "archive" || filepath.Ext(archive) != ".zip" || option(args, "--prefix") != "" {
+		return
+	}
+	dir := sh.dir
+	if _, tree, isNamed := strings.Cut(rest[1], ":"); isNamed {
+		dir = sh.abs(tree)
+	}
+	sh.pack(archive, dir)
 }

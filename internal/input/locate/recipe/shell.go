@@ -13,14 +13,15 @@ import (
 
 // A shell follows a script. Conditions are not decided: every branch is taken, in order.
 type shell struct {
-	build     *Build
-	dir       string
-	pushed    []string
-	vars      map[string]expand.Variable
-	functions map[string]*syntax.Stmt
-	root      string // of the container that the script runs in; "" on the host
-	mounts    []mount
-	stdout    *strings.Builder // nil unless a command substitution reads it
+	build      *Build
+	dir        string
+	pushed     []string
+	vars       map[string]expand.Variable
+	functions  map[string]*syntax.Stmt
+	root       string // of the container that the script runs in; "" on the host
+	mounts     []mount
+	stdout     *strings.Builder // nil unless a command substitution reads it
+	redirected string           // the file that standard output goes to, if any
 }
 
 // A mount shows a file or directory of the host at another path.
@@ -142,9 +143,17 @@ func (sh *shell) print(line string) {
 
 func (sh *shell) statements(stmts ...*syntax.Stmt) {
 	for _, stmt := range stmts {
-		if sh.build.spend() {
-			sh.command(stmt.Cmd)
+		if !sh.build.spend() {
+			return
 		}
+		outer := sh.redirected
+		for _, redirect := range stmt.Redirs {
+			if redirect.Op == syntax.RdrOut && (redirect.N == nil || redirect.N.Value == "1") {
+				sh.redirected = sh.abs(sh.literal(redirect.Word))
+			}
+		}
+		sh.command(stmt.Cmd)
+		sh.redirected = outer
 	}
 }
 
