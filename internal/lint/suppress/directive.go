@@ -7,6 +7,7 @@ import (
 
 	"github.com/crlint/crlint/internal/model"
 	"github.com/crlint/crlint/internal/source"
+	"github.com/crlint/crlint/internal/source/lazy"
 )
 
 const keyword = "crlint:ignore"
@@ -44,6 +45,9 @@ func directives(text *source.Text, language Language) []directive {
 			}
 			// Directives that are stacked on top of each other all cover the line below the last.
 			next := nextLine(content, c.end)
+			for next != belowLine && forNextLine.MatchString(content[next:lineEnd(content, next)]) {
+				next = nextLine(content, next)
+			}
 			if next != belowLine {
 				belowEnd = lineEnd(content, next)
 			}
@@ -58,6 +62,9 @@ func directives(text *source.Text, language Language) []directive {
 	}
 	return all
 }
+
+// forNextLine matches the remarks of other tools that must be directly above the line that they are about.
+var forNextLine = lazy.NewRegexp(`^\s*(//|/\*|#)\s*(eslint-disable-next-line|@ts-(ignore|expect-error)|(biome|prettier)-ignore|pylint: *disable-next|nolint|lint:ignore|nosemgrep|noinspection)`)
 
 func nextLine(text string, offset int) int {
 	end := lineEnd(text, offset)

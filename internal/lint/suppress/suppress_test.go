@@ -73,6 +73,17 @@ func TestReach(t *testing.T) {
 	}
 }
 
+func TestReachPastAnotherToolsRemark(t *testing.T) {
+	file := newFile("// crlint:ignore a-b why\n// eslint-disable-next-line no-new\n// @ts-expect-error\nnext()\n// crlint:ignore a-b why\n// prose\nfar()\n")
+	var set Set
+	set.AddFile(file, JavaScript)
+	for code, silenced := range map[string]bool{"next()": true, "far()": false} {
+		if left := set.Filter([]diag.Finding{{Rule: "a-b", Span: spanOf(file, code)}}); (len(left) == 0) != silenced {
+			t.Errorf("%s: silenced is not %v", code, silenced)
+		}
+	}
+}
+
 func TestReachInOneLineOfJSON(t *testing.T) {
 	file := newFile(`"# crlint:ignore a-b why\nnext()\nfar()"`)
 	var code source.TextBuilder
