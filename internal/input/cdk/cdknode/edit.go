@@ -13,10 +13,10 @@ import (
 
 var (
 	// namespaceImport matches an import of all of the CDK's core, and namedImport one of some of its members.
-	namespaceImport = lazy.NewRegexp(`(?m)^(?:import (?:\* as )?(\w+) from |(?:import|const) (\w+) = require\()['"]aws-cdk-lib(?:/core)?['"]`)
-	namedImport     = lazy.NewRegexp(`(?m)^(?:import|const) \{(\s*)([^}]*)\} (?:from |= require\()['"]aws-cdk-lib(?:/core)?['"]`)
-	durationName    = lazy.NewRegexp(`\bDuration\b`)
-	plainDuration   = lazy.NewRegexp(`(?:^|,)\s*Duration\s*(?:,|$)`)
+	namespaceImport  = lazy.NewRegexp(`(?m)^(?:import (?:\* as )?(\w+) from |(?:import|const) (\w+) = require\()['"]aws-cdk-lib(?:/core)?['"]`)
+	namedImport      = lazy.NewRegexp(`(?m)^(?:import|const) \{(\s*)([^}]*)\} (?:from |= require\()['"]aws-cdk-lib(?:/core)?['"]`)
+	durationName     = lazy.NewRegexp(`\bDuration\b`)
+	importedDuration = lazy.NewRegexp(`(?:^|,)\s*Duration(?:(?:\s+as\s+|\s*:\s*)(\w+))?\s*(?:,|$)`)
 )
 
 func (*dialect) PlanTimeout(declared cdk.Declaration, hasField bool) func(seconds int) []source.Edit {
@@ -51,8 +51,8 @@ func (*dialect) PlanTimeout(declared cdk.Declaration, hasField bool) func(second
 func durationIn(file *source.File) (name string, needs []source.Edit, ok bool) {
 	named := namedImport.FindAllStringSubmatchIndex(file.Content, -1)
 	for _, match := range named {
-		if plainDuration.MatchString(file.Content[match[4]:match[5]]) {
-			return "Duration", nil, true
+		if imported := importedDuration.FindStringSubmatch(file.Content[match[4]:match[5]]); imported != nil {
+			return cmp.Or(imported[1], "Duration"), nil, true
 		}
 	}
 	if match := namespaceImport.FindStringSubmatch(file.Content); match != nil {

@@ -13,10 +13,10 @@ import (
 
 var (
 	// moduleImport matches an import of all of the CDK's core, and namedImport one of some of its members.
-	moduleImport  = lazy.NewRegexp(`(?m)^import (aws_cdk)(?: as (\w+))?\s*$`)
-	namedImport   = lazy.NewRegexp(`(?m)^from aws_cdk import (?:\((\s*)([^)]*)\)|([^(*\n\\]+)$)`)
-	durationName  = lazy.NewRegexp(`\bDuration\b`)
-	plainDuration = lazy.NewRegexp(`(?:^|,)\s*Duration\s*(?:,|$)`)
+	moduleImport     = lazy.NewRegexp(`(?m)^import (aws_cdk)(?: as (\w+))?\s*$`)
+	namedImport      = lazy.NewRegexp(`(?m)^from aws_cdk import (?:\((\s*)([^)]*)\)|([^(*\n\\]+)$)`)
+	durationName     = lazy.NewRegexp(`\bDuration\b`)
+	importedDuration = lazy.NewRegexp(`(?:^|,)\s*Duration(?:\s+as\s+(\w+))?\s*(?:,|$)`)
 )
 
 func (*dialect) PlanTimeout(declared cdk.Declaration, hasField bool) func(seconds int) []source.Edit {
@@ -56,8 +56,8 @@ func durationIn(file *source.File) (name string, needs []source.Edit, ok bool) {
 		if isBracketed := start < 0; isBracketed {
 			start, end, space = match[4], match[5], cmp.Or(file.Content[match[2]:match[3]], " ")
 		}
-		if plainDuration.MatchString(file.Content[start:end]) {
-			return "Duration", nil, true
+		if imported := importedDuration.FindStringSubmatch(file.Content[start:end]); imported != nil {
+			return cmp.Or(imported[1], "Duration"), nil, true
 		}
 		edits = append(edits, source.Edit{Span: source.Span{File: file, Start: start, End: start}, Text: "Duration," + space})
 	}

@@ -24,6 +24,7 @@ func AddElement(literal, last source.Span, element string) (source.Edit, bool) {
 	if !last.IsValid() {
 		return insert(closing, element)
 	}
+	last.End += len(typeSuffix.FindString(content[min(last.End, closing):closing]))
 	// What follows the last value is known to be no code only if it is a comma, white space and comments.
 	tail := commentsAndSpace.ReplaceAllString(content[min(last.End, closing):closing], "")
 	if tail != "" && tail != "," {
@@ -39,10 +40,15 @@ func AddElement(literal, last source.Span, element string) (source.Edit, bool) {
 	}
 	indent := elementIndent(literal)
 	if tail == "" {
-		return insert(last.End, ","+lineEnd+indent+element)
+		// A comment after the last value stays on that value's line.
+		between := source.Span{File: literal.File, Start: last.End, End: closingLine.Start}
+		return source.Edit{Span: between, Text: "," + between.Text() + indent + element + lineEnd}, true
 	}
 	return insert(closingLine.Start, indent+element+","+lineEnd)
 }
+
+// typeSuffix matches what TypeScript writes after a value, and the value's place leaves out.
+var typeSuffix = lazy.NewRegexp(`^(?:!|[ \t]+(?:as|satisfies)[ \t]+[\w.]+(?:<[\w., ]+>)?(?:\[\])?)+`)
 
 var commentsAndSpace = lazy.NewRegexp(`\s+|(//|#).*|(?s:/\*.*?\*/)`)
 
