@@ -44,7 +44,7 @@ func checkMissingPermission(p *pass) {
 	p.checkTrust(p.Provider.IsCompleteRole)
 	refused := slices.DeleteFunc(hazard.AccessesInView(p.Subject), func(a hazard.Access) bool { return !a.IsRefused() })
 	sameGap := func(a, b hazard.Access) bool {
-		return a.Role == b.Role && a.Action.Name == b.Action.Name && a.Verdict == b.Verdict
+		return a.Role == b.Role && a.Verdict == b.Verdict && a.IsPolling == b.IsPolling && (a.IsPolling || a.Action.Name == b.Action.Name)
 	}
 	for _, group := range grouped(refused, sameGap) {
 		if failures := p.failuresWithout(group); len(failures) > 0 {
@@ -85,8 +85,10 @@ func (p *pass) failuresWithout(accesses []hazard.Access) []failure {
 func (p *pass) reportRefusal(failures []failure) {
 	first := failures[0]
 	var requests []lifecycle.RequestType
+	var actions []string
 	related := []source.Label{{Span: first.Role.Span, Message: "the role " + first.Role.Name}}
 	for _, f := range failures {
+		actions = appendOnce(actions, f.Action.Name)
 		if f.Consequence == first.Consequence {
 			requests = append(requests, f.Request)
 		}
@@ -101,7 +103,7 @@ func (p *pass) reportRefusal(failures []failure) {
 	if first.Consequence != lifecycle.FailsAlways {
 		severity, verb = diag.Warning, " can fail"
 	}
-	need := first.Name + " needs " + first.Action.Name
+	need := first.Name + " needs " + list(actions)
 	if first.Because != "" {
 		need += " as " + first.Because
 	}
@@ -150,6 +152,9 @@ func (p *pass) helpForRefusal(a hazard.Access) string {
 		return "Narrow the Deny so that it leaves this call out, or do without the call."
 	case iam.OneBranch:
 		return "Grant the action whatever " + a.Statements[0].When.Condition + " is, or give the resource the same condition."
+	}
+	if a.IsPolling {
+		return "Add these actions to the role. crhelper makes a scheduled rule that invokes the function again, and removes it when the poll ends."
 	}
 	lead := "Add this statement to the role:"
 	if a.Declared != nil {

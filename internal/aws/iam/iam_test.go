@@ -49,6 +49,7 @@ func TestNeeds(t *testing.T) {
 		{"lambda.Invoke", "", "lambda:InvokeFunction"},
 		{"lambda.CreateFunction", "...", "lambda:CreateFunction iam:PassRole"},
 		{"lambda.UpdateFunctionConfiguration", "...", "lambda:UpdateFunctionConfiguration"},
+		{"ecs.RunTask", "...", "ecs:RunTask"},
 		{"s3.DeleteObject", "VersionId=${v}", "s3:DeleteObjectVersion"},
 		{"s3.CopyObject", "", "s3:PutObject s3:GetObject"},
 		{"s3.PutObject", "ACL=public-read", "s3:PutObject s3:PutObjectAcl"},

@@ -64,6 +64,8 @@ var passedRoles = map[string]string{
 	"ec2.CreateFlowLogs":                    "DeliverLogsPermissionArn",
 	"ec2.RunInstances":                      "IamInstanceProfile",
 	"ecs.RegisterTaskDefinition":            "taskRoleArn executionRoleArn",
+	"ecs.RunTask":                           "overrides.taskRoleArn overrides.executionRoleArn",
+	"ecs.StartTask":                         "overrides.taskRoleArn overrides.executionRoleArn",
 	"eks.CreateCluster":                     "roleArn",
 	"eks.CreateFargateProfile":              "podExecutionRoleArn",
 	"eks.CreateNodegroup":                   "nodeRole",

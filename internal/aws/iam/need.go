@@ -72,6 +72,8 @@ func ownNeeds(operation *api.Operation, arguments model.Value) []Need {
 	switch {
 	case service == "s3":
 		return s3Needs(operation, arguments)
+	case service == "dynamodb" && strings.HasPrefix(operation.Name, "Transact"):
+		return transactionNeeds(arguments)
 	case prefix == "apigateway" && FindAction(names[0]) == nil:
 		names = []string{"apigateway:" + operation.HTTPMethod}
 	case prefix == "es":
@@ -87,6 +89,17 @@ func ownNeeds(operation *api.Operation, arguments model.Value) []Need {
 	needs := newNeed("", names...)
 	needs[0].anyResource = prefix == "apigateway"
 	needs[0].Target = targetOf(operation, arguments)
+	return needs
+}
+
+// transactionNeeds returns the action of each kind of step in a DynamoDB transaction, which has none of its own.
+func transactionNeeds(arguments model.Value) []Need {
+	var needs []Need
+	for _, step := range []string{"ConditionCheck", "Delete", "Get", "Put", "Update"} {
+		if presenceAt(arguments, "TransactItems.*."+step) == present {
+			needs = append(needs, newNeed("it has a "+step+" step", "dynamodb:"+step+"Item")...)
+		}
+	}
 	return needs
 }
 

@@ -35,7 +35,19 @@ func accessesOf(s *lifecycle.Subject, calls []APICall) []Access {
 		}
 		all = append(all, accessesOfCall(s, call)...)
 	}
+	for i, access := range all {
+		if access.IsRefused() && access.Verdict != iam.Denied && slices.ContainsFunc(calls, access.mayBeGrantedBy) {
+			all[i].Decision = iam.Decision{}
+		}
+	}
 	return all
+}
+
+// mayBeGrantedBy reports whether another call writes a policy that could give the role the permission.
+func (a Access) mayBeGrantedBy(call APICall) bool {
+	return call.Operation != nil && call.Span != a.Span && slices.ContainsFunc(call.Arguments, func(arguments model.Value) bool {
+		return iam.MayGrant(call.Operation, arguments, a.Role, a.Need)
+	})
 }
 
 // accessesOfCall returns one Access for each action and verdict, over all the arguments that a call is given.

@@ -3,6 +3,7 @@ package hazard
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/aws/api"
@@ -27,6 +28,8 @@ type APICall struct {
 	AsRole bool
 	// Declared is set for the call of an AwsCustomResource.
 	Declared *model.SDKCall
+	// IsPolling is set for the calls that crhelper makes to poll. They are needed together.
+	IsPolling bool
 
 	validator api.Validator
 	isChecked bool // the program writes the operation's input itself
@@ -60,6 +63,23 @@ func handlerCalls(life *lifecycle.Lifecycle, role *model.Role) []APICall {
 				})
 			}
 		}
+		if request.Polls {
+			calls = append(calls, pollingCalls(request.Type, life.Entry, role)...)
+		}
+	}
+	return calls
+}
+
+// pollingCalls returns the calls by which crhelper has the function invoked again, and then stops that.
+func pollingCalls(request lifecycle.RequestType, at source.Span, role *model.Role) []APICall {
+	var calls []APICall
+	for _, name := range []string{"events.PutRule", "lambda.AddPermission", "events.PutTargets", "events.RemoveTargets", "lambda.RemovePermission", "events.DeleteRule"} {
+		service, operation, _ := strings.Cut(name, ".")
+		calls = append(calls, APICall{
+			Request: request, Name: "crhelper's polling", Span: at, Operation: api.Find(service).Operation(operation),
+			Arguments: []model.Value{{Kind: model.Map}}, Role: role, AsRole: true, IsPolling: true,
+			ifDenied: func() lifecycle.Denial { return lifecycle.Denial{Consequence: lifecycle.FailsAlways} },
+		})
 	}
 	return calls
 }
