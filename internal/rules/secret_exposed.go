@@ -22,7 +22,7 @@ var secretExposed = &Rule{
 
 A secret is a ‹NoEcho› parameter, a parameter read ‹WithDecryption›, or the value of a secret in Secrets Manager. Of one that
 holds JSON, only the keys named like a password, token or key count. A redacted copy, a secret's name, ARN, length or hash, a
-parameter named like an id or a host, ‹NoEcho› that a property switches off, ‹Data› from a listing of parameters
+printed object that does not show it, a parameter named like an id or a host, ‹NoEcho› that a property switches off, ‹Data› from a listing of parameters
 that may all be plain, and a message at a debug level that is not
 switched on are not reported.`),
 	Why: doc(`

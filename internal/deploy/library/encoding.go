@@ -18,6 +18,7 @@ type pythonTypes map[*eval.Unknown]string
 const (
 	textType     = "a str"
 	bytesType    = "bytes"
+	listType     = "a list"
 	datetimeType = "a datetime"
 	// convertedType is that of a value which json.dumps was told how to encode.
 	convertedType = "converted"
@@ -44,6 +45,8 @@ func (l *Library) pythonTypeNoter(c *eval.Call) func(*eval.Unknown) *eval.Unknow
 	return func(result *eval.Unknown) *eval.Unknown {
 		switch {
 		case l.Version.Major == 2 && (resultTypes[path] == textType || resultTypes[path] == bytesType): // they are one type there
+		case name == "split" || name == "splitlines":
+			l.types[result] = listType
 		case resultTypes[path] != "":
 			l.types[result] = resultTypes[path]
 		case l.types[result] == textType && (name == "encode" || path == "bytes" || path == "bytearray"),
@@ -68,7 +71,7 @@ func (l *Library) unencodableIn(st *eval.State, v eval.Value) (what string) {
 }
 
 func (l *Library) unencodableType(u *eval.Unknown) string {
-	if known := l.types[u]; known == textType || known == convertedType || u.Traits.Has(eval.IsString) || u.From.Has(eval.Unread) {
+	if known := l.types[u]; known == textType || known == listType || known == convertedType || u.Traits.Has(eval.IsString) || u.From.Has(eval.Unread) {
 		return ""
 	} else if known != "" {
 		return known

@@ -166,6 +166,7 @@ func (l *Library) notAnObject(st *eval.State, data eval.Value) string {
 	for _, r := range l.Split(st.Fork(), data) {
 		v := r.State.Deref(r.Value)
 		s, isScalar := v.(*eval.Scalar)
+		u, _ := v.(*eval.Unknown)
 		isRawJSON := l.Function.Language == aws.Go && documentOf(v) != nil
 		switch o := r.State.Object(v); {
 		case isScalar && !s.IsTruthy(), isRawJSON:
@@ -173,8 +174,8 @@ func (l *Library) notAnObject(st *eval.State, data eval.Value) string {
 			return "a string"
 		case isScalar:
 			return s.String()
-		case o != nil && o.Kind == eval.List && len(o.Items) > 0:
-			return "a list"
+		case o != nil && o.Kind == eval.List && len(o.Items) > 0, u != nil && l.types[u] == listType:
+			return listType
 		}
 	}
 	return ""

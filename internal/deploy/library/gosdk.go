@@ -67,6 +67,7 @@ func goMethod(l *Library, c *eval.Call) eval.Results {
 		return l.callUnlisted(m)
 	case isPaginator:
 		r.Form, r.Name, r.API, r.parameters = Paginator, paginated, own.api.Operation(paginated), own.input
+		r.written = m.service + "." + paginated
 	case isWaiter:
 		r.Form, r.Name, r.API = Waiter, awaited, own.api.Waiter(awaited)
 	case own.helper == "Uploader" && m.name == "Upload":

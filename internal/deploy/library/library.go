@@ -73,6 +73,8 @@ type Library struct {
 	hooks                map[eval.Value]eval.Ref // by client
 	editsInputs          bool                    // by a hook, middleware or setting, so what is sent may differ from what is passed
 	logsDebug            bool                    // loggers emit messages at the debug level
+	dropsInfo            map[eval.Value]bool     // by logger
+	filtersLog           bool                    // a logger has a filter, which may mask anything
 	defaultCredentials   eval.Origins            // of every client that is made from now on
 	hasUnusedCredentials bool                    // it has got other credentials, and no client has been seen to use any since
 }
@@ -113,10 +115,11 @@ var platforms = map[aws.Family]func() *platform{
 
 // New returns a library with a machine that has run nothing.
 func New(config Config) *Library {
-	l := &Library{Function: config, Log: &Log{}, types: pythonTypes{}, hooks: map[eval.Value]eval.Ref{}, platform: platforms[config.Language]()}
+	l := &Library{Function: config, Log: &Log{}, types: pythonTypes{}, dropsInfo: map[eval.Value]bool{}, hooks: map[eval.Value]eval.Ref{}, platform: platforms[config.Language]()}
+	shown := func(st *eval.State, v eval.Value) eval.Origins { return l.contentShown(st, stringified, v) }
 	l.Library = stdlib.New(l.platform.language, host{l}, eval.Config{
 		Importer: config.Importer, Library: watcher{l}, Observer: observer{l},
-		Parts:    eval.Parts{Kinds: origin.Content, Select: l.selectPart, Held: l.listingsHeldBy, Gathered: l.listingsGathered, Keyed: l.entriesNamed},
+		Parts:    eval.Parts{Kinds: origin.Content, Select: l.selectPart, Shown: shown, Gathered: l.listingsGathered, Keyed: l.entriesNamed},
 		Supplier: "the template", Tracked: origin.ResponseURL, Decisive: origin.RequestType, Awaited: Delivered,
 	})
 	l.Version, l.Structs = stdlib.Version{Major: config.Runtime.Major, Minor: config.Runtime.Minor}, lambdaGoTypes()

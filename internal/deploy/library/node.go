@@ -17,6 +17,8 @@ func newNode() *platform {
 		With("", "%listOf", asList).
 		With("", "%retryArgument", rethrow).
 		With("", "@aws-lambda-powertools/idempotency.makeIdempotent", identity).
+		With("@aws-lambda-powertools/parameters/ssm.", "getParameter", getParameter).
+		With("@aws-lambda-powertools/parameters/secrets.", "getSecret", getSecret).
 		With("context.", "done succeed fail", endInvocation).
 		With("child_process.", "execSync execFileSync", subprocess).
 		With("child_process.", "spawnSync", uncheckedSubprocess).

@@ -157,9 +157,20 @@ func (r *request) resolve(own client, find func(name string) (*api.Operation, *a
 		r.API, r.Misnamed = find(r.Name)
 	case isDocument:
 		r.API = own.api.Operation(name)
+	case documentName(r.Name) != "":
+		r.Misnamed = &api.Misnomer{Kind: "operation", Written: r.Name, Near: documentName(r.Name)}
 	default:
 		r.API = own.api.Operation(r.Name)
 	}
+}
+
+// documentName returns the document client's name for an operation that it has only under that name, or "".
+func documentName(operation string) string {
+	name := strings.TrimSuffix(strings.TrimSuffix(operation, "s"), "Item")
+	if full, ok := documentOperations[strings.ToLower(name)]; ok && strings.EqualFold(full, operation) {
+		return name
+	}
+	return ""
 }
 
 func (l *Library) sendCommand(m method) eval.Results {

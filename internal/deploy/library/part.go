@@ -32,6 +32,7 @@ type whole struct {
 
 	read     []string // the members that the program reads
 	filtered bool     // the program has tested an entry of a listing in it
+	counted  bool     // the program has taken the length of a list of such entries
 	measured bool     // the program has tested the length of a text that holds it
 	edited   bool     // the program may have removed or converted any of it
 }

@@ -43,7 +43,7 @@ func findsSomething(assumed eval.Assumption) bool {
 // Parts of the codes that no service gives for an absent target, and for a name that is taken.
 var (
 	unlikeAbsence = []string{"already", "duplicate", "inuse", "notempty", "dependency", "conflict", "throttl", "toomany"}
-	unlikeClash   = []string{"notfound", "nosuch", "throttl", "toomany"}
+	unlikeClash   = []string{"notfound", "nosuch", "throttl", "toomany", "limitexceeded"}
 )
 
 // hidesAbsence holds the services that can deny a call because its target is absent.

@@ -17,8 +17,8 @@ func (l *Library) Secret(what source.Label) eval.Origins {
 // secretKey matches the keys of a JSON secret that are secret themselves, unlike its host or user name.
 var secretKey = lazy.NewRegexp(`(?i)(pass(word|wd|phrase)?|pwd|secret|token|(api|private|access|secret|license)[-_]?key)$`)
 
-// plainName matches the names of parameters that are encrypted only because those beside them are.
-var plainName = lazy.NewRegexp(`(?i)(\bid|_id|username|arn|host|endpoint|\bport) $`)
+// plainName matches the names of parameters that are encrypted only because those beside them are, and of AWS's public ones.
+var plainName = lazy.NewRegexp(`(?i)(\bid|_id|username|arn|host|endpoint|\bport) $|^\s*/aws/service/`)
 
 func (p part) holdsSecret() bool {
 	keys, members := p.keys(), p.members()

@@ -152,6 +152,27 @@ func (p part) namesEntry() bool {
 	})
 }
 
+// noteCount notes that the length is taken of a list that the program fills from a listing.
+func (l *Library) noteCount(st *eval.State, list eval.Value) {
+	if o := st.Object(list); o != nil && o.Kind == eval.List && l.parts.all != nil {
+		for _, listing := range l.listingsOf(l.OriginsOf(st, list)) {
+			listing.counted = true
+		}
+	}
+}
+
+// noteCollected notes that an entry is added to a list. A program that counts as it collects stops at some limit.
+func (l *Library) noteCollected(entry eval.Origins) {
+	for _, listing := range l.listingsOf(entry) {
+		listing.filtered = listing.filtered || listing.counted
+	}
+}
+
+// mayRepeat reports whether something is made from entries of a listing, and not from their names. A set of such values can be small.
+func (l *Library) mayRepeat(from eval.Origins) bool {
+	return from.Has(origin.Entry) && !slices.ContainsFunc(l.partsIn(from), part.namesEntry)
+}
+
 // noteFilter notes a test of an entry of a listing, by which a loop can pass over most of them.
 func (l *Library) noteFilter(tested eval.Origins) {
 	isInnerLoop := slices.ContainsFunc(l.partsIn(tested), func(p part) bool {

@@ -20,6 +20,9 @@ type watcher struct{ l *Library }
 func (w watcher) Builtin(st *eval.State, name string) eval.Value { return w.l.Builtin(st, name) }
 
 func (w watcher) Member(st *eval.State, owner eval.Value, name string) eval.Value {
+	if name == "length" {
+		w.l.noteCount(st, owner)
+	}
 	return w.l.Member(st, owner, name)
 }
 
@@ -66,9 +69,14 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 		l.noteEdited(l.OriginsOf(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))))
 	case name == "len":
 		added = l.lengthOf(c.Arg(0))
+		l.noteCount(st, c.Arg(0))
+	case name == "append" || name == "push":
+		l.noteCollected(l.OriginsOf(st, c.Args...))
 	case listNarrowers[name]:
 		dropped = origin.Content
 		l.noteFilter(l.OriginsOf(st, c.Self, c.Arg(0)))
+	case setMakers[name] && l.mayRepeat(l.OriginsOf(st, c.Arg(0))):
+		l.noteFilter(l.OriginsOf(st, c.Arg(0)))
 	case fileTests[name]: // telling files from folders leaves all the files
 		dropped = origin.Entry
 	case path == "JSON.stringify" && !eval.IsNothing(c.Arg(1)): // a replacer can leave out anything
@@ -76,7 +84,7 @@ func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) 
 	case keyListers[name] && l.SecretsIn(st, unknownOnly(c.Self), unknownOnly(c.Arg(0))) != nil:
 		dropped = origin.Content
 	case contentKeepers[name]:
-		added = l.heldBy(c)
+		added = l.heldBy(c, name)
 	}
 	return func(from eval.Origins) eval.Origins { return l.Without(from, dropped).Union(added) }
 }
@@ -86,10 +94,14 @@ var (
 	contentKeepers = stdlib.SetOf(`format join dumps pformat repr str strip rstrip lstrip encode decode split splitlines list sorted b64encode b64decode
 		reversed tuple sort reverse toSorted toReversed stringify inspect toString String trim concat
 		Sprintf Sprint Sprintln Join TrimSpace Marshal MarshalIndent`)
+	stringifiers = stdlib.SetOf("String toString concat join")
+	// jsonEncoders follow tags and methods, so their result already has the content that they encode.
+	jsonEncoders = stdlib.SetOf("JSON.stringify encoding/json.Marshal encoding/json.MarshalIndent")
 	// keyListers give the keys of a secret that is a mapping, and none of its values.
 	keyListers = stdlib.SetOf("keys list set tuple sorted join")
 	// listNarrowers keep only some entries of a list.
 	listNarrowers = stdlib.SetOf("filter slice islice " + string(ir.Slice))
+	setMakers     = stdlib.SetOf("Set set frozenset %set")
 	// dataEditors can remove a member of unknown data, or are how a program finds those that it must convert.
 	dataEditors = stdlib.SetOf("pop isinstance hasattr type " + string(ir.Remove))
 	// fileListers give one entry for each file in a directory.
@@ -115,21 +127,26 @@ func withOrigins(u *eval.Unknown, from eval.Origins) *eval.Unknown {
 }
 
 // heldBy returns the content of a call's inputs. A text made of one entry for each in a listing holds the listing.
-func (l *Library) heldBy(c *eval.Call) eval.Origins {
-	inputs := append(c.Arguments(), c.Self)
-	from := l.OriginsOf(c.State, inputs...)
-	held := l.Only(from, origin.Content)
-	if !from.Has(origin.Content | origin.Entry) {
+func (l *Library) heldBy(c *eval.Call, name string) (held eval.Origins) {
+	inputs, how := append(shownArguments(c), c.Self), inspected
+	if stringifiers[name] {
+		how = stringified
+	}
+	if !l.OriginsOf(c.State, inputs...).Has(origin.Content | origin.Entry) {
 		return held
 	}
 	l.noteOverwritten(c.State, inputs)
 	for _, input := range inputs {
-		held = held.Union(l.listingsHeldBy(c.State, input))
+		if jsonEncoders[c.Callee.Path] {
+			held = held.Union(l.listingsHeldBy(c.State, input))
+		} else {
+			held = held.Union(l.contentShown(c.State, how, input))
+		}
 	}
 	return held
 }
 
-// listingsHeldBy is eval.Parts.Held.
+// listingsHeldBy returns the origins of the listings for each entry of which a value holds something.
 func (l *Library) listingsHeldBy(st *eval.State, v eval.Value) (held eval.Origins) {
 	for _, w := range l.unboundedIn(st, v) {
 		held = held.Union(l.originOfPart(part{w, w.unbounded[0]}))

@@ -6,8 +6,8 @@ type Parts struct {
 	Kinds OriginKind
 	// Select returns the origins of a member of unknown data, given those of the data.
 	Select func(from Origins, key string) Origins
-	// Held returns the origins of what a text holds that shows an object, besides those of its members.
-	Held func(st *State, object Value) Origins
+	// Shown returns the content of a text that is made of an object.
+	Shown func(st *State, object Value) Origins
 	// Gathered returns the origins of a text that holds one value with these origins for each turn of a loop.
 	Gathered func(from Origins) Origins
 	// Keyed returns the origins that a member takes from a key with these, if each turn of a loop has another.
@@ -33,3 +33,11 @@ func (m *Machine) originsOfMember(from Origins, key string) Origins {
 
 // withoutContent returns the origins of something that is only about a value, such as its length.
 func (m *Machine) withoutContent(from Origins) Origins { return m.Without(from, m.Parts.Kinds) }
+
+// OriginsOfText returns where a text that is made of a value comes from.
+func (m *Machine) OriginsOfText(st *State, v Value) Origins {
+	if m.Parts.Shown == nil || st.Object(v) == nil {
+		return m.OriginsOf(st, v)
+	}
+	return m.withoutContent(m.OriginsOf(st, v)).Union(m.Parts.Shown(st, v))
+}

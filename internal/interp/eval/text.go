@@ -51,11 +51,9 @@ func (m *Machine) Concat(st *State, parts ...Value) Value {
 		text.WriteString(piece)
 	}
 	m.Spend(text.Len() / 256)
-	from := m.OriginsOf(st, parts...)
+	var from Origins
 	for _, part := range parts {
-		if !known && m.Parts.Held != nil && st.Object(part) != nil {
-			from = from.Union(m.Parts.Held(st, part))
-		}
+		from = from.Union(m.OriginsOfText(st, part))
 	}
 	if known {
 		return &Scalar{Kind: StringKind, Text: text.String(), From: from}

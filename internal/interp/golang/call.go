@@ -57,7 +57,7 @@ func (l *lowerer) conversion(e *ast.CallExpr) ir.Expr {
 		return &ir.Opaque{At: l.at(e), Parts: []ir.Expr{value}}
 	}
 	isConcrete := !isPointer(to) && !types.IsInterface(to) && isKnown(to.Underlying())
-	if isConcrete && (l.hasMethods(from) || l.isStruct(to)) {
+	if isConcrete && (l.hasMethods(from) || l.hasMethods(to) || l.isStruct(to)) {
 		return l.at(e).Intrinsic(withType, value, l.typeValue(l.at(e), to))
 	}
 	return value

@@ -152,6 +152,12 @@ func retype(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 		return c.Return(&typed)
 	}
+	// An unknown carries no type, so its own way of printing, which may mask it, would be lost.
+	if u, ok := v.(*eval.Unknown); ok && u.From.Has(l.Parts.Kinds) && PrintsItself(t) {
+		masked := *u
+		masked.From = l.Without(u.From, l.Parts.Kinds)
+		return c.Return(&masked)
+	}
 	// Another name for a slice or map shares its members, so only a type with methods is worth a change.
 	if o := c.State.Object(v); o != nil && o.Type != t && o.Path == "" && (o.Kind == eval.Instance || len(t.Methods) > 0) {
 		c.State.Update(v.(eval.Ref), func(o *eval.Object) { o.Type = t })

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/source/lazy"
 )
@@ -22,6 +23,11 @@ func verbsOf(format string) (verbs []byte) {
 		}
 	}
 	return verbs
+}
+
+// PrintsItself reports whether a type has a method that fmt or slog prints in place of its value.
+func PrintsItself(t *ir.Type) bool {
+	return t != nil && slices.ContainsFunc([]string{"String", "Error", "Format", "LogValue"}, func(name string) bool { return t.Methods[name] != nil })
 }
 
 // showOperands calls next with the arguments from a position on, each as its Error or String method gives it.

@@ -35,6 +35,44 @@ func textOf(at eval.Site, v eval.Value) eval.Results {
 	return at.Gives(v)
 }
 
+// ShowsAttribute reports whether printing an object is known to print one of its attributes.
+func ShowsAttribute(st *eval.State, v eval.Value, name string) bool {
+	class := classOf(st, v)
+	switch {
+	case class == nil || objectOf(st, v, eval.Instance) == nil:
+		return true
+	case specialMethod(st, v, "__str__", "__repr__") != nil:
+		return false
+	case slices.ContainsFunc(ancestorsOf(st, class), isPydanticBase):
+		return !strings.HasPrefix(name, "_")
+	case isRecord(st, v):
+		options, _ := findMember(st, ancestorsOf(st, class), name)
+		isHidden := hasPath(st, options, fieldPath) && st.Field(options, "repr") != nil && !st.MayBeTruthy(st.Field(options, "repr"))
+		return slices.Contains(fieldNames(st, class), name) && !isHidden
+	}
+	return name == "args" // of an exception
+}
+
+// OwnText returns what an object's own __str__ or __repr__ can give. It is nil if there is no such method.
+func OwnText(at eval.Site, v eval.Value) (texts []eval.Value) {
+	if classOf(at.State, v) == nil {
+		return nil
+	}
+	if method := specialMethod(at.State, v, "__str__", "__repr__"); method != nil {
+		for _, r := range at.Invoke(at.State.Fork(), at.Span, method) {
+			if r.Exit == eval.Normal {
+				texts = append(texts, r.State.Alternatives(r.Value)...)
+			}
+		}
+	}
+	return texts
+}
+
+func isPydanticBase(ancestor eval.Value) bool {
+	class, isClass := ancestor.(*eval.Class)
+	return isClass && class.Def.Name == "BaseModel"
+}
+
 func formatField(l *stdlib.Library, c *eval.Call) eval.Results {
 	conversion, _ := eval.TextOf(c.Arg(1))
 	format, _ := eval.TextOf(c.Arg(2))
@@ -60,7 +98,10 @@ func formatted(at eval.Site, v eval.Value, conversion, format string) eval.Value
 	}
 	s, isKnown := at.State.Resolve(v).(*eval.Scalar)
 	parts := formatPattern.FindStringSubmatch(format)
-	unknown := at.Unknown(eval.Unknown{From: at.OriginsOf(at.State, v), Traits: eval.IsString})
+	unknown := at.Unknown(eval.Unknown{From: at.OriginsOfText(at.State, v), Traits: eval.IsString})
+	if strings.Contains(format, ".") { // only the start of a string is kept
+		unknown.From = at.Without(unknown.From, at.Parts.Kinds)
+	}
 	if !isKnown || parts == nil {
 		return unknown
 	}

@@ -188,11 +188,18 @@ func (l *Library) Printf(st *eval.State, format eval.Value, args []eval.Value) e
 			return unknown()
 		case verb == 0 && strings.IndexByte("sdv", after[0]) >= 0:
 			parts, rest = append(parts, rest[0]), rest[1:]
+		case IsPartialVerb(after[:verb+1]):
+			parts, rest = append(parts, l.Data(l.Without(l.OriginsOf(st, rest[0]), l.Parts.Kinds))), rest[1:]
 		default:
-			parts, rest = append(parts, l.Data(l.OriginsOf(st, rest[0]))), rest[1:]
+			parts, rest = append(parts, l.Data(l.OriginsOfText(st, rest[0]))), rest[1:]
 		}
 		text = after[verb+1:]
 	}
+}
+
+// IsPartialVerb reports whether a %-verb shows only the type or the start of its operand.
+func IsPartialVerb(verb string) bool {
+	return strings.HasSuffix(verb, "T") || strings.Contains(verb, ".")
 }
 
 // Matches tests a known string against a known pattern, where Go's syntax covers the pattern.

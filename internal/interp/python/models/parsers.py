@@ -1,5 +1,5 @@
 # pydantic: BaseModel Field=FieldInfo PrivateAttr=FieldInfo ConfigDict=config ValidationError TypeAdapter parse_obj_as=convert_as
-# pydantic: field_validator validator model_validator root_validator
+# pydantic: field_validator validator model_validator root_validator SecretStr
 # pydantic.v1: BaseModel Field=FieldInfo ValidationError parse_obj_as=convert_as validator root_validator
 # pydantic.alias_generators: to_pascal to_camel
 """pydantic. Constraints are not read: data may pass them, or be refused."""
@@ -22,6 +22,17 @@ class FieldInfo:
     def __init__(self, default: Any = MISSING, *, default_factory: Any = None, alias: Any = None, **options: Any) -> None:
         self.default, self.factory = MISSING if default is ... else default, default_factory
         self.read_as, self.written_as = options.get("validation_alias", alias), options.get("serialization_alias", alias)
+
+
+class SecretStr:
+    def __init__(self, value: Any) -> None:
+        self._value = value
+
+    def get_secret_value(self) -> Any:
+        return self._value
+
+    def __str__(self) -> str:
+        return "**********"
 
 
 class Hook:
@@ -87,6 +98,8 @@ def convert_as(kind: Any, value: Any) -> Any:
         return as_bool(value) if kind is bool else value if is_known(value) and isinstance(value, dict) else unknown(value)
     if isinstance(kind, list):
         return [convert_as(kind[0], item) for item in value]
+    if kind is SecretStr:
+        return SecretStr(value)
     if issubclass(kind, BaseModel):
         return value if is_known(value) and isinstance(value, BaseModel) else kind.model_validate(value)
     return kind(value) if issubclass(kind, Enum) else unknown(value)
