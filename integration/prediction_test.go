@@ -117,12 +117,20 @@ func (p prediction) allows(o lambdatest.Outcome) bool {
 	if i < 0 {
 		return p.allowsSilence()
 	}
-	got := o.Responses[i].Answer()
-	return p.allowsContradiction(o) && slices.ContainsFunc(p.answers(), func(a *lifecycle.Answer) bool {
-		if !json.Valid(o.Responses[i].Body) {
+	couldBeFirst := o.Responses[i : i+1]
+	if len(p.request.Contradictions) > 0 {
+		// Two responses that are sent at once can arrive in either order.
+		couldBeFirst = o.Responses[i:]
+	}
+	return p.allowsContradiction(o) && slices.ContainsFunc(couldBeFirst, func(r lambdatest.Response) bool { return p.allowsResponse(r, o) })
+}
+
+func (p prediction) allowsResponse(r lambdatest.Response, o lambdatest.Outcome) bool {
+	return slices.ContainsFunc(p.answers(), func(a *lifecycle.Answer) bool {
+		if !json.Valid(r.Body) {
 			return slices.Contains(a.Flaws, library.Flaw{Kind: library.ObjectBody})
 		}
-		return p.answerAllows(a, got, o) && bodyAllows(a, o.Responses[i])
+		return p.answerAllows(a, r.Answer(), o) && bodyAllows(a, r)
 	})
 }
 
