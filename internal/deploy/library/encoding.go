@@ -7,6 +7,7 @@ import (
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/aws/api"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/python"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/source/lazy"
 )
@@ -60,7 +61,7 @@ func (l *Library) pythonTypeNoter(c *eval.Call) func(*eval.Unknown) *eval.Unknow
 
 // unencodableIn names something in a value that Python's json module refuses, or returns "".
 func (l *Library) unencodableIn(st *eval.State, v eval.Value) (what string) {
-	if l.Function.Language == aws.Python {
+	if l.Function.Language == aws.Python && !python.PatchesJSON(l.Machine) {
 		l.eachValue(st, v, func(v eval.Value, _ bool) {
 			if u, ok := v.(*eval.Unknown); ok && what == "" {
 				what = l.unencodableType(u)

@@ -186,8 +186,8 @@ func GetAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 func setAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
-	patch(l, c)
 	if c.Syntax == nil || !c.Syntax.Span.IsValid() { // a model sets what the library would
+		patch(l, c)
 		return l.SetMember(c.State, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), l.OrNothing(c.Arg(2))).Giving(eval.Null)
 	}
 	return storeAttribute(l, c).Giving(eval.Null)

@@ -118,6 +118,7 @@ func nameDescriptors(at eval.Site, class *eval.Class) eval.Results {
 
 // storeAttribute is x.name = value.
 func storeAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
+	patch(l, c)
 	owner, name, value := l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), l.OrNothing(c.Arg(2))
 	if hook := specialMethod(c.State, owner, "__setattr__"); hook != nil {
 		return l.Invoke(c.State, c.Span, hook, name, value)

@@ -156,6 +156,9 @@ func refuseScalar(at eval.Site, v eval.Value, use string) eval.Results {
 
 // Unencodable names something in some values that the json module refuses, or returns "".
 func Unencodable(m *eval.Machine, st *eval.State, values ...eval.Value) string {
+	if PatchesJSON(m) {
+		return ""
+	}
 	reach := m.Reach(st, values...)
 	if reach.Exceptions && st.Faulted() { // only an error path has one
 		return "an exception object"
@@ -171,6 +174,13 @@ func Unencodable(m *eval.Machine, st *eval.State, values ...eval.Value) string {
 	}
 	return ""
 }
+
+// PatchesJSON reports whether the program has replaced a part of the json module's encoder, which may then take anything.
+func PatchesJSON(m *eval.Machine) bool {
+	return slices.ContainsFunc(jsonEncoderParts, func(path string) bool { return memoryOf(m).patched[path] })
+}
+
+var jsonEncoderParts = []string{"json.dumps", "json._default_encoder", "json.JSONEncoder.default", "json.encoder.JSONEncoder.default"}
 
 // NotSerializable throws what json.dumps does for values that are Unencodable.
 func NotSerializable(c *eval.Call, values ...eval.Value) eval.Results {
