@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/crlint/crlint/internal/source"
 	"github.com/crlint/crlint/internal/source/paths"
@@ -12,6 +13,9 @@ import (
 
 // SettingsFile is the file that marks the directory of an app.
 const SettingsFile = "cdk.json"
+
+// ContextFile is where the CDK keeps the context that it has looked up, beside the SettingsFile.
+const ContextFile = "cdk.context.json"
 
 // Settings are what an app's cdk.json says. A broken one says nothing.
 type Settings struct {
@@ -48,6 +52,34 @@ func readSettings(store *source.Store, dir string) Settings {
 		}
 	}
 	return settings
+}
+
+// ReadContext returns the context in a SettingsFile or a ContextFile, each value as JSON in one
+// spelling. A file that does not exist holds none.
+func ReadContext(store *source.Store, path string) (map[string]string, error) {
+	if !store.IsFile(path) {
+		return nil, nil
+	}
+	file, err := store.Read(path, source.MaxTemplateSize)
+	if err != nil {
+		return nil, err
+	}
+	var values map[string]any
+	if err := json.Unmarshal([]byte(strings.TrimPrefix(file.Content, "\ufeff")), &values); err != nil {
+		return nil, err
+	}
+	if filepath.Base(path) == SettingsFile {
+		values, _ = values["context"].(map[string]any)
+	}
+	context := map[string]string{}
+	for key, value := range values {
+		text, err := json.Marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		context[key] = string(text)
+	}
+	return context, nil
 }
 
 // cdkImports are what the imports of the CDK hold, in any language and version.

@@ -59,7 +59,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	project := after.project
 	project.Errors = slices.Concat(before.project.Errors, project.Errors, deployment.Errors)
 	project.Notices = slices.Concat(project.Notices, deployment.Notices, sourceNotice(before, after))
-	project.Unread = unreadOfBoth(before, after, base)
+	project.Unread = slices.Concat(unreadOfBoth(before, after, base), changedContext(before, after))
 	findings := rules.CheckChanges(deployment.Changes, project.Config.Enabled)
 	if base != nil {
 		base.relabel(before.project, deployment, project.Errors)
