@@ -199,7 +199,17 @@ func (b *builder) suppressionsOn(c *construct) []*model.Suppression {
 
 // v1Provider returns the Provider, function or topic that a jsii.V1CustomResource was given.
 func v1Provider(c *construct) (provider Snapshot, isV1 bool) {
-	if props := c.props.object(); c.class != jsii.CustomResource || props == nil || props.Get("provider") == nil {
+	props := c.props.object()
+	if c.class != jsii.CustomResource || props == nil {
+		return provider, false
+	}
+	// Before 1.0, a function and a topic each had a prop of their own.
+	for _, name := range []string{"lambdaProvider", "topicProvider"} {
+		if props.Get(name) != nil {
+			return c.props.field(name), true
+		}
+	}
+	if props.Get("provider") == nil {
 		return provider, false
 	}
 	provider = c.props.field("provider")
