@@ -129,6 +129,11 @@ func (v Value) Alternatives() []Value {
 	return all
 }
 
+// IsOptional reports whether a condition may leave the value out.
+func (v Value) IsOptional() bool {
+	return v.Kind == Choice && slices.ContainsFunc(v.Alternatives(), func(v Value) bool { return v.Kind == Absent })
+}
+
 // Int returns a known whole number, written as a number or as a string.
 func (v Value) Int() (int, bool) {
 	if v.Kind != Number && v.Kind != String {

@@ -104,14 +104,11 @@ func (a Access) Failure(s *lifecycle.Subject) lifecycle.Denial {
 	return denial
 }
 
-// hasOptionalItem reports whether a condition adds an item to some list. The evaluator takes such an item to be there.
+// hasOptionalItem reports whether a condition adds an item to some list. A call that is made for each item
+// is denied for all or none, although the grant may be missing just where its item is.
 func hasOptionalItem(v model.Value) bool {
-	isAbsent := func(v model.Value) bool { return v.Kind == model.Absent }
 	for inner := range v.All() {
-		isOptional := func(item model.Value) bool {
-			return item.Kind == model.Choice && slices.ContainsFunc(item.Alternatives(), isAbsent)
-		}
-		if inner.Kind == model.List && slices.ContainsFunc(inner.Items, isOptional) {
+		if inner.Kind == model.List && slices.ContainsFunc(inner.Items, model.Value.IsOptional) {
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/aws/api"
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/python"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/source/lazy"
@@ -44,12 +45,14 @@ func (l *Library) pythonTypeNoter(c *eval.Call) func(*eval.Unknown) *eval.Unknow
 	if asked, isUnknown := c.Arg(0).(*eval.Unknown); isUnknown && (path == "isinstance" || path == "hasattr" || path == "type") && l.isDatetime(asked) {
 		l.types[asked] = convertedType
 	}
+	isBytes := func(v eval.Value) bool { u, _ := v.(*eval.Unknown); return l.types[u] == bytesType }
+	isPartOfBytes := path == string(ir.Slice) && isBytes(c.Arg(0)) || strings.HasSuffix(name, "strip") && isBytes(c.Self)
 	return func(result *eval.Unknown) *eval.Unknown {
 		switch {
 		case l.Version.Major == 2 && (resultTypes[path] == textType || resultTypes[path] == bytesType): // they are one type there
 		case name == "split" || name == "splitlines":
 			l.types[result] = listType
-		case name == "read" && l.isStream(c.Self) && l.Version.Major != 2:
+		case name == "read" && l.isStream(c.Self) && l.Version.Major != 2, isPartOfBytes:
 			l.types[result] = bytesType
 		case (name == "date" || name == "astimezone") && l.isDatetime(c.Self):
 			l.types[result] = datetimeType

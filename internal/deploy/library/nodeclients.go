@@ -169,11 +169,11 @@ func newChainedRequest(l *Library, c *eval.Call) eval.Results {
 		c.State.SetField(settings, bodyField, args[1])
 	}
 	promise := l.New(c.State, eval.Object{Kind: eval.Promise, Path: chainedRequest, Items: []eval.Value{settings}})
-	c.State.SetTimer(&eval.Native{Call: func(timer *eval.Call) eval.Results {
+	l.SetTimer(c.State, &eval.Native{Call: func(timer *eval.Call) eval.Results {
 		st := timer.State
 		request := httpRequest{stdlib.FirstOf(method, eval.String("GET")), stdlib.FirstOf(args...), st.Field(settings, bodyField), args}
 		return l.SettleWith(l.send(c.On(st), request), promise, c.Span)
-	}}, eval.Call{Machine: l.Machine, Span: c.Span}, false)
+	}}, eval.Call{Machine: l.Machine, Span: c.Span}, nil)
 	if stdlib.Callbacks(c) != nil {
 		c.Self, c.Args = promise, stdlib.Callbacks(c)
 		return callBackWhenSettled(l, c)

@@ -33,6 +33,9 @@ func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.R
 	case call.Effect == Runs && !call.From.Has(origin.ResponseURL) && mentionsRemoval(l.literalText(st, args)):
 		call.Effect = Removes
 	}
+	if st.IsSuspected() && call.Effect != Removes && !call.From.Has(origin.ResponseURL) { // it is no work that the handler is known to do
+		return st.Gives(l.Unknown(eval.Unknown{From: l.originsOfResult(st, call, args), Traits: eval.Truthy}))
+	}
 	logged, target := l.Log.addCall(call), l.targetOf(st, call)
 	logged.addTarget(target)
 	isBlocked, emptyListing := l.applyScenario(st, logged, target)

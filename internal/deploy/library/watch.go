@@ -43,6 +43,9 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 	if name == "isinstance" && l.isOtherThanContainer(c.Arg(0), c.Arg(1)) {
 		return c.Return(eval.False)
 	}
+	if list, isUnknown := c.Self.(*eval.Unknown); isUnknown && name == "find" && l.missingPart(list, "0") != nil {
+		return c.Return(eval.Undefined) // the scenario leaves the listing empty
+	}
 	l.noteDecoding(c)
 	l.noteLogging(c)
 	l.notePause(c)

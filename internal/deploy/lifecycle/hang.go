@@ -40,7 +40,7 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 	case hang.Fault != nil:
 		hang.Span, hang.Swallowed = hang.Fault.Span.Or(hang.Span), end.Exit == eval.Normal && wasCaught(steps)
 		isPlainMistake := (hang.Fault.Kind == eval.UndefinedName || hang.Fault.Kind == eval.MissingInput) && !st.Is(library.EmptyInput)
-		isUnavoidable := hang.Fault.IsOwn() && !slices.ContainsFunc(ends, mayAnswer)
+		isUnavoidable := hang.Fault.IsOwn() && !r.lib.HasGaps() && !slices.ContainsFunc(ends, mayAnswer)
 		// The last branch of a choice by a property is there for values that are not expected.
 		isFallback := st.HasJustAssumed(library.UnmatchedProperty) && slices.ContainsFunc(ends, mayAnswer)
 		hang.Certain = !hang.Fault.AfterFault && (isPlainMistake && !isFallback || isUnavoidable)
@@ -58,9 +58,13 @@ func (r *run) addHang(request *Request, end eval.Result, ends eval.Results) {
 
 // omitUnconvincingCrash records a crash that is not reported as a gap, so that it does not pass in silence.
 func (r *run) omitUnconvincingCrash(request *Request, hang *Hang, st *eval.State, steps []eval.Step) {
-	// A listing is taken to have what the handler looks for in it.
+	// A listing is taken to have what the handler looks for in it, unless the handler catches the error of finding nothing.
 	foundNothing := st.Is(library.EmptyInput) || slices.ContainsFunc(steps, func(step eval.Step) bool { return step.Kind == eval.SkippedLoop })
-	if hang.Fault.Kind == eval.Crashed && !foundNothing && !st.IsApproximate() && request != r.life.Import {
+	switch {
+	case hang.Fault.Kind != eval.Crashed || foundNothing && !hang.Swallowed || request.Type == Import:
+	case st.IsApproximate(): // mayChangeVerdict weighs it against the real ones
+		request.Hangs = append(request.Hangs, hang)
+	default:
 		r.lib.Omit(hang.Span, "no response is sent if a path is taken on which "+hang.Fault.What)
 	}
 }

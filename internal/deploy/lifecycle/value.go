@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,22 +25,13 @@ func (r *run) value(st *eval.State, v model.Value, property string, from eval.Or
 		return r.unknownValue(v, property, from.Union(r.secretsOf(v)))
 	case model.Choice:
 		return r.choice(v, func(item model.Value) eval.Value { return r.value(st, item, property, from) })
-	case model.List, model.Map:
-		o := eval.Object{Supplied: v.Kind == model.Map}
-		if v.Kind == model.List {
-			o.Kind = eval.List
-		}
-		if v.Open {
-			o.Extra = r.lib.Unknown(eval.Unknown{From: from, Traits: eval.NotNull | eval.Input})
-		}
+	case model.List:
+		return r.list(st, v, property, from, maxListConditions)
+	case model.Map:
+		o := eval.Object{Supplied: true, Extra: r.restOf(v, from)}
 		for _, field := range v.Fields {
 			if inner := r.value(st, field.Value, field.Name, from); inner != nil {
 				o.Fields = append(o.Fields, eval.Field{Name: field.Name, Value: inner})
-			}
-		}
-		for _, item := range v.Items {
-			if inner := r.lib.Either(st, st.Alternatives(r.value(st, item, property, from))...); inner != nil {
-				o.Items = append(o.Items, inner)
 			}
 		}
 		return r.lib.New(st, o)
@@ -51,6 +43,46 @@ func (r *run) value(st *eval.State, v model.Value, property string, from eval.Or
 		}
 		return scalar
 	}
+}
+
+// restOf returns what stands for the members of a list or map that are out of view, or nil.
+func (r *run) restOf(v model.Value, from eval.Origins) eval.Value {
+	if !v.Open {
+		return nil
+	}
+	return r.lib.Unknown(eval.Unknown{From: from, Traits: eval.NotNull | eval.Input})
+}
+
+// maxListConditions bounds the conditions for each side of which a list is made.
+const maxListConditions = 3
+
+// list converts a list. If a condition leaves an item out, each of its sides has a list of its own.
+// Past the given number of conditions, such items become members that may or may not be there.
+func (r *run) list(st *eval.State, v model.Value, property string, from eval.Origins, conditions int) eval.Value {
+	if first := slices.IndexFunc(v.Items, model.Value.IsOptional); first >= 0 && conditions > 0 {
+		choice := v.Items[first]
+		lists := choice
+		lists.Items = make([]model.Value, len(choice.Items))
+		for side := range choice.Items {
+			lists.Items[side] = v
+			lists.Items[side].Items = slices.Clone(v.Items)
+			for i, item := range v.Items {
+				if i == first || choice.Condition != "" && item.Condition == choice.Condition && len(item.Items) == len(choice.Items) {
+					lists.Items[side].Items[i] = item.Items[side]
+				}
+			}
+		}
+		return r.choice(lists, func(list model.Value) eval.Value { return r.list(st, list, property, from, conditions-1) })
+	}
+	o := eval.Object{Kind: eval.List, Extra: r.restOf(v, from)}
+	for _, item := range v.Items {
+		if inner := r.value(st, item, property, from); eval.MayBeAbsent(inner) {
+			o.Extra = r.lib.Either(st, append(st.Alternatives(inner), o.Extra)...)
+		} else {
+			o.Items = append(o.Items, inner)
+		}
+	}
+	return r.lib.New(st, o)
 }
 
 func (r *run) withParameters(from eval.Origins, v model.Value) eval.Origins {

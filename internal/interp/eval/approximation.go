@@ -42,6 +42,9 @@ func (m *Machine) Suppose(st *State, span source.Span, reason string) {
 	}
 }
 
+// HasGaps reports whether TakeGaps would return any.
+func (m *Machine) HasGaps() bool { return len(m.gaps) > 0 }
+
 // TakeGaps returns what Approximate and Omit have recorded since the last call, on any path.
 // It starts a new piece of work, in which every function is followed anew.
 func (m *Machine) TakeGaps() []Approximation {

@@ -139,7 +139,10 @@ func (m *Machine) apply(callee Value, c *Call) Results {
 		return callee.Call(c)
 	case *Unknown:
 		c.Callee, c.Self = callee, callee.Owner
-		return m.callLibrary(c)
+		m.callbacks++
+		results := m.callLibrary(c)
+		m.callbacks--
+		return results
 	case Pointer:
 		return m.Apply(c.State.Deref(callee), c)
 	case Ref:

@@ -96,8 +96,8 @@ func (m *Machine) HasMore(st *State, x Value) Results {
 		more = m.hasExtra(o)
 	case !ok:
 		more = m.Data(Origins{})
-	case !m.Semantics.EmptyIsFalse():
-		more = m.LengthOf(more)
+	default:
+		more = m.fullness(more)
 	}
 	return m.decide(st, more, caseTruthy)
 }
@@ -109,6 +109,11 @@ func (m *Machine) LengthOf(u *Unknown) *Unknown {
 		traits |= u.Traits & Truthy
 	}
 	return m.NoteLength(m.Derive(u, "length", Unknown{From: m.originsOfMember(u.From, "length"), Traits: traits}), u)
+}
+
+// CountOf returns the length of an unknown collection that is known to have members.
+func (m *Machine) CountOf(u *Unknown) *Unknown {
+	return m.NoteLength(m.Derive(u, "count", Unknown{From: m.withoutContent(u.From), Traits: Truthy | NotNegative}), u)
 }
 
 // hasExtra is whether an object has any members that are out of view.

@@ -29,7 +29,9 @@ func (m *Machine) Contains(st *State, container, item Value, span source.Span) R
 			case missing != nil && !missing.InList:
 				return st.Gives(False)
 			case o == nil || !isKnown || o.Kind == Instance && !m.Semantics.FieldsAreKeys():
-				return st.Gives(m.UnknownTest(st, item, "in", container))
+				return m.withEditedMember(st, container, item,
+					func(st *State, v Value) Results { return st.Gives(Bool(v != nil)) },
+					func(st *State) Results { return st.Gives(m.UnknownTest(st, item, "in", container)) })
 			}
 			return m.Split(st, o.Get(name)).Then(func(st *State, v Value) Results {
 				if v == nil && o.Extra != nil {

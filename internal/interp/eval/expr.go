@@ -12,7 +12,7 @@ func (m *Machine) eval(st *State, sc *scope, e ir.Expr) Results {
 		return st.Gives(v)
 	}
 	m.nesting++
-	results := m.evalCompound(st, sc, e)
+	results := m.afterEdits(m.evalCompound(st, sc, e))
 	m.nesting--
 	return results
 }
@@ -47,7 +47,7 @@ func (m *Machine) evalSimple(st *State, sc *scope, e ir.Expr) Value {
 			m.recording.noteRead(st, at)
 		}
 		if v := st.Resolve(st.heap.get(at)); !MayBeAbsent(v) {
-			return v
+			return m.edited(st, v)
 		}
 	}
 	return nil
@@ -84,7 +84,7 @@ func (m *Machine) evalCompound(st *State, sc *scope, e ir.Expr) Results {
 	case *ir.Attr:
 		return m.eval(st, sc, e.X).Then(func(st *State, x Value) Results { return m.Attr(st, x, e.Name, e.Span) })
 	case *ir.Index:
-		return m.evalPair(st, sc, e.X, e.Key, func(st *State, x, key Value) Results { return m.evalIndex(st, x, key, e.Span) })
+		return m.evalPair(st, sc, e.X, e.Key, func(st *State, x, key Value) Results { return m.evalIndex(st, x, key, e) })
 	case *ir.Super:
 		return m.evalPair(st, sc, e.Class, e.Self, func(st *State, class, self Value) Results { return st.Gives(&super{class, self}) })
 	case *ir.Unary:

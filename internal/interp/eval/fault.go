@@ -31,6 +31,8 @@ type Fault struct {
 	Narrow bool
 	// Unlikely is set for a call that has next to no way to fail. Its paths are kept apart from those of other calls.
 	Unlikely bool
+	// Suspected is set if the evaluator only supposes the failure, to reach a catch clause. See MayFail.
+	Suspected bool
 	// AfterFault is set when it happens on a path where something else had gone wrong.
 	AfterFault bool
 }
@@ -45,7 +47,7 @@ func (f *Fault) isLike(other *Fault) bool {
 	if f == nil || other == nil {
 		return f == other
 	}
-	return f.Kind == other.Kind && f.Narrow == other.Narrow && f.Unlikely == other.Unlikely && (!f.IsCrash() || *f == *other)
+	return f.Kind == other.Kind && f.Narrow == other.Narrow && f.Suspected == other.Suspected && f.Unlikely == other.Unlikely && (!f.IsCrash() || *f == *other)
 }
 
 // Fail records a fault without throwing anything, as a Go error or a callback's error does.

@@ -82,6 +82,9 @@ func (m *Machine) runBody(closure *Closure, c *Call) Results {
 	if function.Yields != nil {
 		c.State.heap.set(sc.address(function.Yields), m.NewList(c.State))
 	}
+	for i := 0; i < len(function.Unassigned) && !m.IgnoreApproximations; i++ {
+		c.State.heap.set(sc.address(function.Unassigned[i]), unassigned)
+	}
 	results := m.exec(m.bindParams(function, sc, c), sc, function.Body)
 	if function.Defers {
 		results = results.Each(m.runDeferred)

@@ -8,8 +8,8 @@ type joiner struct {
 	selector *Selector
 	states   []*State // one for each path
 	fallback *State   // for all of them, if there are no states
-	// keepUnbound remembers that a variable was unbound on some path. That is wanted on error
-	// paths; elsewhere it would rest on too many guesses about conditions.
+	// keepUnbound takes it as certain that a variable is unbound on some of the paths. That holds on
+	// error paths; elsewhere it rests on guesses about conditions, and the variable stays unassigned.
 	keepUnbound bool
 	// absorbs leaves a value as it is if it has forgotten its paths and already holds the other. A path
 	// that goes on after many handled errors is merged with the one that had none after each of them.
@@ -25,6 +25,11 @@ func (j *joiner) state(i int) *State {
 
 // cells joins what one address holds on each path.
 func (j *joiner) cells(cells []Value) Value {
+	if j.keepUnbound && slices.ContainsFunc(cells, func(v Value) bool { return v != unassigned }) {
+		for i := slices.Index(cells, unassigned); i >= 0; i = slices.Index(cells, unassigned) {
+			cells[i] = nil
+		}
+	}
 	var first Value
 	differ, unbound := false, false
 	for _, v := range cells {

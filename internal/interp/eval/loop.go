@@ -28,6 +28,11 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 			break
 		}
 	}
+	if o != nil && o.Kind == List && !m.IgnoreApproximations {
+		var ended Results
+		running, ended = m.visitAdded(running, sc, s, x, o)
+		left = append(left, ended...)
+	}
 	if u != nil && u.Traits.Has(Endless) {
 		if slices.ContainsFunc(left, func(r Result) bool { return r.Exit != Throw }) {
 			running = nil // further turns only repeat
@@ -37,6 +42,27 @@ func (m *Machine) execEach(st *State, sc *scope, s *ir.Each, x Value) Results {
 		}
 	}
 	return m.leaveLoop(running, left, sc, s.Label, s.Else, turns > 2*m.Turns)
+}
+
+// visitAdded goes on with the items that a loop has added to the list that it runs over, as to a queue of work.
+func (m *Machine) visitAdded(from Results, sc *scope, s *ir.Each, list Value, atStart *Object) (finished, ended Results) {
+	for next := len(atStart.Items); len(from) > 0; next++ {
+		var running Results
+		for _, r := range from {
+			switch now := r.State.Object(list); {
+			case now == atStart || len(now.Items) == next && (now.Extra == nil || atStart.Extra != nil):
+				finished = append(finished, r)
+			case next < len(now.Items) && next < len(atStart.Items)+m.Turns:
+				after, left := m.runTurnWith(Results{r}, sc, s, Member{Key: Number(float64(next)), Value: now.Items[next]})
+				running, ended = append(running, after...), append(ended, left...)
+			default:
+				m.Omit(s.Span, "a list changes while a loop runs over it")
+				finished = append(finished, r)
+			}
+		}
+		from = m.Merge(running)
+	}
+	return finished, ended
 }
 
 func (m *Machine) runTurnWith(from Results, sc *scope, s *ir.Each, member Member) (running, ended Results) {

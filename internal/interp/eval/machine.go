@@ -73,6 +73,8 @@ type Machine struct {
 	modules    map[*ir.Module]*Module
 	stack      []activation
 	guards     int                    // how many try statements with a catch are being run
+	suspicions *[]suspicion           // of the innermost of those
+	callbacks  int                    // how many calls of libraries and pieces of asynchronous work are under way
 	nesting    int                    // how deep the evaluator's own recursion is
 	running    ir.Stmt                // the innermost statement that is being run
 	deciding   *ir.If                 // the innermost one whose condition is being evaluated
@@ -81,6 +83,7 @@ type Machine struct {
 	thresholds map[symbol][]threshold // by the number that they are about
 	ctx        context.Context        // of the Run that is under way
 	gaps       []Approximation
+	hasEdits   bool    // some path has edited unknown data
 	thread     *thread // nil in the main one
 	tally      tally
 	positions  positions
@@ -125,7 +128,7 @@ func (m *Machine) Run(ctx context.Context, f func()) (err error) {
 		switch problem := recover().(type) {
 		case nil:
 		case abort:
-			m.stack, m.guards, m.nesting, m.recording, m.thread = nil, 0, 0, nil, nil
+			m.stack, m.guards, m.suspicions, m.callbacks, m.nesting, m.recording, m.thread = nil, 0, nil, 0, 0, nil, nil
 			err = problem.err
 		default:
 			panic(problem)

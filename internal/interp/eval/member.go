@@ -44,6 +44,9 @@ func (at Site) Member(x Value, name string) Results {
 	if IsNothing(x) {
 		return at.memberOfNothing(x, name)
 	}
+	if _, isUnknown := x.(*Unknown); isUnknown && at.hasEdits && at.Semantics.FieldsAreKeys() {
+		return at.memberAfterEdits(x, String(name), func(at Site) Results { return at.LibraryMember(x, name) })
+	}
 	return at.LibraryMember(x, name)
 }
 

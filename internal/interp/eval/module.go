@@ -47,7 +47,7 @@ func (m *Machine) moduleInstance(module *ir.Module) *Module {
 	instance, ok := m.modules[module]
 	if !ok {
 		instance = &Module{Module: module, loaded: m.allocate(1), functions: map[*ir.Var]*Closure{}}
-		instance.scope = &scope{frame: module.Frame, base: m.allocate(module.Frame.Size), module: instance}
+		instance.scope = &scope{frame: module.Frame, base: m.allocate(module.Frame.Size), module: instance, callbacks: m.callbacks}
 		m.modules[module] = instance
 	}
 	return instance

@@ -16,7 +16,7 @@ type Observer interface {
 	Assumed(st *State, assumption Assumption) Notes
 	// Escaped hears that a function, or a value of a Tracked origin, was stored where it is out of view.
 	Escaped(st *State)
-	// Edited hears that a member of unknown data is set, or with a nil value removed. The data stays as it was.
+	// Edited hears that a member of unknown data is set, or with a nil value removed.
 	Edited(st *State, data *Unknown, key, value Value)
 	// Paused hears that time has passed, because a timer fires or a wait for other threads ends.
 	Paused(st *State)

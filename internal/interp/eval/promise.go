@@ -36,9 +36,9 @@ func (st *State) WasSettledByWaiter(promise Ref) bool {
 func (m *Machine) RunDetached(st *State, run func() Results) Results {
 	before := st.Marks & m.Awaited
 	handling, guards := st.handling, m.guards
-	m.guards = 0
+	m.guards, m.callbacks = 0, m.callbacks+1
 	results := run()
-	m.guards = guards
+	m.guards, m.callbacks = guards, m.callbacks-1
 	for i := range results {
 		r := &results[i]
 		r.State.Marks, r.State.handling = r.State.Marks&^m.Awaited|before, handling

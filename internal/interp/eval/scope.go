@@ -4,22 +4,26 @@ import "github.com/crlint/crlint/internal/interp/ir"
 
 // A scope gives addresses to the variables of one frame. It is the same on every path.
 type scope struct {
-	parent *scope
-	frame  *ir.Frame
-	base   addr
-	module *Module
+	parent    *scope
+	frame     *ir.Frame
+	base      addr
+	module    *Module
+	callbacks int // Machine.callbacks when it was made
 }
 
 func (m *Machine) newScope(parent *scope, frame *ir.Frame) *scope {
-	return &scope{parent, frame, m.allocate(frame.Size), parent.module}
+	return &scope{parent, frame, m.allocate(frame.Size), parent.module, m.callbacks}
 }
 
-func (sc *scope) address(v *ir.Var) addr {
+// of returns the scope that has a variable.
+func (sc *scope) of(v *ir.Var) *scope {
 	for sc.frame != v.Frame {
 		sc = sc.parent
 	}
-	return sc.base + addr(v.Slot)
+	return sc
 }
+
+func (sc *scope) address(v *ir.Var) addr { return sc.of(v).base + addr(v.Slot) }
 
 // release empties a frame that nothing can reach any more, so that merges need not join it.
 func (sc *scope) release(results Results) {

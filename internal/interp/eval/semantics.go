@@ -74,6 +74,8 @@ type CallSemantics interface {
 	CheckArguments(function *ir.Func, c *Call) string
 	// CallObject calls an object as if it were a function.
 	CallObject(object Ref, c *Call) Results
+	// HasPromises reports whether a call can give a promise.
+	HasPromises() bool
 	// HasPointers reports whether a variable can be reached through a pointer, also after its function has returned.
 	HasPointers() bool
 }
@@ -94,6 +96,7 @@ const (
 	CallOfNothing   Mistake = iota // calling null
 	MemberOfNothing                // reading a member of null
 	MissingKey                     // reading a key that a dict lacks
+	MissingItem                    // reading past the end of a list
 	MissingMember                  // reading a member that an object or module lacks
 	UnboundVariable                // reading a variable before it is assigned
 	UndeclaredName                 // reading a name that nothing declares
@@ -110,7 +113,8 @@ type Site struct {
 	State *State
 	Span  source.Span
 	// Called is set if the member that is being read is about to be called.
-	Called bool
+	Called  bool
+	reading reading
 }
 
 // On returns the same place on another path.

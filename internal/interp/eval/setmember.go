@@ -35,8 +35,8 @@ func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 				st.heap.set(x.scope.address(global), v)
 			}
 		default:
-			if data, ok := x.(*Unknown); ok && m.Observer != nil {
-				m.Observer.Edited(st, data, key, v)
+			if data, ok := x.(*Unknown); ok {
+				m.EditMember(st, data, key, v)
 			}
 			if m.Reach(st, v).From.Has(m.Tracked) || IsFunction(v) && !doesNothing(v) {
 				m.NoteEscape(st)

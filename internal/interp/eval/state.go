@@ -25,7 +25,11 @@ type State struct {
 }
 
 // NewState returns the state before anything has run.
-func NewState() *State { return &State{} }
+func NewState() *State {
+	st := &State{}
+	st.heap.set(edits.at, noEdits)
+	return st
+}
 
 // Fork returns an independent copy.
 func (st *State) Fork() *State {

@@ -39,6 +39,9 @@ func (m *Machine) execStmt(st *State, sc *scope, s ir.Stmt) Results {
 	m.Spend(1)
 	switch s := s.(type) {
 	case *ir.Do:
+		if call, isCall := s.X.(*ir.Call); isCall && call.Span.IsValid() {
+			return m.Unawaited(st, call.Span, func() Results { return m.eval(st, sc, call) })
+		}
 		return m.eval(st, sc, s.X)
 	case *ir.If:
 		outer := m.deciding

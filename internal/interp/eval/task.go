@@ -9,8 +9,9 @@ type task struct {
 
 	depth int // of a deferred call: how deep the call stack was
 
-	turn       int  // of a timer: how often in a row it has set itself again
-	isWatchdog bool // of a timer: it waits for the program's Deadline
+	turn       int     // of a timer: how often in a row it has set itself again
+	delay      float64 // of a timer that fires once: how long it waits, or 0 if that is not known
+	isWatchdog bool    // of a timer: it waits for the program's Deadline
 
 	sleeps bool // of a thread: it waits for time to pass, and not for other threads
 }

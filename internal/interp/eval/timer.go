@@ -9,10 +9,11 @@ import (
 // maxTimers bounds how many timers run while one thing is awaited; polling sets them for ever.
 const maxTimers = 8
 
-// SetTimer puts a call off until the program has nothing else to do. A watchdog is a timer that
-// waits for the program's Deadline.
-func (st *State) SetTimer(callback Value, c Call, isWatchdog bool) {
-	st.timers = &task{next: st.timers, call: c, callee: callback, isWatchdog: isWatchdog}
+// SetTimer puts a call off until the program has nothing else to do. The delay may be nil. A timer whose
+// delay is made from the program's Deadline is a watchdog.
+func (m *Machine) SetTimer(st *State, callback Value, c Call, delay Value) {
+	length, _ := NumberOf(delay)
+	st.timers = &task{next: st.timers, call: c, callee: callback, delay: length, isWatchdog: m.OriginsOf(st, delay).Has(Deadline)}
 }
 
 // ClearTimer cancels the timers that one call set.
@@ -20,10 +21,25 @@ func (st *State) ClearTimer(site source.Span) {
 	st.timers = st.timers.without(func(t *task) bool { return t.call.Span == site })
 }
 
-// fireTimer runs the newest timer: those set early are usually time limits for the others.
+// takeTimer removes the timer that is due. That is the newest, unless another is known to be shorter:
+// those set early are usually time limits for the others.
+func (st *State) takeTimer() *task {
+	due := st.timers
+	for t := due.next; t != nil; t = t.next {
+		if t.turn == 0 && t.delay > 0 && t.delay < due.delay {
+			due = t
+		}
+	}
+	taken := *due
+	if due != st.timers {
+		taken.next = st.timers.without(func(t *task) bool { return t == due })
+	}
+	st.timers = taken.next
+	return &taken
+}
+
 func (m *Machine) fireTimer(st *State) Results {
-	timer := st.timers
-	st.timers = timer.next
+	timer := st.takeTimer()
 	before := st.Fork()
 	return m.boundPolling(timer, before, m.RunDetached(st, func() Results {
 		m.notePause(st)

@@ -15,19 +15,26 @@ func (m *Machine) execThrow(st *State, sc *scope, s *ir.Throw) Results {
 }
 
 func (m *Machine) execTry(st *State, sc *scope, s *ir.Try) Results {
-	guards := min(len(s.Catches), 1) // a try with only a finally guards nothing
-	m.guards += guards
-	results := m.exec(st.Gives(nil), sc, s.Body)
-	m.guards -= guards
+	results, suspicions := m.execGuarded(st, sc, s)
 
 	thrown, results := results.take(Throw, nil)
 	results = m.exec(results, sc, s.Else)
 	for i := range s.Catches {
 		caught, passed, ended := m.sortThrown(thrown, sc, &s.Catches[i])
 		thrown, results = passed, append(results, ended...)
+		suspicions = slices.DeleteFunc(suspicions, func(suspected suspicion) bool {
+			supposed, _, _ := m.sortThrown(m.thrown(suspected), sc, &s.Catches[i])
+			if len(caught) == 0 {
+				caught = supposed
+			}
+			return len(supposed) > 0
+		})
 		for _, r := range m.Merge(caught) {
 			results = append(results, m.execCatch(r, sc, &s.Catches[i])...)
 		}
+	}
+	for _, suspected := range suspicions {
+		m.MayFail(suspected.state, suspected.fault.Span, suspected.fault.What, suspected.classes...)
 	}
 	for _, r := range thrown {
 		results = append(results, r.State.Throws(r.Value)...)
@@ -45,6 +52,18 @@ func (m *Machine) execTry(st *State, sc *scope, s *ir.Try) Results {
 			return Results{r}
 		})
 	}))
+}
+
+// execGuarded runs the body of a try statement.
+func (m *Machine) execGuarded(st *State, sc *scope, s *ir.Try) (results Results, suspicions []suspicion) {
+	if len(s.Catches) == 0 { // a try with only a finally guards nothing
+		return m.exec(st.Gives(nil), sc, s.Body), nil
+	}
+	outer := m.suspicions
+	m.guards, m.suspicions = m.guards+1, &suspicions
+	results = m.exec(st.Gives(nil), sc, s.Body)
+	m.guards, m.suspicions = m.guards-1, outer
+	return results, suspicions
 }
 
 // sortThrown divides exceptions into those that a clause catches and those that go on.

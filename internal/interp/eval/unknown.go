@@ -47,8 +47,9 @@ type Unknown struct {
 	// Throws is the exception that a lazy collection raises when it is consumed.
 	Throws Value
 
-	id     symbol
-	joined *joinedText // set by Concat
+	id       symbol
+	identity symbol      // by which edits find it; see Copy
+	joined   *joinedText // set by Concat
 }
 
 // A Payload is a value that an Unknown wraps. Its type says in what role.
@@ -76,6 +77,7 @@ var NoSuchMember Value = &Unknown{}
 // Unknown returns a new value that nothing is known of, except what the description says.
 func (m *Machine) Unknown(description Unknown) *Unknown {
 	description.id = m.newSymbol()
+	description.identity = description.id
 	return &description
 }
 

@@ -68,6 +68,8 @@ type Exception struct {
 	// classes that cover the call's own errors, but not everything that the call can raise.
 	// It is empty, and not nil, if nothing is known of the call's errors.
 	Families []string
+	// Message is its text, if that is known.
+	Message string
 	// Causes are the errors that a Go error wraps.
 	Causes []Value
 	// IsSentinel is set for a Go error that is equal to no other.
@@ -115,7 +117,7 @@ func same(a, b Value) bool {
 		return ok && a.Func == b.Func && a.scope == b.scope
 	case *Exception:
 		b, ok := b.(*Exception)
-		return ok && slices.Equal(a.Classes, b.Classes) && slices.Equal(a.Families, b.Families) && a.Hint == b.Hint &&
+		return ok && slices.Equal(a.Classes, b.Classes) && slices.Equal(a.Families, b.Families) && a.Hint == b.Hint && a.Message == b.Message &&
 			!a.IsSentinel && !b.IsSentinel && slices.EqualFunc(a.Causes, b.Causes, same)
 	}
 	return false
@@ -133,5 +135,5 @@ func IsFunction(v Value) bool {
 // MayBeAbsent reports whether a value is absent, or is so on some of the paths that were merged.
 func MayBeAbsent(v Value) bool {
 	choice, ok := v.(*OneOf)
-	return v == nil || ok && slices.ContainsFunc(choice.Alternatives, MayBeAbsent)
+	return v == nil || v == unassigned || ok && slices.ContainsFunc(choice.Alternatives, MayBeAbsent)
 }

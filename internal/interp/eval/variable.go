@@ -2,12 +2,21 @@ package eval
 
 import "github.com/crlint/crlint/internal/interp/ir"
 
+// unassigned is what a variable of ir.Func.Unassigned starts with. Unlike an empty cell, it outlasts every merge.
+var unassigned Value = &Unknown{}
+
 // evalUnbound reads a variable that is unbound on some path.
 func (m *Machine) evalUnbound(st *State, sc *scope, e *ir.Name) Results {
-	return m.Cases(st, st.heap.get(sc.address(e.Var)), func(st *State, v Value) Results {
+	cell := st.heap.get(sc.address(e.Var))
+	return m.Cases(st, cell, func(st *State, v Value) Results {
 		switch {
-		case v != nil:
+		case v == unassigned && cell != unassigned: // the conditions that lead here may rule each other out
+			m.Suppose(st, e.Span, e.Var.Name+" is not assigned on every way to here")
+			return m.At(st, e.Span).crash(UnboundVariable, Crashed, e.Var.Name+" is not yet assigned")
+		case v != nil && v != unassigned:
 			return st.Gives(v)
+		case e.Var.MustBeAssigned && sc.of(e.Var).callbacks == m.callbacks && !m.IgnoreApproximations: // a callback really runs later
+			return m.At(st, e.Span).crash(UndeclaredName, UndefinedName, e.Var.Name+" is read before its declaration")
 		case m.tolerates(UnboundVariable) || sc.module.Dynamic || e.Var.Name == "":
 			return st.Gives(m.Unread(Origins{}))
 		case e.Var.Frame == sc.module.Frame:

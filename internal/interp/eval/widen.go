@@ -52,7 +52,7 @@ func (w *widening) run() {
 	}
 	var changes []change
 	w.before.heap.eachChange(&w.after.heap, func(at addr, before, after Value) {
-		if before != nil && after != nil {
+		if before != nil && before != unassigned && after != nil {
 			changes = append(changes, change{at, before, after})
 		}
 	})

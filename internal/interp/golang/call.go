@@ -135,6 +135,9 @@ func (l *lowerer) builtin(name string, e *ast.CallExpr) ir.Expr {
 		_, isTuple := l.typeOf(arg).(*types.Tuple)
 		call.Args = append(call.Args, ir.Arg{Value: l.valueFor(arg, shape{results: 1}), Spread: isTuple || e.Ellipsis.IsValid() && i == len(e.Args)-1})
 	}
+	if name == "append" && l.function != nil && l.function.walked != nil {
+		return at.Intrinsic(inMapOrder, call, at.Use(l.function.walked))
+	}
 	return call
 }
 

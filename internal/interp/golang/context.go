@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"strings"
 	"time"
 
 	"github.com/crlint/crlint/internal/interp/eval"
@@ -17,9 +18,10 @@ func (o ofContext) Contents() eval.Value { return o.context }
 
 // derivedFrom is the payload of a context that the program has made of another.
 type derivedFrom struct {
-	parent     eval.Value
-	key, value eval.Value // of WithValue
-	outlives   bool       // it does not end with its parent
+	parent      eval.Value
+	key, value  eval.Value // of WithValue
+	hasDeadline bool
+	outlives    bool // it does not end with its parent
 }
 
 func (d derivedFrom) Contents() eval.Value { return d.parent }
@@ -37,7 +39,7 @@ func contextFunctions() stdlib.Table {
 			return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy, Payload: derivedFrom{parent: c.Arg(0), outlives: true}}))
 		},
 	}.With("context.", "WithCancel WithCancelCause WithTimeout WithTimeoutCause WithDeadline WithDeadlineCause", func(l *stdlib.Library, c *eval.Call) eval.Results {
-		context := childContext(l, c.Arg(0))
+		context := l.Unknown(eval.Unknown{Traits: eval.Truthy, Payload: derivedFrom{parent: c.Arg(0), hasDeadline: !strings.HasPrefix(c.Callee.Member, "WithCancel")}})
 		cancel := cancelFunction(l, context)
 		results := l.NewList(c.State, context, cancel)
 		if IsInstant(c.Arg(1)) {
@@ -105,9 +107,15 @@ func contextError(l *stdlib.Library, c *eval.Call) eval.Results {
 
 // contextMethod returns a method of a context whose result is known, or nil.
 func contextMethod(l *stdlib.Library, st *eval.State, context eval.Value, name string) eval.Value {
-	switch _, isDerived := eval.PayloadOf[derivedFrom](context); {
+	switch derived, isDerived := eval.PayloadOf[derivedFrom](context); {
 	case name == "Err" && HasEnded(l, st, context):
 		return &eval.Native{Call: func(c *eval.Call) eval.Results { return newError(l, c) }}
+	case name == "Err" && derived.hasDeadline && !l.IgnoreApproximations:
+		return &eval.Native{Call: func(c *eval.Call) eval.Results {
+			late := c.On(c.State.Fork())
+			l.Suppose(late.State, c.Span, "it is not known whether the context's time has run out")
+			return append(c.Return(eval.Null), newError(l, late)...)
+		}}
 	case name == "Value" && isDerived:
 		return &eval.Native{Call: func(c *eval.Call) eval.Results { return contextValue(l, c, context) }}
 	}

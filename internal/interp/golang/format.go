@@ -174,6 +174,8 @@ func formattedDocument(l *stdlib.Library, st *eval.State, format string, operand
 			if slot = `"` + slot + `"`; format[end-1] != 'q' {
 				v = l.Decoded(st, v)
 			}
+		} else if needsEscaping(l, st, v) {
+			return nil
 		}
 		sample.WriteString(slot)
 		values = append(values, v)
@@ -195,6 +197,14 @@ func formattedDocument(l *stdlib.Library, st *eval.State, format string, operand
 			return parts[0]
 		}
 		return l.Concat(st, parts...)
+	})
+}
+
+// needsEscaping reports whether a value can break the JSON string that it is put in, as the text of an error can.
+func needsEscaping(l *stdlib.Library, st *eval.State, v eval.Value) bool {
+	return l.OriginsOf(st, v).Has(eval.Failure) || slices.ContainsFunc(st.Alternatives(v), func(v eval.Value) bool {
+		text, _ := eval.TextOf(v)
+		return !isJSON(`"` + text + `"`)
 	})
 }
 

@@ -95,6 +95,8 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, name string) []ir.Stmt {
 		key, loop.X = value, at.Intrinsic(drain, &ir.Assign{At: at, Target: at.Use(held), Value: x})
 		loop.Else = do(at.Intrinsic(awaitClose, at.Use(held)))
 	case *types.Map:
+		defer func(outer *ir.Var) { l.function.walked = outer }(l.function.walked)
+		l.function.walked, loop.X = held, &ir.Assign{At: at, Target: at.Use(held), Value: x}
 		if basic, ok := collection.Key().Underlying().(*types.Basic); ok && basic.Info()&types.IsInteger != 0 && s.Key != nil {
 			key = at.Intrinsic(numberKey, key)
 		}

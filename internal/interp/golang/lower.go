@@ -37,6 +37,7 @@ type lowerer struct {
 type function struct {
 	*ir.Func
 	results []types.Type
+	walked  *ir.Var // holds the map of the innermost loop over one
 	targets []target
 	gotos   map[string]*ir.Jump // what a goto to each label in reach becomes
 }

@@ -100,6 +100,7 @@ func (semantics) Bind(function, self eval.Value) eval.Value {
 
 func (semantics) BindsOnRead() bool                          { return true }
 func (semantics) HasPointers() bool                          { return true }
+func (semantics) HasPromises() bool                          { return false }
 func (semantics) CheckArguments(*ir.Func, *eval.Call) string { return "" }
 
 func (semantics) CallObject(_ eval.Ref, c *eval.Call) eval.Results {

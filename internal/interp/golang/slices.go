@@ -51,9 +51,9 @@ func sliceFunctions() stdlib.Table {
 			}
 			return c.Return(eval.Undefined)
 		}),
-	}.With("", "sort.Slice sort.SliceStable slices.SortFunc slices.SortStableFunc", stdlib.SplitFirstArg(sortBy)).With("", "slices.Sort sort.Strings sort.Ints sort.Float64s", stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
+	}.With("", "sort.Slice sort.SliceStable slices.SortFunc slices.SortStableFunc", sorting(sortBy)).With("", "slices.Sort sort.Strings sort.Ints sort.Float64s", sorting(stdlib.AsMethod(func(l *stdlib.Library, c *eval.Call) eval.Results {
 		return sortItems(l, c.State, c.Self)
-	}))
+	}))).With("sort.", "Sort Stable", sorting(pure)).With("", string(inMapOrder), stdlib.SplitFirstArg(markMapOrder))
 }
 
 // orEmpty returns a slice, or an empty list for nil. Where callers are out of view, nil may only be their stand-in.

@@ -46,6 +46,8 @@ func newLanguage() *stdlib.Language {
 				return modelOf(path)
 			case isHash(path):
 				return newHash
+			case isExact(path):
+				return stdlib.Uncomputed
 			case isPure(path) && !strings.HasPrefix(path, "log"):
 				return pure
 			}
@@ -67,6 +69,16 @@ func isPure(name string) bool {
 		return true
 	}
 	return pkg == "net/url" || pkg == "net/netip"
+}
+
+// isExact reports whether a path is that of a function whose result is plain data, and depends on its arguments alone.
+func isExact(path string) bool {
+	pkg, name, _ := strings.Cut(path, ".")
+	switch pkg {
+	case "strings", "strconv", "unicode", "unicode/utf8", "math", "path", "html":
+		return !strings.HasPrefix(name, "New") && !strings.ContainsAny(name, ".(")
+	}
+	return false
 }
 
 // deliver turns a failure into an error result.

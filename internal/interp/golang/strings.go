@@ -24,25 +24,25 @@ func stringFunctions() stdlib.Table {
 			})
 	}
 	t := stdlib.Table{
-		"fmt.Sprintf":        sprintf,
-		"fmt.Sprint":         sprint,
-		"strings.Repeat":     repeat,
-		"strings.ToLower":    stdlib.AsMethod(stdlib.Transform(strings.ToLower)),
-		"strings.ToUpper":    stdlib.AsMethod(stdlib.Transform(strings.ToUpper)),
-		"strings.TrimSpace":  stdlib.AsMethod(stdlib.Transform(strings.TrimSpace)),
-		"strings.TrimPrefix": stdlib.AsMethod(stdlib.TransformWith(strings.TrimPrefix)),
-		"strings.TrimSuffix": stdlib.AsMethod(stdlib.TransformWith(strings.TrimSuffix)),
-		"strings.Trim":       stdlib.AsMethod(stdlib.TransformWith(strings.Trim)),
-		"strings.HasPrefix":  stdlib.AsMethod(stdlib.TestText(strings.HasPrefix)),
-		"strings.HasSuffix":  stdlib.AsMethod(stdlib.TestText(strings.HasSuffix)),
-		"strings.Contains":   stdlib.AsMethod(stdlib.TestText(strings.Contains)),
-		"strings.EqualFold":  stdlib.AsMethod(stdlib.TestText(strings.EqualFold)),
-		"strings.Index":      stdlib.AsMethod(stdlib.FindText),
-		"strings.Split":      stdlib.AsMethod(stdlib.SplitText),
-		"strings.ReplaceAll": stdlib.AsMethod(stdlib.ReplaceText(-1)),
-		"strings.Join": func(l *stdlib.Library, c *eval.Call) eval.Results {
-			return l.Join(c, orEmpty(l, c.State, c.Arg(0)), l.OrNothing(c.Arg(1)))
-		},
+		"fmt.Sprintf":             sprintf,
+		"fmt.Sprint":              sprint,
+		"strings.Repeat":          repeat,
+		"strings.ToLower":         stdlib.AsMethod(stdlib.Transform(strings.ToLower)),
+		"strings.ToUpper":         stdlib.AsMethod(stdlib.Transform(strings.ToUpper)),
+		"strings.TrimSpace":       stdlib.AsMethod(stdlib.Transform(strings.TrimSpace)),
+		"strings.TrimPrefix":      stdlib.AsMethod(stdlib.TransformWith(strings.TrimPrefix)),
+		"strings.TrimSuffix":      stdlib.AsMethod(stdlib.TransformWith(strings.TrimSuffix)),
+		"strings.Trim":            stdlib.AsMethod(stdlib.TransformWith(strings.Trim)),
+		"strings.HasPrefix":       stdlib.AsMethod(stdlib.TestText(strings.HasPrefix)),
+		"strings.HasSuffix":       stdlib.AsMethod(stdlib.TestText(strings.HasSuffix)),
+		"strings.Contains":        stdlib.AsMethod(stdlib.TestText(strings.Contains)),
+		"strings.EqualFold":       stdlib.AsMethod(stdlib.TestText(strings.EqualFold)),
+		"strings.Index":           stdlib.AsMethod(stdlib.FindText),
+		"strings.Split":           stdlib.AsMethod(stdlib.SplitText),
+		"strings.ReplaceAll":      stdlib.AsMethod(stdlib.ReplaceText(-1)),
+		"strings.Join":            joinTexts,
+		"strings.NewReplacer":     newReplacer,
+		replacerPath + ".Replace": stdlib.SplitFirstArg(replaceAll),
 	}.
 		With("strconv.", "Itoa FormatBool", stdlib.SplitFirstArg(stdlib.ToText)).
 		With("strconv.", "Atoi", stdlib.SplitFirstArg(parseInt))
@@ -73,4 +73,26 @@ func repeat(l *stdlib.Library, c *eval.Call) eval.Results {
 		return stdlib.PureText(l, c)
 	}
 	return l.Computed(c, eval.String(strings.Repeat(text, int(count))))
+}
+
+const replacerPath = "strings.Replacer"
+
+func newReplacer(l *stdlib.Library, c *eval.Call) eval.Results {
+	return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Path: replacerPath, Items: c.Args, Extra: c.More}))
+}
+
+func replaceAll(l *stdlib.Library, c *eval.Call) eval.Results {
+	replacer := c.State.Object(c.Self)
+	text, isKnown := eval.TextOf(c.Arg(0))
+	if replacer == nil || replacer.Extra != nil || len(replacer.Items)%2 != 0 || !isKnown {
+		return stdlib.PureText(l, c)
+	}
+	const maxResult = 1 << 20
+	pairs := make([]string, len(replacer.Items))
+	for i, item := range replacer.Items {
+		if pairs[i], isKnown = eval.TextOf(item); !isKnown || len(pairs[i])*len(text) > maxResult {
+			return stdlib.PureText(l, c)
+		}
+	}
+	return l.Computed(c, eval.String(strings.NewReplacer(pairs...).Replace(text)))
 }

@@ -87,8 +87,10 @@ func waitForGroup(l *stdlib.Library, c *eval.Call) eval.Results {
 	return l.WaitUntil(c.State, func(st *eval.State) eval.Results {
 		count, isCounted := eval.NumberOf(l.OrElse(st, st.Field(c.Self, pendingField), eval.Number(0)))
 		return st.Gives(eval.Bool(isCounted && count <= 0 || !isCounted && !st.HasParked()))
-	}).Then(func(st *eval.State, _ eval.Value) eval.Results {
-		if !l.InThread() && !st.HasParked() && hasWaitingSender(l, st) {
+	}).Then(func(st *eval.State, hasEnded eval.Value) eval.Results {
+		if hasEnded == eval.False {
+			l.Omit(c.Span, "Wait may never return, as Done is not called for all that was added")
+		} else if !l.InThread() && !st.HasParked() && hasWaitingSender(l, st) {
 			l.Omit(c.Span, "a goroutine that is waited for may itself be waiting to send")
 		}
 		return noteDone(l, st, st.Field(c.Self, cancelField)).Giving(l.OrElse(st, st.Field(c.Self, errorField), eval.Null))

@@ -108,6 +108,9 @@ func writeTo(l *stdlib.Library, c *eval.Call) eval.Results {
 		text = l.Data(l.Inputs(c))
 	}
 	write(l, c.State, c.Arg(0), text)
+	if isBuffer(c.State.Object(c.Arg(1))) { // it has been read
+		fill(c.State, c.Arg(1), l.Data(l.Inputs(c)))
+	}
 	return stdlib.Ignore(l, c)
 }
 

@@ -59,6 +59,7 @@ type (
 		Bases   []Expr
 		Members []Entry
 		Fields  []string // annotated names, in order, for dataclasses
+		Statics []string // the Members that instances do not have
 	}
 )
 

@@ -49,12 +49,14 @@ type Var struct {
 	Name  string
 	Frame *Frame
 	Slot  int
+	// MustBeAssigned is set, in a language that lets other unbound variables pass, if reading this one throws.
+	MustBeAssigned bool
 }
 
 // NewVar adds a variable to the frame.
 func (f *Frame) NewVar(name string) *Var {
 	f.Size++
-	return &Var{name, f, f.Size - 1}
+	return &Var{Name: name, Frame: f, Slot: f.Size - 1}
 }
 
 // At gives a node its place in the source.
@@ -72,9 +74,11 @@ type Func struct {
 	Params  []Param
 	Results []*Var // Go's named results, which deferred calls can change
 	Body    []Stmt
-	Async   bool // a call gives a promise
-	Defers  bool // Body has a Defer
-	Yields  *Var // set in a generator: the list of what it has yielded
+	// Unassigned are variables that some ways through Body may read before they are assigned.
+	Unassigned []*Var
+	Async      bool // a call gives a promise
+	Defers     bool // Body has a Defer
+	Yields     *Var // set in a generator: the list of what it has yielded
 }
 
 // A ParamKind says which arguments a parameter takes.

@@ -54,7 +54,7 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 		if l.isConstructor(member) {
 			class.Members = append(class.Members, ir.Entry{Key: at.Text(constructorName), Value: l.lowerFunction(member, "", context{setUp: &instance})})
 		} else if member.Is("method_definition") {
-			class.Members = append(class.Members, l.method(member))
+			class.Members = append(class.Members, l.classMethod(class, member, members))
 		}
 	}
 	if (instance.fields != nil || instance.errorBase != "") && !slices.ContainsFunc(members, l.isConstructor) {
@@ -112,6 +112,25 @@ func memberName(n *syntax.Node) *syntax.Node { return cmp.Or(n.Get("property"), 
 
 func (l *lowerer) method(n *syntax.Node) ir.Entry {
 	return ir.Entry{Key: l.key(n.Get("name")), Value: l.lowerFunction(n, "", context{}), Getter: n.Has("get") || n.Has("static get"), Setter: n.Has("set")}
+}
+
+// staticPrefix starts the key of a static method that has the name of a method of instances.
+const staticPrefix = "%static "
+
+// classMethod lowers a method. Those of the class and of its instances share one table.
+func (l *lowerer) classMethod(class *ir.Class, n *syntax.Node, members []*syntax.Node) ir.Entry {
+	entry, name := l.method(n), l.Text(n.Get("name"))
+	isNamesake := func(other *syntax.Node) bool {
+		return other.Is("method_definition") && !other.Has("static") && !other.Has("static get") && l.Text(other.Get("name")) == name
+	}
+	switch {
+	case !n.Has("static"):
+	case slices.ContainsFunc(members, isNamesake):
+		entry.Key = l.at(n).Text(staticPrefix + name)
+	default:
+		class.Statics = append(class.Statics, name)
+	}
+	return entry
 }
 
 // defaultConstructor passes its arguments to the base. That call has no place, so it counts as made where the object is.

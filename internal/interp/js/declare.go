@@ -20,7 +20,11 @@ func (l *lowerer) declareImplicitGlobals() {
 			if object := l.Text(left.Get("object")); left.Is("member_expression") && (object == "global" || object == "globalThis") {
 				l.module.Dynamic = true
 			}
-			l.declarePattern(left)
+			for _, name := range l.boundNames(left) {
+				if l.scope.Vars[name] == nil {
+					l.implicit[l.scope.Declare(name)] = true
+				}
+			}
 		}
 		if l.patches(n) {
 			l.module.Body = append(l.module.Body, &ir.Do{X: l.at(n).Intrinsic(patch)})
@@ -161,16 +165,12 @@ func (l *lowerer) statements(nodes []*syntax.Node) []ir.Stmt {
 			l.module.Dynamic = true
 		case !n.Is("variable_declaration") && !isFunctionDeclaration(n):
 			l.declarePattern(n)
-			l.noteConstants(n)
+			l.noteLexical(n)
 		}
 	}
 	var first, rest []ir.Stmt
-	tooEarly, name := l.earlyRead(nodes)
 	disposals := map[int]ir.Stmt{} // by the position in rest from which they guard it
 	for _, n := range nodes {
-		if n == tooEarly {
-			rest = append(rest, &ir.Do{X: l.crash(l.at(name), "ReferenceError", l.Text(name)+" is read before its declaration")})
-		}
 		if isFunctionDeclaration(declaration(n)) || n.Is("import_statement") {
 			first = append(first, l.stmt(n)...)
 		} else {

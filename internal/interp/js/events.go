@@ -73,7 +73,14 @@ func emit(l *stdlib.Library, c *eval.Call) eval.Results {
 		if emitter, isObject := st.Resolve(c.Self).(eval.Ref); isObject && listeners == nil {
 			st.SetField(emitter, unheardPrefix+event, eval.True)
 		}
-		return l.Notify(c.On(st), listeners, c.Args[1:]...).Giving(eval.Bool(listeners != nil))
+		var thrown eval.Results
+		if listeners == nil && event == "error" && !l.IgnoreApproximations {
+			const what = "an error is emitted that has no listener"
+			unheard := st.Fork()
+			l.Suppose(unheard, c.Span, what)
+			thrown = unheard.Crash(eval.Crashed, c.Span, what, "Error")
+		}
+		return append(l.Notify(c.On(st), listeners, c.Args[1:]...).Giving(eval.Bool(listeners != nil)), thrown...)
 	})
 }
 

@@ -215,7 +215,26 @@ func (l *lowerer) chain(n *syntax.Node, rest func(ir.Expr) ir.Expr) ir.Expr {
 			return rest(link(x))
 		}
 		held := l.scope.Temp()
+		if n.Is("call_expression") {
+			x = l.withReceiver(x)
+		}
 		isNull := &ir.Unary{Op: ir.IsNull, X: &ir.Assign{At: at, Target: at.Use(held), Value: x}}
 		return &ir.Cond{At: at, Test: isNull, Then: &ir.Undefined{At: at}, Else: rest(link(at.Use(held)))}
 	})
+}
+
+// withReceiver makes a member that is read, and called only if it is there, keep its object.
+func (l *lowerer) withReceiver(member ir.Expr) ir.Expr {
+	var owner *ir.Expr
+	switch member := member.(type) {
+	case *ir.Attr:
+		owner = &member.X
+	case *ir.Index:
+		owner = &member.X
+	default:
+		return member
+	}
+	at, self, method := ir.At{Span: member.Pos()}, l.scope.Temp(), l.scope.Temp()
+	*owner = &ir.Assign{At: at, Target: at.Use(self), Value: *owner}
+	return &ir.Block{At: at, Body: one(at.Set(method, member)), Result: at.Intrinsic(bindOwn, at.Use(method), at.Use(self))}
 }

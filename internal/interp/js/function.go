@@ -64,6 +64,8 @@ func (l *lowerer) lowerFunction(n *syntax.Node, name string, inner context) *ir.
 	}
 	if inner.setUp != nil && !inner.setUp.isDerived {
 		function.Body = append(function.Body, l.setUpInstance(function.At)...)
+	} else if inner.setUp != nil {
+		function.Body = append(function.Body, l.withoutSuper(n)...)
 	}
 	switch {
 	case n.Has("*") && !inner.yieldAwaits:

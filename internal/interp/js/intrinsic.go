@@ -25,6 +25,7 @@ const (
 	isExactlyNull ir.Intrinsic = "%null"      // (x): whether it is known to be null and not undefined
 	isUnread      ir.Intrinsic = "%unread"    // (module): whether it is out of view, as in a cycle of imports
 	argumentsOf   ir.Intrinsic = "%given"     // (list): without the undefined items at its end
+	bindOwn       ir.Intrinsic = "%own"       // (x, object): x with its this, if it is a function
 	assignLength  ir.Intrinsic = "%length"    // (x, n)
 	bitwise       ir.Intrinsic = "%bitwise"   // (x, y, operator)
 	crash         ir.Intrinsic = "%crash"     // (class, clause)
@@ -58,6 +59,12 @@ func intrinsics() stdlib.Table {
 			s, ok := c.Arg(0).(*eval.Scalar)
 			return c.Return(eval.Bool(ok && s.Kind == eval.NullKind))
 		},
+		string(bindOwn): stdlib.SplitFirstArg(func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			if eval.IsFunction(c.Arg(0)) {
+				return c.Return(&eval.Bound{Func: c.Arg(0), Self: c.Arg(1)})
+			}
+			return c.Return(c.Arg(0))
+		}),
 		string(isUnread): func(_ *stdlib.Library, c *eval.Call) eval.Results {
 			u, ok := c.Arg(0).(*eval.Unknown)
 			return c.Return(eval.Bool(ok && u.Path == ""))

@@ -55,7 +55,7 @@ func LowerFor(target Target, name string, text *source.Text) (*ir.Module, error)
 	l := &lowerer{
 		Tree: tree, target: target, module: &ir.Module{Name: name, Frame: top.Frame}, scope: top, isTypeScript: grammar == syntax.TypeScript,
 		namespaced: map[string][]string{}, mergeable: map[*ir.Var]bool{}, constants: map[*ir.Var]bool{}, imported: map[*ir.Var]binding{},
-		helpers: map[*ir.Var]string{},
+		helpers: map[*ir.Var]string{}, implicit: map[*ir.Var]bool{},
 	}
 	at := l.at(tree.Root)
 	module := top.Declare("module")
@@ -70,6 +70,7 @@ func LowerFor(target Target, name string, text *source.Text) (*ir.Module, error)
 		delete(top.Vars, "module")
 		delete(top.Vars, "exports")
 	}
+	l.isStrict = l.hasStrictMode() && stripped == nil
 	l.declareImplicitGlobals()
 	l.scope = top.Block()
 	l.module.Body = append(l.module.Body, l.functionBody(tree.Root)...)
@@ -95,7 +96,9 @@ type lowerer struct {
 	imported     map[*ir.Var]binding // from the program's own modules
 	helpers      map[*ir.Var]string  // of esbuild, by the names that it gives them
 	valueNames   map[string]bool     // see isUsedAsValue
+	implicit     map[*ir.Var]bool    // the globals that are assigned to, and not declared
 	isTypeScript bool
+	isStrict     bool
 	context
 }
 

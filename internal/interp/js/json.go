@@ -110,6 +110,9 @@ func parseJSON(l *stdlib.Library, c *eval.Call) eval.Results {
 		(len(o.Items) != 1 || c.State.Object(o.Items[0]) != nil) {
 		return c.State.Crash(eval.Crashed, c.Span, "JSON.parse is given an array, and not its JSON", "SyntaxError")
 	}
+	if u, isUnknown := c.Arg(0).(*eval.Unknown); isUnknown && u.Payload == nil {
+		l.MayFail(c.State, c.Span, "JSON.parse", "SyntaxError")
+	}
 	return stdlib.DecodeJSON(l, c).Then(func(st *eval.State, document eval.Value) eval.Results {
 		// The document is a copy of what was encoded, which JSON has no functions or undefined members of.
 		isUndefined := func(field eval.Field) bool {

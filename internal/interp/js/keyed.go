@@ -28,9 +28,9 @@ func keyedCollections() stdlib.Table {
 		mapPath + ".set":     setInMap,
 		mapPath + ".get":     getFromMap,
 		mapPath + ".has":     hasInMap,
-		mapPath + ".keys":    listPairs(0),
-		mapPath + ".values":  listPairs(1),
-		mapPath + ".entries": stdlib.ListEach(stdlib.ValueOf),
+		mapPath + ".keys":    asIterator(listPairs(0)),
+		mapPath + ".values":  asIterator(listPairs(1)),
+		mapPath + ".entries": asIterator(stdlib.ListEach(stdlib.ValueOf)),
 		mapPath + ".forEach": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.MapMembers(c, c.Self, func(st *eval.State, member eval.Member) eval.Results {
 				return l.Invoke(st, c.Span, c.Arg(0), partOf(l, st, member.Value, 1), partOf(l, st, member.Value, 0), c.Self)
@@ -40,7 +40,7 @@ func keyedCollections() stdlib.Table {
 		With("", "Set.constructor Map.constructor Array.constructor", constructSubclass).
 		With("", "Set WeakSet", newKeyed(setPath)).
 		With("", "Map WeakMap", newKeyed(mapPath)).
-		With(setPath+".", "keys values", stdlib.ListEach(stdlib.ValueOf)).
+		With(setPath+".", "keys values", asIterator(stdlib.ListEach(stdlib.ValueOf))).
 		With(setPath+".", "entries union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom", stdlib.Pure).
 		With("", setPath+".delete "+mapPath+".delete", deleteKey).
 		With("", setPath+".clear "+mapPath+".clear", func(_ *stdlib.Library, c *eval.Call) eval.Results {
@@ -180,4 +180,23 @@ func listPairs(position int) stdlib.Behaviour {
 	return stdlib.ListEach(func(l *stdlib.Library, st *eval.State, member eval.Member) eval.Value {
 		return partOf(l, st, member.Value, position)
 	})
+}
+
+// iteratorField marks a list that stands for an iterator.
+const iteratorField = "%iterator"
+
+func asIterator(list stdlib.Behaviour) stdlib.Behaviour {
+	return func(l *stdlib.Library, c *eval.Call) eval.Results {
+		return list(l, c).Then(func(st *eval.State, v eval.Value) eval.Results {
+			if ref, isList := v.(eval.Ref); isList {
+				st.Update(ref, func(o *eval.Object) { o.Class = l.NewDict(st, eval.Field{Name: iteratorField, Value: eval.True}) })
+			}
+			return st.Gives(v)
+		})
+	}
+}
+
+// lacksAsIterator reports whether a member is one of arrays that no version of Node gives to an iterator.
+func lacksAsIterator(st *eval.State, list *eval.Object, name string) bool {
+	return st.Field(list.Class, iteratorField) != nil && slices.Contains(strings.Fields("length join includes indexOf slice sort concat push at"), name)
 }

@@ -36,17 +36,16 @@ func (l *lowerer) loop(n *syntax.Node, name string) []ir.Stmt {
 		if n.Is("do_statement") && loop.Test != nil {
 			loop.Post, loop.Test = one(&ir.If{At: at, Test: loop.Test, Else: one(&ir.Jump{At: at, Label: label})}), nil
 		}
-		loop.Body = l.withOwnCopies(at, l.capturedCounters(n), body)
+		loop.Body = l.turn(n, body)
 		return append(start, loop)
 	})
 }
 
-// capturedCounters returns the variables of a for loop that a function in its body reads, and that the body leaves alone.
-func (l *lowerer) capturedCounters(loop *syntax.Node) []string {
-	if !loop.Get("initializer").Has("let") {
-		return nil
-	}
+// captures returns the counters of a for loop that a function in its body reads, and that the body leaves alone.
+// It also reports whether such a function reads a variable that the body declares.
+func (l *lowerer) captures(loop *syntax.Node) (counters []string, hasOwn bool) {
 	captured, changed := map[string]bool{}, map[string]bool{}
+	var declared []string
 	var visit func(n *syntax.Node, inFunction bool)
 	visit = func(n *syntax.Node, inFunction bool) {
 		switch n.Kind {
@@ -56,23 +55,31 @@ func (l *lowerer) capturedCounters(loop *syntax.Node) []string {
 			for _, name := range l.boundNames(n.First()) {
 				changed[name] = true
 			}
+		case "lexical_declaration":
+			if !inFunction {
+				declared = append(declared, l.boundNames(n)...)
+			}
 		}
 		for _, child := range n.Children {
 			visit(child, inFunction || isFunction(n))
 		}
 	}
 	visit(loop.Get("body"), false)
-	return slices.DeleteFunc(l.boundNames(loop.Get("initializer")), func(name string) bool { return !captured[name] || changed[name] })
+	if initializer := loop.Get("initializer"); initializer.Has("let") {
+		counters = slices.DeleteFunc(l.boundNames(initializer), func(name string) bool { return !captured[name] || changed[name] })
+	}
+	return counters, slices.ContainsFunc(declared, func(name string) bool { return captured[name] })
 }
 
-// withOwnCopies gives one turn of a loop its own copies of some variables, by running it as a loop over one item.
-func (l *lowerer) withOwnCopies(at ir.At, variables []string, body func() []ir.Stmt) []ir.Stmt {
-	if len(variables) == 0 {
+// turn lowers the body of a loop. To give each turn its own copies of what functions capture, it is run as a loop over one item.
+func (l *lowerer) turn(loop *syntax.Node, body func() []ir.Stmt) []ir.Stmt {
+	counters, hasOwn := l.captures(loop)
+	if len(counters) == 0 && !hasOwn {
 		return body()
 	}
-	scope := l.scope.Loop()
+	at, scope := l.at(loop), l.scope.Loop()
 	turn := &ir.Each{At: at, Label: &ir.Label{}, Frame: scope.Frame, X: at.List(&ir.Undefined{At: at})}
-	for _, name := range variables {
+	for _, name := range counters {
 		turn.Body = append(turn.Body, at.Set(scope.Declare(name), at.Use(l.variable(name))))
 	}
 	turn.Body = append(turn.Body, l.in(scope, body)...)
@@ -95,6 +102,8 @@ func (l *lowerer) each(n *syntax.Node, label *ir.Label, body func() []ir.Stmt) [
 	loop.Body = l.in(scope, func() []ir.Stmt {
 		if kind := n.Get("kind"); kind != nil && !kind.Is("var") {
 			l.declarePattern(n.Get("left"))
+		} else if read := l.undeclaredTarget(n.Get("left")); read != nil {
+			value = &ir.Block{At: at, Body: one(&ir.Do{X: read}), Result: value}
 		}
 		return append(l.assign(n.Get("left"), value), body()...)
 	})

@@ -1,82 +1,47 @@
 package js
 
 import (
+	"strings"
+
 	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/syntax"
 )
 
-// Two mistakes with let and const throw at run time. TypeScript's compiler refuses both, so only JavaScript is checked.
+// Some mistakes with variables and classes throw at run time. TypeScript's compiler refuses them, so only JavaScript is checked.
 
 func (l *lowerer) crash(at ir.At, class, what string) ir.Expr {
 	return at.Intrinsic(crash, at.Text(class), at.Text(what))
 }
 
-// noteConstants remembers the variables that a const declares.
-func (l *lowerer) noteConstants(declaration *syntax.Node) {
-	if declaration.Has("const") && !l.isTypeScript {
+// noteLexical remembers the variables that a let or a const declares.
+func (l *lowerer) noteLexical(declaration *syntax.Node) {
+	if declaration.Is("lexical_declaration") && !l.isTypeScript {
 		for _, name := range l.boundNames(declaration) {
-			l.constants[l.scope.Vars[name]] = true
+			v := l.scope.Vars[name]
+			v.MustBeAssigned, l.constants[v] = true, declaration.Has("const")
 		}
 	}
 }
 
-// earlyRead finds the first statement of a block that is certain to read a let or const before its declaration.
-func (l *lowerer) earlyRead(nodes []*syntax.Node) (statement, name *syntax.Node) {
-	pending := map[string]bool{}
-	for _, n := range nodes {
-		if n.Is("lexical_declaration") && !l.isTypeScript {
-			for _, name := range l.boundNames(n) {
-				pending[name] = true
-			}
-		}
+// undeclaredTarget returns a read of the name that strict code assigns to without declaring it, or nil.
+// The read throws as the assignment does, unless the name is a global.
+func (l *lowerer) undeclaredTarget(target *syntax.Node) ir.Expr {
+	name := l.Text(target)
+	if !l.isStrict || !target.Is("identifier") || !l.implicit[l.scope.Lookup(name)] {
+		return nil
 	}
-	arrows := map[string]*syntax.Node{} // the bodies of the functions that are one expression without parameters
-	for _, n := range nodes {
-		if len(pending) == 0 {
-			break
-		}
-		values := []*syntax.Node{n}
-		if n.Is("lexical_declaration") {
-			values = n.Named()
-		} else if !n.Is("expression_statement") {
-			continue
-		}
-		for _, value := range values {
-			name := value.Get("name")
-			if value.Is("variable_declarator") {
-				value = value.Get("value")
-			}
-			if early := l.certainRead(value, pending, arrows); early != nil {
-				return n, early
-			}
-			if value.Is("arrow_function") && !value.Has("async") && value.Get("parameter") == nil && value.Get("parameters").First() == nil {
-				arrows[l.Text(name)] = value.Get("body")
-			}
-			for _, declared := range l.boundNames(name) {
-				delete(pending, declared)
-			}
-		}
-	}
-	return nil, nil
+	return &ir.Builtin{At: l.at(target), Name: name}
 }
 
-// certainRead finds one of the names where evaluating an expression cannot skip it.
-func (l *lowerer) certainRead(n *syntax.Node, names map[string]bool, arrows map[string]*syntax.Node) (found *syntax.Node) {
-	n.Walk(func(n *syntax.Node) bool {
-		switch n.Kind {
-		case "identifier", "shorthand_property_identifier":
-			if names[l.Text(n)] && found == nil {
-				found = n
-			}
-		case "call_expression":
-			if body := arrows[l.Text(n.Get("function"))]; body != nil && found == nil {
-				found = l.certainRead(body, names, nil)
-			}
-			return n.Find("optional_chain") == nil
-		case "expression_statement", "arguments", "await_expression", "member_expression", "new_expression", "object", "pair", "array", "template_string", "template_substitution":
-			return n.Find("optional_chain") == nil
-		}
-		return false
-	})
-	return found
+// hasStrictMode reports whether Node is certain to run a whole file as strict code.
+func (l *lowerer) hasStrictMode() bool {
+	return l.target.Format == ESModule || l.target.Format == CommonJS && strings.Trim(l.Text(l.Root.First()), `"';`) == "use strict"
+}
+
+// withoutSuper returns a crash if the constructor of a derived class never calls that of its base, or else nil.
+func (l *lowerer) withoutSuper(constructor *syntax.Node) []ir.Stmt {
+	if code := l.Text(constructor.Get("body")); l.isTypeScript || strings.Contains(code, "super") || strings.Contains(code, "return") {
+		return nil
+	}
+	return one(&ir.Do{X: l.crash(l.function.At, "ReferenceError", "the constructor does not call super")})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
+	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -235,8 +236,8 @@ func ownValues(l *stdlib.Library, c *eval.Call, v eval.Value) eval.Results {
 }
 
 func assignObjects(l *stdlib.Library, c *eval.Call) eval.Results {
-	// A function or a class keeps its members elsewhere, so they are set one by one.
-	if _, isClass := c.Arg(0).(*eval.Class); !isClass && !eval.IsFunction(c.Arg(0)) || c.More != nil {
+	// A function or a class keeps its members elsewhere, and a setter has to run, so there they are set one by one.
+	if _, isClass := c.Arg(0).(*eval.Class); !isClass && !eval.IsFunction(c.Arg(0)) && !hasSetter(c.State, c.Arg(0)) || c.More != nil {
 		c.Args = slices.Clone(c.Args)
 		for i := 1; i < len(c.Args); i++ {
 			c.Args[i] = enumerable(l, c.State, c.Args[i])
@@ -252,6 +253,15 @@ func assignObjects(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 	}
 	return results.Giving(c.Args[0])
+}
+
+func hasSetter(st *eval.State, v eval.Value) bool {
+	if o := st.Object(v); o != nil {
+		if class, isOwn := o.Class.(*eval.Class); isOwn {
+			return slices.ContainsFunc(class.Def.Members, func(member ir.Entry) bool { return member.Setter })
+		}
+	}
+	return false
 }
 
 // getByPath is lodash's get, for a path of names with dots between them.

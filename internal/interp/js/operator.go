@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/js/names"
 	"github.com/crlint/crlint/internal/interp/syntax"
 )
 
@@ -52,6 +53,9 @@ func (l *lowerer) await(at ir.At, operand *syntax.Node) ir.Expr {
 
 func (l *lowerer) assignment(target *syntax.Node, value ir.Expr) ir.Expr {
 	at := l.at(target)
+	if read := l.undeclaredTarget(target); read != nil {
+		value = &ir.Block{At: at, Body: one(&ir.Do{X: read}), Result: value}
+	}
 	switch {
 	case target.Is("identifier") && l.constants[l.variable(l.Text(target))]:
 		return &ir.Block{At: at, Body: one(&ir.Do{X: value}), Result: l.crash(at, "TypeError", "the constant "+l.Text(target)+" is assigned to")}
@@ -78,7 +82,9 @@ func (l *lowerer) unary(at ir.At, operator string, operand *syntax.Node) ir.Expr
 		return &ir.Block{At: at, Body: one(&ir.Do{X: x}), Result: &ir.Undefined{At: at}}
 	case "typeof":
 		// This is how a program asks whether a name exists.
-		if _, isUndeclared := x.(*ir.Builtin); isUndeclared {
+		if global, isUndeclared := x.(*ir.Builtin); isUndeclared && l.target.Node > 0 && names.Node(l.target.Node).HasGlobal(global.Name) {
+			return at.Text(typeOfGlobal(global.Name))
+		} else if isUndeclared {
 			l.module.Dynamic = true
 		} else if l.commonJSName(at, l.Text(operand)) != nil {
 			return at.Text("undefined")
@@ -131,4 +137,14 @@ func binary(at ir.At, operator string, x, y ir.Expr) ir.Expr {
 		return at.Intrinsic(bitwise, x, y, at.Text(operator))
 	}
 	return &ir.Binary{At: at, Op: op, X: x, Y: y}
+}
+
+func typeOfGlobal(name string) string {
+	switch name {
+	case "Infinity":
+		return "number"
+	case "Atomics", "Intl", "JSON", "Math", "Reflect", "WebAssembly", "console", "crypto", "global", "globalThis", "navigator", "performance", "process":
+		return "object"
+	}
+	return "function"
 }

@@ -237,6 +237,7 @@ func derivedPromise(l *stdlib.Library, c *eval.Call) eval.Ref {
 
 // callBack passes an outcome to a Node-style callback.
 func callBack(l *stdlib.Library, c *eval.Call, callback eval.Value, perform func(*eval.Call) eval.Results) eval.Results {
+	before := c.State.Fork()
 	return l.RunDetached(c.State, func() eval.Results {
 		return perform(c).Each(func(r eval.Result) eval.Results {
 			if r.Exit == eval.Throw {
@@ -244,5 +245,5 @@ func callBack(l *stdlib.Library, c *eval.Call, callback eval.Value, perform func
 			}
 			return l.Invoke(r.State, c.Span, callback, eval.Null, r.Value, l.Data(eval.Origins{}))
 		})
-	}).Giving(l.Data(eval.Origins{}))
+	}).Then(func(st *eval.State, _ eval.Value) eval.Results { return l.Late(before, st, c.Span) }).Giving(l.Data(eval.Origins{}))
 }

@@ -26,9 +26,9 @@ func regExpFunctions() stdlib.Table {
 		"RegExp": newRegExp,
 		regExpPath + ".test": stdlib.SplitFirstArg(func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return firstMatchIn(l, c, c.Self, c.Arg(0)).Then(func(st *eval.State, match eval.Value) eval.Results {
-				if _, isUnknown := match.(*eval.Unknown); isUnknown {
+				if u, isUnknown := match.(*eval.Unknown); isUnknown {
 					r, _ := eval.PayloadOf[regExp](c.Self)
-					if pattern, isKnown := eval.TextOf(r.pattern); isKnown && !isGlobal(c.Self) {
+					if pattern, isKnown := eval.TextOf(r.pattern); isKnown && !isGlobal(c.Self) && l.Widening(u.From) == nil {
 						match = l.UnknownTest(st, c.Arg(0), "matches/"+r.flags, eval.String(pattern))
 					}
 					return st.Gives(match)
@@ -82,7 +82,10 @@ func firstMatchIn(l *stdlib.Library, c *eval.Call, expression, subject eval.Valu
 	l.NoteUse(st, subject, eval.ReadAsText, c.Span)
 	text, isKnown := eval.TextOf(subject)
 	pattern, from := compiled(l, expression), l.OriginsOf(st, expression, subject)
-	if !isKnown || pattern == nil {
+	r, _ := eval.PayloadOf[regExp](expression)
+	if _, isLiteral := eval.TextOf(r.pattern); isKnown && isLiteral && pattern == nil {
+		return c.Return(l.Widened(from, c.Span, "this regular expression is not computed"))
+	} else if !isKnown || pattern == nil {
 		return c.Return(l.Data(from))
 	}
 	l.Spend(len(text) / 16)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/crlint/crlint/internal/interp/eval"
-	"github.com/crlint/crlint/internal/interp/ir"
 	"github.com/crlint/crlint/internal/interp/stdlib"
 )
 
@@ -29,27 +28,12 @@ func mapItems(l *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 func forEachItem(l *stdlib.Library, c *eval.Call) eval.Results {
-	if closure, ok := c.Arg(0).(*eval.Closure); ok && closure.Func.Async && setsOuterVariable(closure.Func) {
-		l.Approximate(c.State, c.Span, "forEach does not wait for its function, so what that sets may come too late")
+	if closure, ok := c.Arg(0).(*eval.Closure); !ok || !closure.Func.Async {
+		return mapItems(l, c).Giving(eval.Undefined)
 	}
-	return mapItems(l, c).Giving(eval.Undefined)
-}
-
-func setsOuterVariable(function *ir.Func) (sets bool) {
-	own := []*ir.Frame{function.Frame}
-	ir.Walk(function, func(node ir.Node) bool {
-		switch node := node.(type) {
-		case *ir.Func:
-			own = append(own, node.Frame)
-		case *ir.Each:
-			own = append(own, node.Frame)
-		case *ir.Assign:
-			name, isName := node.Target.(*ir.Name)
-			sets = sets || isName && !slices.Contains(own, name.Var.Frame)
-		}
-		return true
-	})
-	return sets
+	return l.MapMembers(c, c.Self, func(st *eval.State, member eval.Member) eval.Results {
+		return l.Unawaited(st, c.Span, func() eval.Results { return visitItem(l, c, st, member) })
+	}).Giving(eval.Undefined)
 }
 
 func reduceItems(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -59,6 +43,8 @@ func reduceItems(l *stdlib.Library, c *eval.Call) eval.Results {
 	}
 	if total == nil && len(members) > 0 && !members[0].Optional {
 		total, members = members[0].Value, members[1:]
+	} else if total == nil && len(members) == 0 && !l.IgnoreApproximations {
+		return c.State.Crash(eval.Crashed, c.Span, "an empty array is reduced with no first value", "TypeError")
 	} else if total == nil {
 		total = l.Data(l.OriginsOf(c.State, c.Self))
 	}
@@ -201,8 +187,14 @@ func filterItems(l *stdlib.Library, st *eval.State, items []eval.Value, test fun
 
 // searchUnknown runs the test for its effects. Objects and functions among the items stay in view.
 func searchUnknown(l *stdlib.Library, c *eval.Call) eval.Results {
-	return mapItems(l, c).Then(func(st *eval.State, _ eval.Value) eval.Results {
+	return mapItems(l, c).Then(func(st *eval.State, outcomes eval.Value) eval.Results {
+		if v := resultOfUniformTest(l, st, c.Callee.Member, st.Object(outcomes)); v != nil {
+			return st.Gives(v)
+		}
 		reach, list := l.Reach(st, c.Self), l.View(st, c.Self)
+		if name := c.Callee.Member; name == "some" || name == "every" || strings.HasSuffix(name, "Index") {
+			return st.Gives(l.Data(l.Inputs(c.On(st))))
+		}
 		if list == nil || reach.Functions == nil && len(reach.Objects) < 2 {
 			return st.Gives(l.Data(reach.From))
 		}
@@ -214,6 +206,26 @@ func searchUnknown(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 		return st.Gives(l.Data(reach.From))
 	})
+}
+
+// resultOfUniformTest returns what a search gives if its test has one outcome whatever the item, or else nil.
+func resultOfUniformTest(l *stdlib.Library, st *eval.State, method string, outcomes *eval.Object) eval.Value {
+	all := st.Alternatives(l.Either(st, append(slices.Clone(outcomes.Items), outcomes.Extra)...))
+	areAll := func(outcome bool) bool {
+		return !slices.ContainsFunc(all, func(v eval.Value) bool {
+			s, isKnown := v.(*eval.Scalar)
+			return !isKnown || s.Kind != eval.BoolKind || s.IsTruthy() != outcome
+		})
+	}
+	switch {
+	case method == "every" && areAll(true):
+		return eval.True
+	case method == "some" && areAll(false):
+		return eval.False
+	case method == "filter" && areAll(false):
+		return l.NewList(st)
+	}
+	return nil
 }
 
 func indexOfItem(l *stdlib.Library, c *eval.Call) eval.Results {

@@ -116,6 +116,9 @@ func isAbsent(at eval.Site, owner eval.Ref, name string) bool {
 		return !isExtended(o) && name != "then" && name != "catch" && name != "finally"
 	case isOfOwnClass:
 		inherited, open := at.Inherited(at.State, o.Class, name)
+		if class := o.Class.(*eval.Class); slices.Contains(class.Def.Statics, name) && len(class.Bases()) == 0 {
+			inherited = nil
+		}
 		return inherited == nil && open == nil && o.Extra == nil && !hasOpenMembers(at.State, o.Class.(*eval.Class))
 	}
 	return o.Kind == eval.Dict && o.Class == nil && o.Extra == nil
@@ -146,6 +149,9 @@ func constructorOf(at eval.Site, o *eval.Object) eval.Value {
 func (semantics) ClassMember(at eval.Site, class *eval.Class, name string) eval.Results {
 	if name == "prototype" {
 		return at.Gives(class.Members)
+	}
+	if static, _ := at.Inherited(at.State, class, staticPrefix+name); static != nil {
+		return at.StaticMember(class, staticPrefix+name)
 	}
 	if defined := at.State.Field(class.Members, classNameField); name == "name" && defined != nil {
 		return at.Read(defined, class)
@@ -199,6 +205,7 @@ func (semantics) IsPlainBase(name string) bool {
 	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")
 }
 
+func (semantics) HasPromises() bool                          { return true }
 func (semantics) HasPointers() bool                          { return false }
 func (semantics) CheckArguments(*ir.Func, *eval.Call) string { return "" }
 

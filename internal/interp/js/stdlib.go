@@ -111,6 +111,8 @@ func dataMember(l *stdlib.Library, st *eval.State, owner eval.Value, name string
 	class := classOf(st, owner)
 	isKeyed, isArray := class == setClass || class == mapClass, class == arrayClass
 	switch {
+	case o != nil && lacksAsIterator(st, o, name):
+		return eval.Undefined
 	case isArray && name == "raw": // of the texts of a template
 		return owner
 	case isArray && slices.Contains(strings.Fields(iteratorMethods), name):

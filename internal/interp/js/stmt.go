@@ -111,6 +111,7 @@ func (l *lowerer) switchStmt(n *syntax.Node) []ir.Stmt {
 			for _, s := range clause.All("body") {
 				if s.Is("lexical_declaration") {
 					l.declarePattern(s)
+					l.noteLexical(s)
 				}
 			}
 			if clause.Is("switch_default") {

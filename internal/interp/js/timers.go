@@ -7,14 +7,17 @@ import (
 
 func setTimer(l *stdlib.Library, c *eval.Call) eval.Results {
 	call := eval.Call{Machine: l.Machine, Span: c.Span}
-	if first := 2; len(c.Args) > first {
-		call.Args = c.Args[first:]
+	callback, delay, first := c.Arg(0), c.Arg(1), 2
+	switch c.Callee.Path {
+	case "setImmediate", "process.nextTick", "queueMicrotask":
+		delay, first = nil, 1
+	case "setInterval": // it would be the shortest for ever
+		delay = l.Data(l.OriginsOf(c.State, delay))
 	}
-	callback := c.Arg(0)
-	if c.Callee.Path == "setInterval" {
+	if call.Args = c.Args[min(first, len(c.Args)):]; c.Callee.Path == "setInterval" {
 		callback = repeating(l, callback, call)
 	}
-	c.State.SetTimer(callback, call, l.OriginsOf(c.State, c.Arg(1)).Has(eval.Deadline))
+	l.SetTimer(c.State, callback, call, delay)
 	site := l.Origin(eval.Source{Kind: eval.Timer, Name: "timer", Span: c.Span})
 	return c.Return(l.Unknown(eval.Unknown{From: site, Traits: eval.Truthy}))
 }
@@ -23,7 +26,7 @@ func setTimer(l *stdlib.Library, c *eval.Call) eval.Results {
 func repeating(l *stdlib.Library, callback eval.Value, call eval.Call) eval.Value {
 	tick := &eval.Native{}
 	tick.Call = func(c *eval.Call) eval.Results {
-		c.State.SetTimer(tick, call, false)
+		l.SetTimer(c.State, tick, call, nil)
 		return l.Apply(callback, c)
 	}
 	return tick
@@ -40,6 +43,6 @@ func clearTimer(l *stdlib.Library, c *eval.Call) eval.Results {
 
 func pause(l *stdlib.Library, c *eval.Call) eval.Results {
 	promise := l.NewPromise(c.State)
-	c.State.SetTimer(settler(l, promise, false), eval.Call{Machine: l.Machine, Span: c.Span, Args: []eval.Value{l.OrNothing(c.Arg(1))}}, false)
+	l.SetTimer(c.State, settler(l, promise, false), eval.Call{Machine: l.Machine, Span: c.Span, Args: []eval.Value{l.OrNothing(c.Arg(1))}}, c.Arg(0))
 	return c.Return(promise)
 }

@@ -207,6 +207,9 @@ func patch(l *stdlib.Library, c *eval.Call) eval.Results {
 		name, _ := eval.TextOf(c.Arg(1))
 		memoryOf(l.Machine).patched[module+"."+name] = true
 	}
+	if isLogger(c.Arg(0)) || stdlib.RootOf(stdlib.PathOf(c.Arg(0))) == "logging" {
+		memoryOf(l.Machine).extendsLoggers = true
+	}
 	return c.Return(eval.Null)
 }
 

@@ -77,6 +77,7 @@ func (l *lowerer) lambdaOrDef(n *syntax.Node) ir.Expr {
 	}
 	function.Frame, function.Params = l.scope.Frame, params
 	function.Body = l.functionBody(n, function)
+	function.Unassigned = ir.SometimesAssigned(function)
 	if wrapper.Frame == nil {
 		return function
 	}
@@ -101,6 +102,7 @@ func (l *lowerer) functionBody(n *syntax.Node, function *ir.Func) []ir.Stmt {
 		delayed.Params, kind = []ir.Param{{Var: l.scope.Declare(consumerVar)}}, opGenerator
 	}
 	delayed.Body = l.statements(n)
+	delayed.Unassigned = ir.SometimesAssigned(delayed)
 	return one(&ir.Return{X: function.Intrinsic(kind, delayed)})
 }
 

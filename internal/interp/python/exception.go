@@ -10,7 +10,11 @@ import (
 )
 
 func newException(_ *stdlib.Library, c *eval.Call) eval.Results {
-	return c.Return(&eval.Exception{Classes: names.ExceptionClasses(c.Callee.Path)})
+	exception := &eval.Exception{Classes: names.ExceptionClasses(c.Callee.Path)}
+	if len(c.Arguments()) == 1 && c.Callee.Path != "KeyError" { // which shows its key in quotes
+		exception.Message, _ = eval.TextOf(c.Arg(0))
+	}
+	return c.Return(exception)
 }
 
 // isException reports whether a value is an exception whose class is not the program's own.

@@ -13,6 +13,9 @@ import (
 )
 
 func toText(l *stdlib.Library, c *eval.Call) eval.Results {
+	if e, ok := c.Arg(0).(*eval.Exception); ok && e.Message != "" {
+		return c.Return(eval.String(e.Message).With(l.Inputs(c)))
+	}
 	if s, isScalar := c.Arg(0).(*eval.Scalar); isScalar && isBytes(l.Machine, s) {
 		if len(c.Arguments()) == 1 {
 			return stdlib.PureText(l, c) // as in b'text'

@@ -24,6 +24,8 @@ func convertForJSON(l *stdlib.Library, c *eval.Call, v eval.Value, depth int) ev
 	st, convert := c.State, c.Keyword("default")
 	isForeign := isSet(st, v) || classOf(st, v) != nil && objectOf(st, v, eval.Instance) != nil && !isNamedTuple(st, v)
 	switch o := st.Object(v); {
+	case isOpaque(v) && eval.IsFunction(convert):
+		return l.Invoke(st, c.Span, convert, v)
 	case o == nil, depth > maxDepth, !isForeign && !o.IsCollection():
 		return st.Gives(v)
 	case isForeign && eval.IsNothing(convert):
@@ -38,11 +40,11 @@ func convertForJSON(l *stdlib.Library, c *eval.Call, v eval.Value, depth int) ev
 	})
 }
 
-// replaceObjects converts those members of a collection that are objects, and gives the collection.
+// replaceObjects converts those members of a collection that are objects or opaque, and gives the collection.
 func replaceObjects(l *stdlib.Library, st *eval.State, collection eval.Value, convert func(*eval.State, eval.Value) eval.Results) eval.Results {
 	results := st.Gives(nil)
 	for _, member := range l.Members(st, collection) {
-		if _, isKnown := member.Key.(*eval.Scalar); isKnown && st.Object(member.Value) != nil {
+		if _, isKnown := member.Key.(*eval.Scalar); isKnown && (st.Object(member.Value) != nil || isOpaque(member.Value)) {
 			results = l.Merge(results.Then(func(st *eval.State, _ eval.Value) eval.Results { return convert(st, member.Value) }).
 				Then(func(st *eval.State, converted eval.Value) eval.Results {
 					return l.SetMember(st, collection, member.Key, converted)

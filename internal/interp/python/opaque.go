@@ -49,6 +49,8 @@ func isDataAttribute(owner eval.Value, name string) bool {
 // opaqueMember returns eval.NoSuchMember if an opaque value is certain to lack a member, and else nil.
 func opaqueMember(l *stdlib.Library, owner eval.Value, name string) eval.Value {
 	switch kind, _ := eval.PayloadOf[opaqueKind](owner); {
+	case isLogger(owner) && !memoryOf(l.Machine).extendsLoggers && !extraLevels[name]:
+		return noSuchMember(l, "logging.Logger", name)
 	case kind == dateKind:
 		return noSuchMember(l, "datetime.datetime", name)
 	case kind == uuidKind && l.Version.Major == 3 && !isDataAttribute(owner, name) && !strings.HasPrefix(name, "_"):
@@ -56,6 +58,9 @@ func opaqueMember(l *stdlib.Library, owner eval.Value, name string) eval.Value {
 	}
 	return nil
 }
+
+// extraLevels are the methods that packages add to every logger.
+var extraLevels = stdlib.SetOf("trace verbose success notice spam")
 
 // easilyUncalled are the standard functions that take no argument, and that read like their result.
 var easilyUncalled = stdlib.SetOf("uuid.uuid1 uuid.uuid4 time.time datetime.datetime.now datetime.datetime.utcnow datetime.date.today")

@@ -18,6 +18,7 @@ var raised = [...][]string{
 	eval.MemberOfNothing: {"TypeError", "AttributeError"}, // an item or an attribute
 	eval.MissingKey:      {"KeyError", "LookupError"},
 	eval.MissingMember:   {"AttributeError", "ImportError"}, // also of "from x import y"
+	eval.MissingItem:     {"IndexError", "LookupError"},
 	eval.UnboundVariable: {"UnboundLocalError", "NameError"},
 	eval.UndeclaredName:  {"NameError"},
 	eval.MissingModule:   {"ModuleNotFoundError", "ImportError", "Exception"},
@@ -95,6 +96,7 @@ func (semantics) DictLoopValue(at eval.Site, member eval.Member) eval.Value {
 }
 
 func (semantics) HasPointers() bool { return false }
+func (semantics) HasPromises() bool { return false }
 
 func (semantics) CheckArguments(function *ir.Func, c *eval.Call) string {
 	// A library that calls back is trusted to pass what the function wants.

@@ -63,6 +63,7 @@ func intercept(l *stdlib.Library, c *eval.Call) eval.Results {
 	if refused := refuseArguments(l, c); refused != nil {
 		return refused
 	}
+	noteFallible(l, c)
 	return forceArguments(l, c)
 }
 
@@ -170,6 +171,8 @@ func libraryMember(l *stdlib.Library, st *eval.State, module, name string) eval.
 	switch {
 	case path == "os.environ":
 		return l.Environment
+	case path == "logging.setLoggerClass", path == "logging.getLoggerClass":
+		memoryOf(l.Machine).extendsLoggers = true
 	case path == "sys.path", module == "site":
 		l.ImportPathChanged = true
 	case names.Of(l.Version).HasMember(module, name) == eval.No:

@@ -51,15 +51,16 @@ func givesNone(method stdlib.Behaviour) stdlib.Behaviour {
 
 // A memory is what is kept beside one machine. It is the same on every path.
 type memory struct {
-	keys     map[string]eval.Value         // the keys of dicts that are not strings, by the name that they are stored under
-	enums    map[string]scalarMember       // the members of enums that are strings or numbers, by value
-	members  map[*eval.Scalar]scalarMember // the same, by identity
-	patched  map[string]bool               // the members of standard modules that the program sets
-	hasBytes bool                          // the program has turned some text into bytes
-	bytes    map[*eval.Scalar]bool         // the known strings that are certain to be bytes
-	numbers  map[*eval.Unknown]bool        // see GivesNumber
-	views    map[eval.Ref]bool             // see givesView
-	seed     *eval.Unknown                 // of the module random, if the program has set one
+	keys           map[string]eval.Value         // the keys of dicts that are not strings, by the name that they are stored under
+	enums          map[string]scalarMember       // the members of enums that are strings or numbers, by value
+	members        map[*eval.Scalar]scalarMember // the same, by identity
+	patched        map[string]bool               // the members of standard modules that the program sets
+	extendsLoggers bool                          // the program may have given loggers more members
+	hasBytes       bool                          // the program has turned some text into bytes
+	bytes          map[*eval.Scalar]bool         // the known strings that are certain to be bytes
+	numbers        map[*eval.Unknown]bool        // see GivesNumber
+	views          map[eval.Ref]bool             // see givesView
+	seed           *eval.Unknown                 // of the module random, if the program has set one
 	// attributes has, for each instance of a class that derives from dict, the object that holds its attributes.
 	attributes map[eval.Ref]eval.Ref
 }

@@ -31,6 +31,9 @@ func (l *Library) FollowCallbacks(c *eval.Call) eval.Results {
 			if listensForTrouble(c) {
 				unheard = st.Fork().Gives(nil)
 			}
+			if event, _ := eval.TextOf(c.Arg(0)); event == "abort" {
+				l.Suppose(st, c.Span, "a listener for abort is taken to run at once")
+			}
 			return append(l.FollowCallback(c.On(st), callback, from), unheard...)
 		})
 	}

@@ -33,6 +33,9 @@ func AppendItems(l *Library, c *eval.Call) eval.Results {
 
 // Extend is dict.update, list.extend and Object.assign.
 func Extend(l *Library, c *eval.Call) eval.Results {
+	if data, isUnknown := c.Self.(*eval.Unknown); isUnknown {
+		l.updateUnknown(c.State, data, append(slices.Clip(c.Args), l.NewDict(c.State, c.Named...))...)
+	}
 	return l.change(c, func(target eval.Ref) {
 		for _, other := range c.Args {
 			l.Extend(c.State, target, other)
@@ -98,7 +101,7 @@ func Length(l *Library, c *eval.Call) eval.Results {
 		if isFilled == eval.False {
 			return st.Gives(eval.Number(0))
 		}
-		return st.Gives(l.NoteLength(l.Derive(u, "count", eval.Unknown{From: l.Without(u.From, l.Parts.Kinds), Traits: eval.Truthy | eval.NotNegative}), u))
+		return st.Gives(l.CountOf(u))
 	})
 }
 

@@ -8,6 +8,19 @@ import (
 
 // Get reads a key leniently, and calls absent where there is none.
 func (l *Library) Get(c *eval.Call, x, key eval.Value, absent func(*eval.State) eval.Value) eval.Results {
+	lookUp := func(st *eval.State, x, key eval.Value) eval.Results {
+		return l.Lookup(st, x, key, c.Span).Then(func(st *eval.State, v eval.Value) eval.Results {
+			if !eval.MayBeAbsent(v) {
+				return st.Gives(v)
+			}
+			return l.Cases(st, v, func(st *eval.State, v eval.Value) eval.Results {
+				if v == nil {
+					v = absent(st)
+				}
+				return st.Gives(v)
+			})
+		})
+	}
 	return l.Cases(c.State, key, func(st *eval.State, key eval.Value) eval.Results {
 		l.NoteUse(st, key, eval.ReadAsText, c.Span)
 		o := st.Object(x)
@@ -16,7 +29,7 @@ func (l *Library) Get(c *eval.Call, x, key eval.Value, absent func(*eval.State) 
 			if o != nil && len(o.Fields) == 0 && o.Extra == nil || l.Missing(st.Resolve(x), key) != nil {
 				return st.Gives(absent(st))
 			}
-			return l.Index(st, x, l.OrNothing(key), c.Span)
+			return lookUp(st, x, l.OrNothing(key))
 		}
 		cannotHold := func(extra eval.Value) bool {
 			u, isUnknown := extra.(*eval.Unknown)
@@ -29,7 +42,7 @@ func (l *Library) Get(c *eval.Call, x, key eval.Value, absent func(*eval.State) 
 			case o.Extra != nil && slices.ContainsFunc(st.Alternatives(o.Extra), cannotHold):
 				return st.Gives(l.ExtraMember(st, o, name.Text)) // Extra stands for each member then, and not for the whole
 			case o.Extra != nil:
-				return l.Index(st, o.Extra, key, c.Span)
+				return lookUp(st, o.Extra, key)
 			}
 			return st.Gives(absent(st))
 		})
@@ -66,12 +79,11 @@ func RemoveKey(l *Library, c *eval.Call) eval.Results {
 	if isObject && c.State.Object(ref).Kind == eval.List {
 		return ForgetOrder(l, c)
 	}
-	if data, ok := c.Self.(*eval.Unknown); ok && l.Observer != nil {
-		l.Observer.Edited(c.State, data, c.Arg(0), nil)
-	}
 	return GetOrDefault(l, c).Then(func(st *eval.State, removed eval.Value) eval.Results {
 		if key, ok := c.Arg(0).(*eval.Scalar); ok && isObject {
 			st.SetField(ref, l.Semantics.Show(key), nil)
+		} else if data, isUnknown := c.Self.(*eval.Unknown); isUnknown {
+			l.EditMember(st, data, c.Arg(0), nil)
 		}
 		return st.Gives(removed)
 	})

@@ -185,7 +185,7 @@ func (l *Library) callMethod(c *eval.Call) eval.Results {
 		return behaviour(l, c)
 	}
 	if behaviour := l.StandardMethod(c); behaviour != nil {
-		return behaviour(l, c)
+		return l.resizeUnknown(c, behaviour(l, c))
 	}
 	l.callOfLostCode(c)
 	if IsForeign(c) || c.Callee.Member == "" || l.HandsOver(l.Reach(c.State, c.Arguments()...)) {

@@ -61,7 +61,7 @@ func (l *Library) MapMembers(c *eval.Call, collection eval.Value, apply func(*ev
 // ToList makes a list of the members of its argument.
 func ToList(l *Library, c *eval.Call) eval.Results {
 	if u, ok := c.Arg(0).(*eval.Unknown); ok && len(c.Args) == 1 {
-		return c.Return(u)
+		return c.Return(l.Copy(u))
 	}
 	if o := c.State.Object(c.Arg(0)); o != nil && o.Kind == eval.Dict {
 		return AsMethod(ListEach(KeyOf))(l, c)

@@ -224,13 +224,14 @@ func load(c *cell) any { return c.v }
 
 // sync/atomic.Bool.Store sync/atomic.Int32.Store sync/atomic.Int64.Store sync/atomic.Value.Store sync/atomic.Pointer.Store
 // sync/atomic.Bool.Swap sync/atomic.Int32.Swap sync/atomic.Int64.Swap sync/atomic.Value.Swap sync/atomic.Pointer.Swap
+// sync/atomic.Uint32.Store sync/atomic.Uint64.Store sync/atomic.Uint32.Swap sync/atomic.Uint64.Swap
 func swap(c *cell, v any) (old any) {
 	old, c.v = c.v, v
 	return old
 }
 
 // sync/atomic.Bool.CompareAndSwap sync/atomic.Int32.CompareAndSwap sync/atomic.Int64.CompareAndSwap
-// sync/atomic.Value.CompareAndSwap sync/atomic.Pointer.CompareAndSwap
+// sync/atomic.Value.CompareAndSwap sync/atomic.Pointer.CompareAndSwap sync/atomic.Uint32.CompareAndSwap sync/atomic.Uint64.CompareAndSwap
 func compareAndSwap(c *cell, old, v any) bool {
 	if c.v != old {
 		return false
@@ -239,13 +240,38 @@ func compareAndSwap(c *cell, old, v any) bool {
 	return true
 }
 
-// sync/atomic.Int32.Add sync/atomic.Int64.Add
+// sync/atomic.LoadInt32 sync/atomic.LoadInt64 sync/atomic.LoadUint32 sync/atomic.LoadUint64
+func loadAt(p *int) int { return *p }
+
+// sync/atomic.StoreInt32 sync/atomic.StoreInt64 sync/atomic.StoreUint32 sync/atomic.StoreUint64
+// sync/atomic.SwapInt32 sync/atomic.SwapInt64 sync/atomic.SwapUint32 sync/atomic.SwapUint64
+func swapAt(p *int, v int) (old int) {
+	old, *p = *p, v
+	return old
+}
+
+// sync/atomic.CompareAndSwapInt32 sync/atomic.CompareAndSwapInt64 sync/atomic.CompareAndSwapUint32 sync/atomic.CompareAndSwapUint64
+func compareAndSwapAt(p *int, old, v int) bool {
+	if *p != old {
+		return false
+	}
+	*p = v
+	return true
+}
+
+// sync/atomic.AddInt32 sync/atomic.AddInt64 sync/atomic.AddUint32 sync/atomic.AddUint64
+func addAt(p *int, n int) int {
+	*p += n
+	return *p
+}
+
+// sync/atomic.Int32.Add sync/atomic.Int64.Add sync/atomic.Uint32.Add sync/atomic.Uint64.Add
 func add(c *struct{ v int }, n int) int {
 	c.v += n
 	return c.v
 }
 
-// sync/atomic.Int32.Load sync/atomic.Int64.Load
+// sync/atomic.Int32.Load sync/atomic.Int64.Load sync/atomic.Uint32.Load sync/atomic.Uint64.Load
 func loadNumber(c *struct{ v int }) int { return c.v + 0 }
 
 type syncMap struct{ m map[any]any }

@@ -168,6 +168,8 @@ def fill(self: Any, data: Any) -> None:
         elif field.default is MISSING and not is_optional and not name.startswith("_"):
             raise ValidationError()
         else:
+            if field.default is MISSING and not name.startswith("_"):
+                approximate("pydantic 2 requires an Optional field that has no default, and pydantic 1 does not")
             setattr(self, name, None if field.default is MISSING else field.default)
             setattr(self, UNSET + name, getattr(self, name))
     if is_known(data) and setting(cls, "extra") == "allow":

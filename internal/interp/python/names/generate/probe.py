@@ -15,7 +15,7 @@ modules = list(sys.builtin_module_names) + [found[1] for found in pkgutil.iter_m
 builtins = importlib.import_module("builtins" if sys.version_info.major > 2 else "__builtin__")
 rows = {"modules": modules, "builtins": dir(builtins), "members of dict": dir(dict)}
 # The evaluator has one kind of value for each of these groups.
-rows["members of str"] = sorted(set(dir(str) + dir(bytes) + dir(bytearray)))
+rows["members of str"] = sorted(set(dir(str) + dir(b"".decode()) + dir(bytes) + dir(bytearray)))
 rows["members of list"] = sorted(set(dir(list) + dir(tuple) + dir(set) + dir(range(0)) + dir({}.keys()) + dir(iter([]))))
 
 errors = {name: v for name, v in vars(builtins).items() if isinstance(v, type) and issubclass(v, BaseException)}
@@ -37,6 +37,7 @@ while pending:
     # Such as datetime.datetime, which is easily taken for its module.
     if callable(getattr(module, name, None)):
         rows["members of " + name + "." + name] = dir(getattr(module, name))
+rows["members of logging.Logger"] = dir(importlib.import_module("logging").getLogger("probe"))
 rows["members of os.path"] = dir(importlib.import_module("os.path"))
 
 # An error path is seldom tested, so find the calls of traceback that fail there.

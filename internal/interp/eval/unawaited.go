@@ -1,0 +1,62 @@
+package eval
+
+import "github.com/crlint/crlint/internal/source"
+
+// Asynchronous work runs at once here, which is wrong in two ways if nothing waits for it. What it
+// writes really comes too late for the code that follows, and its failure ends the process.
+
+// Unawaited runs code whose result is dropped, and allows for both if that is a promise.
+func (m *Machine) Unawaited(st *State, span source.Span, run func() Results) Results {
+	if m.IgnoreApproximations || !m.Semantics.HasPromises() {
+		return run()
+	}
+	before := st.Fork()
+	return run().Then(func(st *State, v Value) Results {
+		// A library's own kind of promise, which has Items, may be a request that is never sent.
+		if !st.IsPromise(v) || len(st.Object(v).Items) > 0 {
+			return st.Gives(v)
+		}
+		return m.WhenSettled(st, v, span, func(st *State, rejected bool, _ Value) Results {
+			if !rejected || !st.Faulted() {
+				return st.Gives(nil)
+			}
+			ended := st.Fork()
+			ended.Record(Step{Kind: Noted, Span: span, Name: "nothing waits for the promise, so its rejection ends the process"})
+			return append(st.Gives(nil), ended.Halts()...)
+		}).Then(func(st *State, _ Value) Results { return m.Late(before, st, span) }).Giving(v)
+	})
+}
+
+// Late gives a path on which asynchronous work has just run, and supposes one that does not yet see what that wrote.
+func (m *Machine) Late(before, st *State, span source.Span) Results {
+	if st.Marks != before.Marks || st.fault != before.fault || m.IgnoreApproximations {
+		return st.Gives(nil)
+	}
+	var early *State
+	before.heap.eachChange(&st.heap, func(at addr, earlier, later Value) {
+		if earlier != nil && at != edits.at && st.isResult(later) {
+			if early == nil {
+				early = st.Fork()
+			}
+			early.heap.set(at, earlier)
+		}
+	})
+	if early == nil {
+		return st.Gives(nil)
+	}
+	m.Suppose(early, span, "nothing waits for this call, so what it sets may come too late")
+	return append(st.Gives(nil), early.Gives(nil)...)
+}
+
+// isResult tells what later code may send from what callbacks keep for each other, such as a count.
+func (st *State) isResult(v Value) bool {
+	if o, isObject := v.(*Object); isObject {
+		return o.Kind == Dict && o.Path == ""
+	}
+	for _, v := range st.Alternatives(v) {
+		if u, isUnknown := v.(*Unknown); isCountOrFlag(v) || isUnknown && u.From.Has(widened) || st.IsPromise(v) {
+			return false
+		}
+	}
+	return true
+}
