@@ -61,12 +61,27 @@ func checkAttributes(p *pass) {
 			absentOnCreate = append(absentOnCreate, read)
 		case p.lacking(p.Life.Update, read) != nil:
 			absentOnUpdate = append(absentOnUpdate, read)
+		case !read.IsOffered && p.Complete == nil:
+			p.doubtIfOptional(read)
 		}
 	}
 	// A key that no answer has is a fault of its own, which a path that lacks all keys would hide.
 	p.reportAbsent(p.Life.Create, neverGiven, diag.Error, ", so the deployment fails")
 	p.reportAbsent(p.Life.Create, absentOnCreate, diag.Error, ", and the deployment then fails")
 	p.reportAbsent(p.Life.Update, absentOnUpdate, diag.Warning, ", so any change to its properties fails the deployment")
+}
+
+// doubtIfOptional lists the resource if Create gives an attribute only under a condition. That may well hold wherever the stack reads it.
+func (p *pass) doubtIfOptional(read model.Read) {
+	for _, answer := range p.Life.Create.Successes() {
+		if !answer.AfterFault && !answer.Doubtful && !answer.Data.Open && slices.Contains(answer.Data.Optional, read.Attribute) {
+			p.doubt(model.Unseen{
+				Reason: "on Create, a test that is not computed decides whether Data has " + read.Attribute + ", which the stack reads",
+				Remedy: "check that the test holds wherever the attribute is read, or give it a value on every path", Span: answer.Span, Partial: true,
+			})
+			return
+		}
+	}
 }
 
 // writesKey reports whether the handler's source sets a key anywhere, even on a path that this resource never takes.

@@ -25,7 +25,7 @@ var stringifiedProperty = &Rule{
 - **note**: the handler tests the truth of the literal ‹true›, so the right branch runs.
 
 The rule is silent if the handler also compares the value with a string, parses it or checks its type; ‹str()› alone is
-none of those. A test that only asks whether the property is set, and rejects the request if it is not, is not reported.`),
+none of those, and parsing it elsewhere does not excuse comparing ‹"0"› with 0. A test that only asks whether the property is set, and rejects the request if it is not, is not reported.`),
 			Why: doc(`
 CloudFormation turns every scalar into a string on its way to the handler. ‹"false"› is true, ‹"5"› is not 5, and
 nothing fails: the wrong branch just runs.`),
@@ -46,7 +46,7 @@ func checkStringified(p *pass) {
 	for _, life := range p.lives() {
 		isHandled := func(coercion library.Coercion) bool {
 			return slices.ContainsFunc(life.Coercions, func(other library.Coercion) bool {
-				return other.Use == eval.ReadAsText && other.Span == coercion.Span
+				return other.Use == eval.ReadAsText && other.Span == coercion.Span && (!other.Converts || !coercion.IsMistaken)
 			})
 		}
 		var reported []string

@@ -156,7 +156,11 @@ func (c checker) structure(value model.Value, shape Shape, path string) []Proble
 		}
 	}
 	for _, member := range shape.Members() {
-		if !value.Open && !slices.Contains(given, member.Name) && c.requires(member, path) {
+		if value.Open || !member.Required || slices.Contains(given, member.Name) {
+			continue
+		}
+		// A service that takes a zero in its place does not do what a misspelt name was meant to.
+		if c.requires(member, path) || member.Kind() == Integer && Near(member.Name, strays) != "" {
 			problems = append(problems, Problem{Kind: MissingParameter, Path: join(path, member.Name), Near: Near(member.Name, strays)})
 		}
 	}
@@ -165,7 +169,7 @@ func (c checker) structure(value model.Value, shape Shape, path string) []Proble
 
 func (c checker) requires(member Member, path string) bool {
 	switch kind := member.Kind(); {
-	case !member.Required, c.service == "glacier" && member.Name == "accountId": // every SDK fills that in
+	case c.service == "glacier" && member.Name == "accountId": // every SDK fills that in
 		return false
 	case c.by == ByBotocore:
 		return true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crlint/crlint/internal/aws/target"
 	"github.com/crlint/crlint/internal/deploy/library"
 	"github.com/crlint/crlint/internal/deploy/lifecycle"
 	"github.com/crlint/crlint/internal/deploy/origin"
@@ -138,7 +139,18 @@ func instability(s *lifecycle.Subject, id lifecycle.ID) (eval.Source, bool) {
 // on, and Delete removes nothing that would be the same for both values.
 func mayChooseTarget(l *lifecycle.Lifecycle, property string) bool {
 	return passesOn(l.Update, property) && !slices.ContainsFunc(Damage(l), func(call *lifecycle.Call) bool {
-		return !call.ByID && !call.Sources.HasProperty(property) && !call.Sources.Has(origin.Lookup|eval.Unread)
+		mayBePicked := call.Sources.Has(eval.Unread) || call.Sources.Has(origin.Lookup) && mayNameTarget(l.Update, property)
+		return !call.ByID && !call.Sources.HasProperty(property) && !mayBePicked
+	})
+}
+
+// mayNameTarget reports whether a property goes into a call other than as a mere setting of a known target.
+func mayNameTarget(r *lifecycle.Request, property string) bool {
+	return slices.ContainsFunc(r.Calls, func(call *lifecycle.Call) bool {
+		isNamedBy := func(t library.Target) bool {
+			return t.Role != target.MakesOnce && t.Role != target.Puts || slices.Contains(t.NamingProperties(), property)
+		}
+		return call.Sources.HasProperty(property) && (len(call.Targets) == 0 || slices.ContainsFunc(call.Targets, isNamedBy))
 	})
 }
 
@@ -157,7 +169,7 @@ func differsFromCreate(s *lifecycle.Subject, id lifecycle.ID) bool {
 			return first.Text == id.Text
 		case first.Form != "" && id.Form != "":
 			return first.Form == id.Form
-		case first.Sources.Has(origin.Creation) && isUnsentLogicalID(s.Life.Create, id):
+		case first.Sources.Has(origin.Creation|origin.Property) && !first.Sources.Has(origin.LogicalID) && isUnsentLogicalID(s.Life.Create, id):
 			return false
 		case first.Sources.Has(origin.Volatile), id.Sources.Has(origin.RequestType):
 			return false

@@ -37,8 +37,7 @@ func obstacleOf(request *lifecycle.Request) *Obstacle {
 		return nil
 	}
 	own := slices.IndexFunc(failures, func(answer *lifecycle.Answer) bool {
-		passesCall := slices.ContainsFunc(answer.Steps, func(step source.Label) bool { return step.Span == call.Span })
-		return answer.Fault == nil || answer.Fault.Span == call.Span || passesCall
+		return answer.Fault == nil || answer.Fault.Span == call.Span || passesCall(answer, call)
 	})
 	failure := *failures[max(own, 0)]
 	if own < 0 { // it stands for several paths, and its steps are those of another call's failure
@@ -47,11 +46,18 @@ func obstacleOf(request *lifecycle.Request) *Obstacle {
 	return &Obstacle{call, call.Targets[0], &failure}
 }
 
+// passesCall reports whether the failure of a call is among the steps of an answer.
+func passesCall(answer *lifecycle.Answer, call *lifecycle.Call) bool {
+	return slices.ContainsFunc(answer.Steps, func(step source.Label) bool { return step.Span == call.Span })
+}
+
 // succeedsOnlyWithNothingToDo reports whether a request gets past its blocked call only where the
 // properties leave the call out, as when it is made for each entry of a list.
 func succeedsOnlyWithNothingToDo(afterCreate *lifecycle.Request) bool {
 	looksFirst := slices.ContainsFunc(afterCreate.Calls, func(call *lifecycle.Call) bool { return call.IsOutside() && call.Effect == library.Reads })
-	tolerates := slices.ContainsFunc(afterCreate.Successes(), func(answer *lifecycle.Answer) bool { return answer.AfterFault })
+	tolerates := slices.ContainsFunc(afterCreate.Successes(), func(answer *lifecycle.Answer) bool {
+		return answer.AfterFault || passesCall(answer, afterCreate.BlockedCall)
+	})
 	return afterCreate.BlockedBlindly && !looksFirst && !tolerates
 }
 

@@ -19,8 +19,9 @@ type Stringified struct {
 // A Coercion is one use of a stringified property. Only eval.ReadAsText is right.
 type Coercion struct {
 	*Stringified
-	Use eval.Use
-	At  source.Span
+	Use                  eval.Use
+	At                   source.Span
+	Converts, IsMistaken bool // as in eval.Usage
 }
 
 // TagStringified returns a tag for the value of a stringified property, so that its uses become Coercions.
@@ -30,7 +31,7 @@ func (l *Library) TagStringified(property Stringified) eval.Tag {
 }
 
 func (l *Library) noteCoercion(usage eval.Usage) {
-	coercion := Coercion{l.stringified[usage.Tag-1], usage.Use, usage.Span}
+	coercion := Coercion{l.stringified[usage.Tag-1], usage.Use, usage.Span, usage.Converts, usage.IsMistaken}
 	if usage.Use == eval.TestedAsTruth && (!coercion.IsBool || asksIfSet(usage)) {
 		return
 	}

@@ -15,7 +15,7 @@ func (s *Subject) IsOutOfView() bool { return s.Life == nil || s.Unseen != nil &
 func (r *run) judgeExtent(request *Request, ends eval.Results) {
 	for _, end := range ends {
 		r.omitHiddenOutcome(request, end)
-		if supposed := end.State.Supposition(); supposed != nil && r.mayChangeVerdict(request, end, ends) {
+		if supposed := end.State.Supposition(); supposed != nil && !end.State.IsEarly() && r.mayChangeVerdict(request, end, ends) {
 			r.lib.Omit(supposed.Span, supposed.Reason)
 		}
 	}
@@ -130,7 +130,8 @@ func (r *run) mayChangeVerdict(request *Request, end eval.Result, ends eval.Resu
 // addsNothingTo reports whether a real answer already shows all that this one could.
 func (a *Answer) addsNothingTo(other *Answer) bool {
 	hasSameID := a.ID.Text == other.ID.Text && a.ID.Echoed == other.ID.Echoed && slices.Equal(a.ID.Sources, other.ID.Sources)
-	hasSameData := a.Status == other.Status && (other.ReportsFailure || !a.ReportsFailure) &&
+	// The data of an answer that follows an error is not judged.
+	hasSameData := a.Status == other.Status && (a.AfterFault || !other.AfterFault) && (other.ReportsFailure || !a.ReportsFailure) &&
 		(a.Data.Open || !slices.ContainsFunc(other.Data.Names, a.Data.Lacks))
 	return other.supposed == nil && hasSameID && (a.Status == library.Failed || hasSameData)
 }

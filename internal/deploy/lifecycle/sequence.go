@@ -49,7 +49,7 @@ func (r *run) rerunRequests(ctx context.Context) {
 		r.judgeRebuiltID(ctx)
 	}
 	made := r.madeByCreate()
-	if taken := namesTaken(made); life.Update.isAffectedBy(taken) {
+	if taken := namesTaken(made, life.Create); life.Update.isAffectedBy(taken) {
 		life.Update.AfterCreate = r.rerun(ctx, resource, life.Function, rerun{requestType: Update, scenario: taken, created: r.unchangedID(made)})
 		if after := life.Update.AfterCreate; after != nil && after.CanSucceed() && len(life.ComparedWithOld) > 0 {
 			after.BlockedBlindly = false // the comparison may reach the call by way of a collection
@@ -106,14 +106,25 @@ func (r *run) madeByCreate() []library.Target {
 }
 
 // namesTaken is the scenario of an Update that follows a successful Create, and keeps its names.
-func namesTaken(made []library.Target) library.Scenario {
-	const mayDiffer = origin.Volatile | origin.RequestType | origin.OldProperty | origin.Lookup | origin.Creation | eval.Unread
+func namesTaken(made []library.Target, create *Request) library.Scenario {
+	const mayDiffer = origin.Volatile | origin.RequestType | origin.OldProperty | origin.Lookup | eval.Unread
+	isNew := func(name library.Name) bool {
+		return slices.ContainsFunc(name.Sources, func(s eval.Source) bool { return s.Kind == origin.Creation && !create.givesSameName(s) })
+	}
 	return func(t library.Target, _ library.Effect) bool {
-		return t.Role == target.MakesOnce && !t.IsFrom(mayDiffer) && slices.ContainsFunc(made, func(earlier library.Target) bool {
+		return t.Role == target.MakesOnce && !t.IsFrom(mayDiffer) && !slices.ContainsFunc(t.Names, isNew) && slices.ContainsFunc(made, func(earlier library.Target) bool {
 			shared, agree := t.Compare(earlier)
 			return agree && (shared > 0 || len(t.Kind.Names) == 0)
 		})
 	}
+}
+
+// givesSameName reports whether a result is that of a call which finds its target again by a name that it is given, as CreateTopic does.
+func (r *Request) givesSameName(result eval.Source) bool {
+	return slices.ContainsFunc(r.Calls, func(call *Call) bool {
+		return call.Span == result.Span && call.Operation != nil && (call.Operation.Is("sns", "CreateTopic") || call.Operation.Is("sqs", "CreateQueue")) &&
+			!call.Sources.Has(origin.Volatile)
+	})
 }
 
 // unchangedID returns the id that Create gives, if only the names of its targets go into that, and else the zero ID.

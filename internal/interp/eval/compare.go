@@ -76,8 +76,8 @@ func (m *Machine) equal(st *State, x, y Value, loose bool, span source.Span) Res
 		return m.Split(st, y).Then(func(st *State, y Value) Results {
 			m.noteComparison(st, x, y, loose, span)
 			m.noteComparison(st, y, x, loose, span)
-			if m.Observer != nil && st.Object(x) == nil && st.Object(y) == nil {
-				m.Observer.Compared(m.OriginsOf(st, x, y))
+			if st.Object(x) == nil && st.Object(y) == nil {
+				m.NoteCompared(st, x, y)
 			}
 			if results := m.overloadedComparison(st, ir.Equal, x, y, span); results != nil {
 				return results
@@ -112,7 +112,7 @@ func (m *Machine) equalsScalar(st *State, v Value, s *Scalar, loose bool) Result
 		return st.Gives(False)
 	case s.IsNull():
 		return m.isNull(st, u)
-	case !loose && u.Traits.Has(IsString) && s.Kind != StringKind, u.Traits.Has(NotNegative) && s.Number < 0:
+	case !loose && u.Traits.Has(IsString) && s.Kind != StringKind, u.Traits.Has(NotNegative) && s.Number < 0, s.Kind == StringKind && !u.maySpell(s.Text):
 		return st.Gives(False)
 	}
 	implied := caseEmpty

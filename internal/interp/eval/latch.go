@@ -43,7 +43,7 @@ func (m *Machine) isLatch(s *ir.If) bool {
 		return is
 	}
 	running, operands := m.stack[len(m.stack)-1], operandsOf(s.Test)
-	is = comparesTurnWithLength(running.function, s) || slices.ContainsFunc(operands, func(e ir.Expr) bool {
+	is = comparesTurnWithLength(running.function, s) || hasNode(s.Test, isSumOfLengths) || slices.ContainsFunc(operands, func(e ir.Expr) bool {
 		name, isName := e.(*ir.Name)
 		isPosition := isName && running.scope.holds(name.Var) && isTestForLast(s.Test, name)
 		return isPosition || running.scope.holds(variableUnder(e)) && countsWith(running.function, e)
@@ -114,6 +114,12 @@ func isLength(node ir.Node) bool {
 	field, isField := node.(*ir.Attr)
 	builtin, isBuiltin := node.(*ir.Builtin)
 	return isField && field.Name == "length" || isBuiltin && builtin.Name == "len"
+}
+
+// isSumOfLengths recognises succeeded.length + failed.length.
+func isSumOfLengths(node ir.Node) bool {
+	sum, isBinary := node.(*ir.Binary)
+	return isBinary && sum.Op == ir.Add && isLength(sum.X) && isLength(sum.Y)
 }
 
 func hasNode(root ir.Node, isSought func(ir.Node) bool) (found bool) {

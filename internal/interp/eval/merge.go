@@ -61,7 +61,7 @@ func (m *Machine) merge(results Results, kind mergeKind) Results {
 
 func mergeable(a, b Result) bool {
 	x, y := a.State, b.State
-	if a.Exit != b.Exit || a.label != b.label || x.Marks != y.Marks || x.approximate != y.approximate || x.waitsAtLatch != y.waitsAtLatch {
+	if a.Exit != b.Exit || a.label != b.label || x.Marks != y.Marks || x.approximate != y.approximate || x.waitsAtLatch != y.waitsAtLatch || x.isEarly != y.isEarly {
 		return false
 	}
 	failedAlike := x.fault.isLike(y.fault) && x.handling == y.handling && (x.panicked == nil) == (y.panicked == nil)

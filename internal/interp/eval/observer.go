@@ -10,7 +10,7 @@ import (
 type Observer interface {
 	// Used hears each use of a value that has a Tag.
 	Used(Usage)
-	// Compared hears where the two sides of a test of equality came from, unless one is an object.
+	// Compared hears where the two sides of a test of equality came from, unless one is an object other than a set.
 	Compared(from Origins)
 	// Assumed hears what one side of a fork takes to be true. The notes stay with that assumption.
 	Assumed(st *State, assumption Assumption) Notes
@@ -42,6 +42,10 @@ type Usage struct {
 	Tag  Tag
 	Use  Use
 	Span source.Span
+	// Converts is set if it is ReadAsText only to make a number of it.
+	Converts bool
+	// IsMistaken is set if it is ComparedWithNative, and spells just that boolean or number.
+	IsMistaken bool
 	// Condition is set if the value is a condition, and Deciding if that serves an if statement.
 	Condition ir.Expr
 	Deciding  *ir.If
@@ -72,6 +76,11 @@ func (m *Machine) NoteUse(st *State, v Value, use Use, span source.Span) {
 	m.noteUsage(st, v, Usage{Use: use, Span: span})
 }
 
+// NoteConversion is NoteUse for a value that is made into a number.
+func (m *Machine) NoteConversion(st *State, v Value, span source.Span) {
+	m.noteUsage(st, v, Usage{Use: ReadAsText, Span: span, Converts: true})
+}
+
 func (m *Machine) noteUsage(st *State, v Value, usage Usage) {
 	switch v := v.(type) {
 	case *Scalar:
@@ -96,7 +105,15 @@ func (m *Machine) noteComparison(st *State, v, other Value, loose bool, span sou
 	case s.Kind == StringKind && s.Text != "":
 		m.NoteUse(st, v, ReadAsText, span)
 	case s.Kind == BoolKind, s.Kind == NumberKind && !loose:
-		m.NoteUse(st, v, ComparedWithNative, span)
+		text, _ := TextOf(v)
+		m.noteUsage(st, v, Usage{Use: ComparedWithNative, Span: span, IsMistaken: text == s.String()})
+	}
+}
+
+// NoteCompared tells the observer that two values, or the members of two sets, are compared.
+func (m *Machine) NoteCompared(st *State, x, y Value) {
+	if m.Observer != nil {
+		m.Observer.Compared(m.OriginsOf(st, x, y))
 	}
 }
 

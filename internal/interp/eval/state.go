@@ -21,6 +21,7 @@ type State struct {
 	parked   *task // threads that wait
 
 	approximate  bool // see Machine.Approximate; a merge keeps such paths apart from the others
+	isEarly      bool // see Machine.Late; likewise kept apart
 	waitsAtLatch bool // see supposeWaiting; likewise kept apart, or the merge would pass for a real path
 }
 

@@ -33,6 +33,17 @@ func PiecesOf(v Value) []Value {
 	return pieces
 }
 
+// maySpell reports whether an unknown can be a text, going by the literals that it starts and ends with.
+func (u *Unknown) maySpell(text string) bool {
+	if u.joined == nil {
+		return true
+	}
+	pieces := PiecesOf(u)
+	start, _ := TextOf(pieces[0])
+	end, _ := TextOf(pieces[len(pieces)-1])
+	return strings.HasPrefix(text, start) && strings.HasSuffix(text, end)
+}
+
 // differInLength reports whether two texts are joined from the same unknown pieces, and from literals of different lengths.
 func differInLength(a, b *Unknown) bool {
 	if a.joined == nil && b.joined == nil {

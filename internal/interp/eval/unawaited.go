@@ -1,6 +1,11 @@
 package eval
 
-import "github.com/crlint/crlint/internal/source"
+import (
+	"slices"
+
+	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/source"
+)
 
 // Asynchronous work runs at once here, which is wrong in two ways if nothing waits for it. What it
 // writes really comes too late for the code that follows, and its failure ends the process.
@@ -29,7 +34,7 @@ func (m *Machine) Unawaited(st *State, span source.Span, run func() Results) Res
 
 // Late gives a path on which asynchronous work has just run, and supposes one that does not yet see what that wrote.
 func (m *Machine) Late(before, st *State, span source.Span) Results {
-	if st.Marks != before.Marks || st.fault != before.fault || m.IgnoreApproximations {
+	if st.Marks != before.Marks || st.fault != before.fault || st.isEarly || m.IgnoreApproximations {
 		return st.Gives(nil)
 	}
 	var early *State
@@ -44,8 +49,25 @@ func (m *Machine) Late(before, st *State, span source.Span) Results {
 	if early == nil {
 		return st.Gives(nil)
 	}
+	early.isEarly = true
 	m.Suppose(early, span, "nothing waits for this call, so what it sets may come too late")
 	return append(st.Gives(nil), early.Gives(nil)...)
+}
+
+// IsEarly reports whether Late has supposed the path. Later callbacks really see what it lacks, so only its answer tells anything.
+func (st *State) IsEarly() bool { return st.isEarly }
+
+// notePolling counts it as a pause if a loop that awaits something ends before its first turn. The
+// callback that it waits for has run early.
+func (m *Machine) notePolling(loop *ir.While, finished Results) {
+	isAwait := func(node ir.Node) bool { wait, ok := node.(*ir.Unary); return ok && wait.Op == ir.Await }
+	isFlag := func(e ir.Expr) bool { name, ok := e.(*ir.Name); return ok && name.Var.Frame.Captured }
+	if !m.Semantics.HasPromises() || len(finished) == 0 || !slices.ContainsFunc(operandsOf(loop.Test), isFlag) || !hasNode(loop, isAwait) {
+		return
+	}
+	for _, r := range finished {
+		m.notePause(r.State)
+	}
 }
 
 // isResult tells what later code may send from what callbacks keep for each other, such as a count.

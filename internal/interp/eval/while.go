@@ -44,7 +44,9 @@ func (m *Machine) execWhile(st *State, sc *scope, s *ir.While) Results {
 		if running = m.Merge(running); w.widenings > 0 || !w.goesOnExactly() {
 			running = w.approximate(running)
 		}
-		running = w.runTurn(running, sc)
+		if running = w.runTurn(running, sc); w.turn == 0 && len(running) == 0 {
+			m.notePolling(s, w.finished)
+		}
 	}
 	// However many turns were supposed, a loop with no other way out does end by its test.
 	if w.widenings > 0 && !slices.ContainsFunc(w.left, func(r Result) bool { return r.Exit != Throw }) {

@@ -114,7 +114,7 @@ func (semantics) HasType(at eval.Site, v eval.Value, t *ir.Type) eval.Verdict {
 	case eval.IsNothing(v):
 		return eval.No
 	case actual != nil && actual.Name != "" && actual.Name == t.Name,
-		t.Name == "error" && IsError(at.State, v) && !exception.HasUnknownClass():
+		t.Name == "error" && IsError(at.State, v) && (!exception.HasUnknownClass() || len(exception.Families) > 0):
 		return eval.Yes
 	case t.Kind == ir.AnyType && t.Methods != nil && actual != nil && actual.Kind != ir.ExternalType:
 		return implements(actual, t)

@@ -127,6 +127,9 @@ func positionsOf(items []eval.Value) []int {
 func searchItems(l *stdlib.Library, c *eval.Call) eval.Results {
 	name := c.Callee.Member
 	items, isKnown := knownItems(c.State, c.Self)
+	if list := c.State.Object(c.Self); !isKnown && list != nil && name == "filter" && hasKnownStart(c, list) {
+		return filterInParts(l, c, list)
+	}
 	if !isKnown || len(items) > max(maxSearched, 2*l.Turns) {
 		return searchUnknown(l, c)
 	}
@@ -183,6 +186,26 @@ func filterItems(l *stdlib.Library, st *eval.State, items []eval.Value, test fun
 		}))
 	}
 	return results.Giving(kept)
+}
+
+// hasKnownStart reports whether a list starts with a few items that are in view, and the call's function reads no more than each item.
+func hasKnownStart(c *eval.Call, list *eval.Object) bool {
+	test, isOwn := c.Arg(0).(*eval.Closure)
+	return list.Kind == eval.List && len(list.Items) > 0 && len(list.Items) <= maxSearched && isOwn && len(test.Func.Params) == 1
+}
+
+// filterInParts filters the items that are in view one by one, and then the rest.
+func filterInParts(l *stdlib.Library, c *eval.Call, list *eval.Object) eval.Results {
+	filter := func(st *eval.State, part eval.Object) eval.Results {
+		call := c.On(st)
+		call.Self = l.New(st, part)
+		return searchItems(l, call)
+	}
+	return filter(c.State, eval.Object{Kind: eval.List, Items: list.Items}).Then(func(st *eval.State, first eval.Value) eval.Results {
+		return filter(st, eval.Object{Kind: eval.List, Extra: list.Extra}).Then(func(st *eval.State, rest eval.Value) eval.Results {
+			return st.Gives(concatenated(l, st, []eval.Value{first, rest}))
+		})
+	})
 }
 
 // searchUnknown runs the test for its effects. Objects and functions among the items stay in view.

@@ -127,6 +127,9 @@ func itemsView(at eval.Site, v eval.Value) *eval.Object {
 // combineSets applies |, &, - or ^.
 func combineSets(at eval.Site, operator string, x, y eval.Value) eval.Value {
 	a, b := itemsView(at, x), itemsView(at, y)
+	if operator != "|" {
+		at.NoteCompared(at.State, x, y)
+	}
 	switch operator {
 	case "|":
 		return setOf(at, slices.Concat(a.Items, b.Items), at.Either(at.State, a.Extra, b.Extra))

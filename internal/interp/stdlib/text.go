@@ -155,7 +155,7 @@ func ToText(l *Library, c *eval.Call) eval.Results {
 // ToNumber is int(x) and its like.
 func ToNumber(l *Library, c *eval.Call) eval.Results {
 	v := c.State.Deref(c.Arg(0))
-	l.NoteUse(c.State, v, eval.ReadAsText, c.Span)
+	l.NoteConversion(c.State, v, c.Span)
 	if s, ok := v.(*eval.Scalar); ok {
 		if n, err := strconv.ParseInt(l.Semantics.Show(s), 10, 64); err == nil {
 			return l.Computed(c, eval.Number(float64(n)))
