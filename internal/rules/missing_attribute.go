@@ -62,7 +62,7 @@ func checkAttributes(p *pass) {
 		case p.lacking(p.Life.Update, read) != nil:
 			absentOnUpdate = append(absentOnUpdate, read)
 		case !read.IsOffered && p.Complete == nil:
-			p.doubtIfOptional(read)
+			p.doubtAttribute(read)
 		}
 	}
 	// A key that no answer has is a fault of its own, which a path that lacks all keys would hide.
@@ -71,14 +71,24 @@ func checkAttributes(p *pass) {
 	p.reportAbsent(p.Life.Update, absentOnUpdate, diag.Warning, ", so any change to its properties fails the deployment")
 }
 
-// doubtIfOptional lists the resource if Create gives an attribute only under a condition. That may well hold wherever the stack reads it.
-func (p *pass) doubtIfOptional(read model.Read) {
-	for _, answer := range p.Life.Create.Successes() {
-		if !answer.AfterFault && !answer.Doubtful && !answer.Data.Open && slices.Contains(answer.Data.Optional, read.Attribute) {
-			p.doubt(model.Unseen{
-				Reason: "on Create, a test that is not computed decides whether Data has " + read.Attribute + ", which the stack reads",
-				Remedy: "check that the test holds wherever the attribute is read, or give it a value on every path", Span: answer.Span, Partial: true,
-			})
+// doubtAttribute lists the resource if it cannot be told whether Data has an attribute: the keys were not computed,
+// or Create gives it only under a condition, which may well hold wherever the stack reads it.
+func (p *pass) doubtAttribute(read model.Read) {
+	for _, request := range []*lifecycle.Request{p.Life.Create, p.Life.Update} {
+		for _, answer := range request.Successes() {
+			unseen := model.Unseen{Remedy: "check that Data has the attribute wherever it is read", Span: answer.Span, Partial: true}
+			switch data := answer.Data; {
+			case answer.AfterFault || answer.Doubtful:
+				continue
+			case data.Lost != nil && !slices.Contains(data.Names, read.Attribute):
+				unseen.Reason, unseen.Span = data.Lost.Reason+", so Data may lack ", data.Lost.Span
+			case !data.Open && slices.Contains(data.Optional, read.Attribute):
+				unseen.Reason = "a test that is not computed decides whether Data has "
+			default:
+				continue
+			}
+			unseen.Reason = "on " + string(request.Type) + ", " + unseen.Reason + read.Attribute + ", which the stack reads"
+			p.doubt(unseen)
 			return
 		}
 	}

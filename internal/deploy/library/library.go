@@ -127,11 +127,16 @@ func New(config Config) *Library {
 	shown := func(st *eval.State, v eval.Value) eval.Origins { return l.contentShown(st, stringified, v) }
 	l.Library = stdlib.New(l.platform.language, host{l}, eval.Config{
 		Importer: config.Importer, Library: watcher{l}, Observer: observer{l},
-		Parts:    eval.Parts{Kinds: origin.Content, Select: l.selectPart, Missing: l.missingPart, IsText: l.isTextPart, Shown: shown, Gathered: l.listingsGathered, Keyed: l.entriesNamed},
-		Supplier: "the template", Tracked: origin.ResponseURL, Decisive: origin.RequestType, Awaited: Delivered,
+		Parts:   eval.Parts{Kinds: origin.Content, Select: l.selectPart, Missing: l.missingPart, IsText: l.isTextPart, Shown: shown, Gathered: l.listingsGathered, Keyed: l.entriesNamed},
+		IsFixed: l.isFixed, Supplier: "the template", Tracked: origin.ResponseURL, Decisive: origin.RequestType, Awaited: Delivered,
 	})
 	l.Version, l.Structs = stdlib.Version{Major: config.Runtime.Major, Minor: config.Runtime.Minor}, lambdaGoTypes()
 	return l
+}
+
+// isFixed is eval.Config.IsFixed.
+func (l *Library) isFixed(from eval.Origins) bool {
+	return l.Literals.Union(l.Without(from, origin.RequestType)) == l.Literals
 }
 
 // host is the library as a stdlib.Host.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/js"
 	"github.com/crlint/crlint/internal/interp/stdlib"
@@ -118,6 +119,9 @@ func (client nodeClient) requestOf(l *Library, c *eval.Call) httpRequest {
 	}
 	request.method = stdlib.FirstOf(request.method, options.Get("method"), options.Extra, eval.String("GET"))
 	request.body = js.TextIn(st.Resolve(stdlib.FirstOf(request.body, options.Extra)))
+	if l.Reach(st, options.Get("transformRequest"), options.Get("stringifyJson"), options.Get("hooks")).Functions != nil && l.OriginsOf(st, request.url).Has(origin.ResponseURL) {
+		l.Omit(c.Span, "a function among the options of the request may change its body")
+	}
 	return request
 }
 

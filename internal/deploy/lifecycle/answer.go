@@ -39,6 +39,8 @@ type Keys struct {
 	// Optional are the Names that only some of the merged paths have.
 	Optional []string
 	Open     bool // there may be others
+	// Lost says why those are not known, if that is the evaluator's doing.
+	Lost *eval.Approximation
 }
 
 // Lacks reports whether a key is certainly not there.

@@ -125,6 +125,8 @@ func (e *Evaluator) evaluate(ctx context.Context, s *Subject, function *model.Fu
 	err := r.evaluate(ctx)
 	if err == nil {
 		r.rerunRequests(ctx)
+		r.life.Update.inheritGaps()
+		r.life.Delete.inheritGaps()
 		r.life.denials = r.newDenials(ctx)
 		return r.life, nil
 	}

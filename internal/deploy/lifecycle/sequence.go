@@ -70,6 +70,23 @@ func (r *run) rerunRequests(ctx context.Context) {
 	}
 }
 
+// inheritGaps makes a request partial if one of its calls fails after a Create, and what follows from that was not followed.
+func (r *Request) inheritGaps() {
+	after := r.AfterCreate
+	if after == nil || after.BlockedCall == nil || r.Extent != Complete {
+		return
+	}
+	gaps := after.Approximations
+	for _, answer := range after.Successes() {
+		if answer.supposed != nil && !after.CanSucceed() {
+			gaps = append(gaps, *answer.supposed)
+		}
+	}
+	if len(gaps) > 0 {
+		r.Extent, r.Approximations = Partial, gaps
+	}
+}
+
 // failsWhateverIsSet tries a request with properties and variables of which nothing is known.
 func (r *run) failsWhateverIsSet(ctx context.Context, request *Request) bool {
 	resource, function := *r.subject.Resource, *r.life.Function

@@ -104,9 +104,10 @@ func (r *run) keys(st *eval.State, v eval.Value) Keys {
 	}
 	o := r.lib.View(st, v)
 	if o == nil {
-		return Keys{Open: slices.ContainsFunc(st.Alternatives(v), func(v eval.Value) bool { return !eval.IsNothing(v) })}
+		isOpen := slices.ContainsFunc(st.Alternatives(v), func(v eval.Value) bool { return !eval.IsNothing(v) })
+		return Keys{Open: isOpen, Lost: r.lib.Widening(r.lib.OriginsOf(st, v))}
 	}
-	keys := Keys{Open: o.Extra != nil || o.Kind != eval.Dict}
+	keys := Keys{Open: o.Extra != nil || o.Kind != eval.Dict, Lost: r.lib.Widening(r.lib.OriginsOf(st, o.Extra))}
 	for _, field := range o.Fields {
 		value := st.Resolve(field.Value)
 		s, isScalar := value.(*eval.Scalar)

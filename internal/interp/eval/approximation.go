@@ -121,12 +121,34 @@ func (m *Machine) Widened(from Origins, span source.Span, reason string) *Unknow
 	return m.Data(from.Union(m.Origin(Source{Kind: widened, Name: reason, Span: m.spanOrCallSite(span.Or(m.Running()))})))
 }
 
+// Uncomputed returns an origin for what an operation that is not computed makes of some values, if those
+// are all known. Its real result is then one value, so a test of it rests on a supposition, until
+// something that is really unknown has gone into it.
+func (m *Machine) Uncomputed(st *State, span source.Span, operation string, inputs ...Value) Origins {
+	isUnknown := func(v Value) bool { u, ok := v.(*Unknown); return ok && !u.isConstant() }
+	if m.IgnoreApproximations || slices.ContainsFunc(inputs, isUnknown) || m.Reach(st, inputs...).hasUnknown {
+		return Origins{}
+	}
+	return m.Origin(Source{Kind: uncomputed, Name: "the result of " + operation + " is not computed", Span: m.spanOrCallSite(span.Or(m.Running()))})
+}
+
+// isConstant reports whether an unknown is a library's own value, such as a flag or a class.
+func (u *Unknown) isConstant() bool { return u.Path != "" && u.From == Origins{} }
+
+func (m *Machine) isFixed(from Origins) bool {
+	return from == Origins{} || m.IsFixed != nil && m.IsFixed(from)
+}
+
 // Widening returns why a value of these origins is not known exactly, or nil if that is not the evaluator's doing.
 func (m *Machine) Widening(from Origins) *Approximation {
-	if !from.Has(widened) || m.IgnoreApproximations {
+	lost := m.Only(from, widened)
+	if !from.Has(widened) && from.Has(uncomputed) && m.isFixed(m.Without(from, uncomputed)) {
+		lost = m.Only(from, uncomputed)
+	}
+	if lost == (Origins{}) || m.IgnoreApproximations {
 		return nil
 	}
-	first := m.allSources(m.Only(from, widened))[0]
+	first := m.allSources(lost)[0]
 	return &Approximation{first.Span, first.Name}
 }
 

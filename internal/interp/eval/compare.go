@@ -147,6 +147,9 @@ func (m *Machine) equalsOther(st *State, x, y Value) Results {
 		return st.Gives(False)
 	}
 	a, b := st.Object(x), st.Object(y)
+	if !m.Semantics.ComparesContents() && (IsText(x) && b != nil || IsText(y) && a != nil) {
+		return st.Gives(False)
+	}
 	byContent := m.Semantics.ComparesContents() && a != nil && b != nil
 	if byContent && a.Kind == b.Kind && a.Kind != Instance {
 		if n, ok := NumberOf(m.Length(st, b)); ok && n == 0 {
@@ -171,7 +174,8 @@ func (m *Machine) UnknownTest(st *State, x Value, relation string, y Value) *Unk
 		}
 		key.operation += ","
 	}
-	return m.derive(key, Unknown{From: m.withoutContent(m.OriginsOf(st, x, y)), Traits: NotNull, Text: key.operation})
+	from := m.withoutContent(m.OriginsOf(st, x, y)).Union(m.Uncomputed(st, source.Span{}, "a test", x, y))
+	return m.derive(key, Unknown{From: from, Traits: NotNull, Text: key.operation})
 }
 
 func (m *Machine) evalOrdering(st *State, e *ir.Binary, x, y Value) Results {

@@ -109,6 +109,7 @@ func (m *Machine) Resize(st *State, u *Unknown, how Resize) *Unknown {
 		st.assume(fact{about: m.fullness(resized).id, cases: unknownCases, excluded: caseNull | caseTruthy})
 	}
 	m.noteEdit(st, u.editName(), resized)
+	m.NoteStored(st, resized, st.Field(edits, u.editName()+storedSuffix))
 	return resized
 }
 
@@ -134,6 +135,34 @@ func (m *Machine) sizeBounds(st *State, u *Unknown) (least, most float64) {
 	return least, most
 }
 
+// NoteStored notes that an unknown object now holds some values too, so that what is made of all of it has their origins.
+func (m *Machine) NoteStored(st *State, u *Unknown, values ...Value) {
+	from := m.OriginsOf(st, values...)
+	for isUnknown := true; isUnknown && !IsText(u) && !u.isConstant() && !m.IgnoreApproximations; u, isUnknown = u.Owner.(*Unknown) {
+		if all := m.withStored(st, u); all.Union(from) != all {
+			m.noteEdit(st, u.editName()+storedSuffix, m.Data(m.OriginsOf(st, st.Field(edits, u.editName()+storedSuffix)).Union(from)))
+		}
+	}
+}
+
+const storedSuffix = "+"
+
+// withStored returns the origins of an unknown, and of all that the path has stored in it.
+func (m *Machine) withStored(st *State, u *Unknown) Origins {
+	if !m.hasEdits {
+		return u.From
+	}
+	return u.From.Union(m.OriginsOf(st, st.Field(edits, u.editName()+storedSuffix)))
+}
+
+// ownOrigins is OriginsOf for a member that the program has not set: that holds nothing which was stored beside it.
+func (m *Machine) ownOrigins(st *State, v Value) Origins {
+	if u, isUnknown := v.(*Unknown); isUnknown {
+		return u.From
+	}
+	return m.OriginsOf(st, v)
+}
+
 // removed stands among the edits for a member that was taken out.
 var removed Value = &Unknown{}
 
@@ -152,6 +181,7 @@ func (m *Machine) EditMember(st *State, u *Unknown, key, v Value) *Unknown {
 	} else if v == nil && least > 0 && !u.Traits.Has(Truthy) {
 		u = m.Resize(st, u, MayTake)
 	}
+	m.NoteStored(st, u, v)
 	if name, isKnown := m.KeyName(st.Resolve(key)); isKnown {
 		m.noteEdit(st, u.editName()+"."+name, m.OrElse(st, v, removed))
 	}

@@ -173,7 +173,7 @@ func (m *Machine) unknownItem(st *State, x, key Value) Value {
 	if !isKnown {
 		name = SomeMember
 	}
-	item := Unknown{From: m.originsOfMember(m.OriginsOf(st, x), name).Union(m.withoutContent(m.OriginsOf(st, key)))}
+	item := Unknown{From: m.originsOfMember(m.ownOrigins(st, x), name).Union(m.withoutContent(m.OriginsOf(st, key)))}
 	if position, isCounter := m.positions.ofCounter[key]; isCounter {
 		item.From, isKnown = item.From.Union(position), false
 	}

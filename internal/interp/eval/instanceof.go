@@ -25,9 +25,17 @@ func VerdictOf(holds bool) Verdict {
 	return No
 }
 
+// instanceTestField is the method by which a JavaScript class decides what its instances are.
+const instanceTestField = "%Symbol.hasInstance"
+
 // InstanceOf tests whether a value is an instance of a class, or of one of a list of classes.
 func (m *Machine) InstanceOf(st *State, v, class Value) Results {
 	m.NoteUse(st, v, ReadAsText, source.Span{})
+	if own, isOwn := st.Resolve(class).(*Class); isOwn {
+		if test, _ := m.Inherited(st, own, instanceTestField); test != nil {
+			return m.Invoke(st, m.Running(), m.Semantics.Bind(test, own), v).Then(m.Truth)
+		}
+	}
 	classes := st.classesIn(class)
 	return m.Split(st, v).Then(func(st *State, v Value) Results {
 		var open []string

@@ -48,6 +48,8 @@ type Config struct {
 	// Awaited is a mark that asynchronous work passes only to the code that waits for it. By it
 	// the host tells whether some piece of work had ended when the program did.
 	Awaited Marks
+	// IsFixed, if set, reports whether all values of some origins are known.
+	IsFixed func(Origins) bool
 	// Parts, if set, follows which members of unknown data a value holds.
 	Parts Parts
 	// Steps is the budget of work, which Spend counts down. Zero means defaultSteps.
@@ -163,6 +165,12 @@ func (m *Machine) Running() source.Span {
 		return source.Span{}
 	}
 	return m.running.Pos()
+}
+
+// IsStatement reports whether a call is all of the statement that is running, so that its result is dropped.
+func (m *Machine) IsStatement(call *ir.Call) bool {
+	statement, ok := m.running.(*ir.Do)
+	return ok && call != nil && statement.X == ir.Expr(call)
 }
 
 // Guarded reports whether an exception thrown now would meet a catch clause.

@@ -31,13 +31,31 @@ type Object struct {
 	Path  string   // of a library's object: its methods are Path.name
 	// Supplied marks an input from the host: a missing key is the omission of Config.Supplier.
 	Supplied bool
-	Span     source.Span // of the literal that made it
-	Literal  *ir.Record  // that literal, if it is one of a dict or struct
+	// Lock says which writes the object refuses.
+	Lock    Lock
+	Span    source.Span // of the literal that made it
+	Literal *ir.Record  // that literal, if it is one of a dict or struct
 
 	// Window is set on a list that shares its items with part of another.
 	Window *Window
 
 	versions *OneOf // of a merged list: its exact *Object on each path
+}
+
+// A Lock is a limit on the writes to an object.
+type Lock uint8
+
+// The locks.
+const (
+	Sealed Lock = iota + 1 // it takes no new field
+	Frozen                 // no field changes either
+)
+
+// noteWrite records a write that an object refuses. Whether that throws depends on the mode of the code.
+func (m *Machine) noteWrite(st *State, o *Object, name string) {
+	if o.Lock == Frozen || o.Lock == Sealed && o.Get(name) == nil {
+		m.Approximate(st, source.Span{}, "an object that is sealed or frozen is written to")
+	}
 }
 
 // A Window says where the items of a list lie in another, which sees what is written to them.
@@ -79,7 +97,7 @@ func (o *Object) put(name string, v Value) {
 func (m *Machine) New(st *State, o Object) Ref {
 	m.Spend((len(o.Fields) + len(o.Items)) / 8)
 	ref := Ref{m.allocate(1)}
-	o.versions = nil
+	o.versions, o.Lock = nil, 0
 	st.heap.set(ref.at, &o)
 	return ref
 }
@@ -142,7 +160,7 @@ func (m *Machine) Append(st *State, ref Ref, item Value) {
 }
 
 func (m *Machine) appendItem(st *State, o *Object, item Value) {
-	if o.Extra == nil {
+	if m.noteWrite(st, o, ""); o.Extra == nil {
 		o.Items = append(o.Items, item)
 	} else {
 		o.Extra = m.Either(st, o.Extra, item)
@@ -178,6 +196,7 @@ func (m *Machine) extend(st *State, o *Object, from Value) {
 		}
 	}
 	for _, field := range other.Fields {
+		m.noteWrite(st, o, field.Name)
 		o.put(field.Name, m.OrElse(st, field.Value, o.Get(field.Name)))
 	}
 	if other.Extra != nil {

@@ -112,7 +112,7 @@ func (m *Machine) arithmetic(st *State, op ir.Op, x, y Value, span source.Span) 
 	if op == ir.Add && (st.isAlwaysText(x) || st.isAlwaysText(y)) {
 		return st.Gives(m.Concat(st, x, y))
 	}
-	result := m.Unknown(Unknown{From: m.OriginsOf(st, x, y), Traits: NotNull})
+	result := m.Unknown(Unknown{From: m.OriginsOf(st, x, y).Union(m.Uncomputed(st, span, "an operator", x, y)), Traits: NotNull})
 	m.noteShift(result, op, x, y)
 	return st.Gives(result)
 }

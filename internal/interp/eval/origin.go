@@ -12,10 +12,11 @@ const (
 	Random
 	Deadline // the time that the program has left to run
 	FileContent
-	Failure // an error's text
-	Timer   // the handle of the timer that was set at the Source's span
-	Unread  // the result of code that is out of view
-	widened // see Machine.Widened; the Source's name is the reason
+	Failure    // an error's text
+	Timer      // the handle of the timer that was set at the Source's span
+	Unread     // the result of code that is out of view
+	widened    // see Machine.Widened; the Source's name is the reason
+	uncomputed // see Machine.Uncomputed; likewise
 
 	// FirstHostOrigin is the first kind that is the host's to define.
 	FirstHostOrigin
@@ -54,7 +55,7 @@ func (m *Machine) Origin(s Source) Origins {
 }
 
 // Sources lists a set in the order in which the machine met them.
-func (m *Machine) Sources(o Origins) []Source { return m.allSources(m.Without(o, widened)) }
+func (m *Machine) Sources(o Origins) []Source { return m.allSources(m.Without(o, widened|uncomputed)) }
 
 func (m *Machine) allSources(o Origins) []Source {
 	var sources []Source

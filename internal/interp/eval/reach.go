@@ -6,6 +6,8 @@ type Reach struct {
 	Functions  []Value
 	Objects    []Ref
 	Exceptions bool
+
+	hasUnknown bool
 }
 
 // Reach looks through objects and pointers, but not into the variables that closures capture.
@@ -26,7 +28,7 @@ func (m *Machine) OriginsOf(st *State, values ...Value) Origins {
 		case *Scalar:
 			from = from.Union(v.From)
 		case *Unknown:
-			from = from.Union(v.From)
+			from = from.Union(m.withStored(st, v))
 		default:
 			from = from.Union(m.Reach(st, v).From)
 		}
@@ -57,9 +59,9 @@ func (w *reachWalk) visit(v Value) {
 	case *Scalar:
 		w.From = w.From.Union(v.From)
 	case *Unknown:
-		w.From = w.From.Union(v.From)
+		w.From, w.hasUnknown = w.From.Union(w.m.withStored(w.st, v)), w.hasUnknown || !v.isConstant()
 	case *Exception:
-		w.From, w.Exceptions = w.From.Union(w.m.Origin(Source{Kind: Failure})), true
+		w.From, w.Exceptions, w.hasUnknown = w.From.Union(w.m.Origin(Source{Kind: Failure})), true, true
 	case *OneOf:
 		for _, alternative := range w.st.Alternatives(v) {
 			w.visit(alternative)
@@ -84,5 +86,6 @@ func (w *reachWalk) visit(v Value) {
 			w.visit(item)
 		}
 		w.visit(v.Extra)
+		w.hasUnknown = w.hasUnknown || v.Extra != nil || v.Path != ""
 	}
 }

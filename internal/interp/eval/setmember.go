@@ -50,6 +50,7 @@ func (m *Machine) putKey(st *State, o *Object, key, v Value) {
 	key = st.Deref(key)
 	position, isPosition := NumberOf(key)
 	name, isKnown := m.KeyName(key)
+	m.noteWrite(st, o, name)
 	if o.Kind == List && !isPosition && isKnown { // JavaScript takes "0" for 0
 		n, err := strconv.Atoi(name)
 		position, isPosition = float64(n), err == nil

@@ -20,6 +20,7 @@ func (o ofContext) Contents() eval.Value { return o.context }
 type derivedFrom struct {
 	parent      eval.Value
 	key, value  eval.Value // of WithValue
+	cause       eval.Value // a dict that takes what the first cancel is given
 	hasDeadline bool
 	outlives    bool // it does not end with its parent
 }
@@ -30,8 +31,8 @@ const cancelPath = "context.CancelFunc"
 
 func contextFunctions() stdlib.Table {
 	return stdlib.Table{
-		cancelPath:      func(l *stdlib.Library, c *eval.Call) eval.Results { return noteDone(l, c.State, c.Callee) },
-		"context.Cause": stdlib.AsMethod(contextError),
+		cancelPath:      cancel,
+		"context.Cause": stdlib.AsMethod(causeOf),
 		"context.WithValue": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy, Payload: derivedFrom{parent: c.Arg(0), key: c.Arg(1), value: c.Arg(2)}}))
 		},
@@ -39,7 +40,7 @@ func contextFunctions() stdlib.Table {
 			return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.Truthy, Payload: derivedFrom{parent: c.Arg(0), outlives: true}}))
 		},
 	}.With("context.", "WithCancel WithCancelCause WithTimeout WithTimeoutCause WithDeadline WithDeadlineCause", func(l *stdlib.Library, c *eval.Call) eval.Results {
-		context := l.Unknown(eval.Unknown{Traits: eval.Truthy, Payload: derivedFrom{parent: c.Arg(0), hasDeadline: !strings.HasPrefix(c.Callee.Member, "WithCancel")}})
+		context := l.Unknown(eval.Unknown{Traits: eval.Truthy, Payload: derivedFrom{parent: c.Arg(0), cause: l.NewDict(c.State), hasDeadline: !strings.HasPrefix(c.Callee.Member, "WithCancel")}})
 		cancel := cancelFunction(l, context)
 		results := l.NewList(c.State, context, cancel)
 		if IsInstant(c.Arg(1)) {
@@ -98,11 +99,28 @@ func doneChannel(l *stdlib.Library, c *eval.Call) eval.Results {
 	return c.Return(l.Unknown(eval.Unknown{Traits: eval.Truthy, Payload: ofContext{c.Self}}))
 }
 
-func contextError(l *stdlib.Library, c *eval.Call) eval.Results {
-	if HasEnded(l, c.State, c.Self) {
-		return newError(l, c)
+const causeField = "%cause"
+
+func cancel(l *stdlib.Library, c *eval.Call) eval.Results {
+	of, _ := eval.PayloadOf[ofContext](c.Callee)
+	derived, _ := eval.PayloadOf[derivedFrom](of.context)
+	if holder, hasOne := derived.cause.(eval.Ref); hasOne && !eval.IsNothing(c.Arg(0)) {
+		c.State.SetField(holder, causeField, l.OrElse(c.State, c.State.Field(holder, causeField), c.Arg(0)))
 	}
-	return c.Return(eval.Null)
+	return noteDone(l, c.State, c.Callee)
+}
+
+func causeOf(l *stdlib.Library, c *eval.Call) eval.Results {
+	derived, _ := eval.PayloadOf[derivedFrom](c.Self)
+	return l.Cases(c.State, c.State.Field(derived.cause, causeField), func(st *eval.State, cause eval.Value) eval.Results {
+		switch {
+		case cause != nil:
+			return st.Gives(cause)
+		case HasEnded(l, st, c.Self):
+			return newError(l, c.On(st))
+		}
+		return st.Gives(eval.Null)
+	})
 }
 
 // contextMethod returns a method of a context whose result is known, or nil.

@@ -31,8 +31,9 @@ func newLanguage() *stdlib.Language {
 		DictMethods: stdlib.Table{"Encode": stdlib.Pure, "Get": stdlib.GetOrDefault}.With("", "Set Add", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.SetMember(c.State, c.Self, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)))
 		}),
-		Member: constantMember,
-		IsPure: isPure,
+		Member:  constantMember,
+		IsPure:  isPure,
+		IsExact: isExact,
 		Family: func(path string) stdlib.Behaviour {
 			switch {
 			case strings.HasPrefix(path, "go.uber.org/zap"), strings.HasPrefix(path, "github.com/rs/zerolog"), strings.HasPrefix(path, "github.com/sirupsen/logrus"):
@@ -46,8 +47,6 @@ func newLanguage() *stdlib.Language {
 				return modelOf(path)
 			case isHash(path):
 				return newHash
-			case isExact(path):
-				return stdlib.Uncomputed
 			case isPure(path) && !strings.HasPrefix(path, "log"):
 				return pure
 			}
@@ -71,14 +70,13 @@ func isPure(name string) bool {
 	return pkg == "net/url" || pkg == "net/netip"
 }
 
-// isExact reports whether a path is that of a function whose result is plain data, and depends on its arguments alone.
 func isExact(path string) bool {
-	pkg, name, _ := strings.Cut(path, ".")
-	switch pkg {
-	case "strings", "strconv", "unicode", "unicode/utf8", "math", "path", "html":
-		return !strings.HasPrefix(name, "New") && !strings.ContainsAny(name, ".(")
+	pkg, _, _ := strings.Cut(path, ".")
+	switch top, _, _ := strings.Cut(pkg, "/"); top {
+	case "archive", "bufio", "context", "crypto", "embed", "flag", "io", "log", "os", "runtime", "sync", "time":
+		return false
 	}
-	return false
+	return isPure(path) && pkg != "path/filepath"
 }
 
 // deliver turns a failure into an error result.

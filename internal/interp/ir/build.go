@@ -104,6 +104,7 @@ const (
 	Default Intrinsic = "%default" // (module): its default export
 	Bind    Intrinsic = "%bind"    // (function, self)
 	NoCase  Intrinsic = "%nocase"  // (subject): a switch on types has no case for it, and no default
+	Omit    Intrinsic = "%omit"    // (reason): records that something here is not followed
 )
 
 // Intrinsic returns a call of an intrinsic.

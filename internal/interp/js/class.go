@@ -60,6 +60,11 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 	if (instance.fields != nil || instance.errorBase != "") && !slices.ContainsFunc(members, l.isConstructor) {
 		class.Members = append(class.Members, ir.Entry{Key: at.Text(constructorName), Value: l.defaultConstructor(at, &instance)})
 	}
+	for _, member := range members {
+		if key := l.Text(member.Get("name")); key == "[Symbol.toPrimitive]" || key == "[Symbol.species]" || key == "valueOf" {
+			body = append(body, &ir.Do{X: l.at(member.Get("name")).Intrinsic(ir.Omit, at.Text("the special method "+key+" is not followed"))})
+		}
+	}
 	body = append(body, at.Set(self, class))
 	body = append(body, l.decorators(n, self)...)
 	if statics := l.initialiser(at, members, true); statics != nil {

@@ -47,9 +47,20 @@ func objectFunctions() stdlib.Table {
 		},
 	}.
 		With("", "Object.keys Object.getOwnPropertyNames Reflect.ownKeys", listOwn(nil)).
-		With("Object.", "freeze seal preventExtensions", stdlib.Identity).
+		With("Object.", "freeze seal preventExtensions", lock).
 		With("", "Object.getPrototypeOf Reflect.getPrototypeOf", prototypeOf).
 		With("", "Object.hasOwn Object.prototype.hasOwnProperty.call Object.hasOwnProperty.call", stdlib.AsMethod(stdlib.Contains))
+}
+
+func lock(l *stdlib.Library, c *eval.Call) eval.Results {
+	if ref, isObject := c.Arg(0).(eval.Ref); isObject {
+		c.State.Update(ref, func(o *eval.Object) {
+			if o.Lock = max(o.Lock, eval.Sealed); c.Callee.Member == "freeze" {
+				o.Lock = eval.Frozen
+			}
+		})
+	}
+	return stdlib.Identity(l, c)
 }
 
 // classTag gives a text such as "[object Array]".
@@ -59,7 +70,7 @@ func classTag(l *stdlib.Library, c *eval.Call) eval.Results {
 		class = "Object"
 	}
 	if class == "" || class == bufferClass || class == hashClass {
-		return uncomputed(l, c)
+		return stdlib.Pure(l, c)
 	}
 	l.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
 	return c.Return(eval.String("[object " + string(class) + "]"))
@@ -70,7 +81,7 @@ func toObject(l *stdlib.Library, c *eval.Call) eval.Results {
 	if _, isClass := c.Arg(0).(*eval.Class); isClass || c.State.Object(c.Arg(0)) != nil || eval.IsFunction(c.Arg(0)) {
 		return stdlib.Identity(l, c)
 	}
-	return uncomputed(l, c)
+	return stdlib.Pure(l, c)
 }
 
 func prototypeOf(l *stdlib.Library, c *eval.Call) eval.Results {

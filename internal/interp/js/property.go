@@ -78,11 +78,11 @@ func describeProperty(l *stdlib.Library, c *eval.Call) eval.Results {
 	o := ownMembers(c.State, c.Arg(0))
 	name, isKnown := l.KeyName(c.Arg(1))
 	if o == nil || !isKnown {
-		return uncomputed(l, c)
+		return stdlib.Pure(l, c)
 	}
 	// A member that is not enumerable is kept in a prototype.
 	if inherited, _ := l.Inherited(c.State, o.Class, name); o.Get(name) == nil && (o.Extra != nil || o.Kind == eval.Dict && inherited != nil) {
-		return uncomputed(l, c)
+		return stdlib.Pure(l, c)
 	}
 	return l.Split(c.State, o.Get(name)).Then(func(st *eval.State, member eval.Value) eval.Results {
 		if member == nil {
@@ -96,12 +96,12 @@ func describeProperty(l *stdlib.Library, c *eval.Call) eval.Results {
 func describeProperties(l *stdlib.Library, c *eval.Call) eval.Results {
 	o := ownMembers(c.State, enumerable(l, c.State, c.Arg(0)))
 	if o == nil {
-		return uncomputed(l, c)
+		return stdlib.Pure(l, c)
 	}
 	var all eval.Object
 	for _, field := range o.Fields {
 		if eval.MayBeAbsent(c.State.Resolve(field.Value)) {
-			return uncomputed(l, c)
+			return stdlib.Pure(l, c)
 		}
 		all.Fields = append(all.Fields, eval.Field{Name: field.Name, Value: descriptorOf(l, c.State, field.Value)})
 	}

@@ -138,6 +138,6 @@ func upTo(arguments int, behaviour stdlib.Behaviour) stdlib.Behaviour {
 		if eval.IsNothing(c.Arg(arguments)) {
 			return behaviour(l, c)
 		}
-		return stdlib.Uncomputed(l, c)
+		return stdlib.Pure(l, c)
 	}
 }

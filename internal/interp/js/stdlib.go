@@ -17,6 +17,8 @@ func newLanguage() *stdlib.Language {
 	pureModules := stdlib.SetOf("assert buffer fs fs/promises os path punycode querystring string_decoder url util zlib http https uuid")
 	// These run code, or reach outside. Every other global only computes.
 	activeGlobals := stdlib.SetOf("global globalThis eval Function Proxy Reflect WebAssembly WebSocket EventTarget BroadcastChannel MessageChannel fetch")
+	// What these give depends on files, the clock or the process.
+	worldly := stdlib.SetOf("fs fs/promises os http https uuid process console crypto performance Date Intl AbortController AbortSignal")
 	return &stdlib.Language{
 		Semantics: semantics{},
 		AsResult:  func(_ *stdlib.Library, _ *eval.Call, v eval.Value) eval.Value { return v },
@@ -35,6 +37,10 @@ func newLanguage() *stdlib.Language {
 			root := stdlib.RootOf(path)
 			return pureModules[root] || strings.HasPrefix(root, "__") || !activeGlobals[root] && names.AnyNode.HasGlobal(root)
 		},
+		IsExact: func(path string) bool {
+			root := stdlib.RootOf(path)
+			return isLodash(path) || !worldly[root] && (pureModules[root] || !activeGlobals[root] && names.AnyNode.HasGlobal(root))
+		},
 		Family: func(path string) stdlib.Behaviour {
 			if borrowed := borrowedCall(path); borrowed != nil {
 				return borrowed
@@ -42,8 +48,8 @@ func newLanguage() *stdlib.Language {
 			if module := stdlib.RootOf(path); module == "fs" || module == "zlib" || module == "crypto" {
 				return withCallback(stdlib.Pure)
 			}
-			if isLodash(path) || slices.Contains([]string{"Object", "Array", "Map", "JSON", "util"}, stdlib.RootOf(path)) {
-				return uncomputed
+			if isLodash(path) {
+				return callLodash
 			}
 			return nil
 		},
@@ -150,24 +156,12 @@ func startChain(l *stdlib.Library, c *eval.Call) eval.Results { return c.Return(
 // lodashEditors change the object that they are given first.
 var lodashEditors = stdlib.SetOf("assignWith assignInWith defaultsDeep mergeWith setWith update updateWith unset remove pull pullAll pullAt fill reverse")
 
-// uncomputed is a function that no table computes. If all that it is given is known, so is its real result, and
-// a path that tests the unknown in its place may not exist.
-func uncomputed(l *stdlib.Library, c *eval.Call) eval.Results {
-	reach := l.Reach(c.State, c.Arguments()...)
-	isOpen := func(ref eval.Ref) bool {
-		o := c.State.Object(ref)
-		return o.Extra != nil || slices.ContainsFunc(l.Members(c.State, ref), func(member eval.Member) bool { return isUnknown(member.Value) })
-	}
-	isKnown := reach.Objects != nil && !slices.ContainsFunc(reach.Objects, isOpen) && !slices.ContainsFunc(c.Arguments(), isUnknown)
-	if isLodash(c.Callee.Path) && lodashEditors[c.Callee.Path[strings.LastIndexAny(c.Callee.Path, "./-")+1:]] {
+// callLodash is a function of lodash that no table computes.
+func callLodash(l *stdlib.Library, c *eval.Call) eval.Results {
+	if lodashEditors[c.Callee.Path[strings.LastIndexAny(c.Callee.Path, "./-")+1:]] {
 		l.Approximate(c.State, c.Span, "what "+stdlib.NameOf(c)+" changes is not followed")
 	}
-	return stdlib.Pure(l, c).Then(func(st *eval.State, v eval.Value) eval.Results {
-		if u, ok := v.(*eval.Unknown); ok && isKnown && u.Payload == nil && !l.IgnoreApproximations {
-			v = l.Widened(u.From, c.Span, "the result of "+stdlib.NameOf(c)+" is not computed")
-		}
-		return st.Gives(v)
-	})
+	return stdlib.Pure(l, c)
 }
 
 func isUnknown(v eval.Value) bool {

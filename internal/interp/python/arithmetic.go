@@ -142,7 +142,7 @@ func operate(l *stdlib.Library, c *eval.Call) eval.Results {
 	case operator == "|" && isClass(x) && isClass(y):
 		return c.Return(l.NewList(st, x, y)) // a union of types, for isinstance
 	}
-	return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: eval.NotNull}))
+	return c.Return(l.Unknown(eval.Unknown{From: l.Inputs(c).Union(l.Uncomputed(st, c.Span, "an operator", x, y)), Traits: eval.NotNull}))
 }
 
 func calculateIntegers(operator string, a, b int) (n int, ok bool) {

@@ -55,7 +55,7 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 		if member.Is("decorated_definition") && slices.ContainsFunc(member.Named(), l.isAbstractMark) {
 			abstract = append(abstract, at.Text(l.mangled(l.Text(member.Get("definition").Get("name")))))
 		}
-		statements = append(statements, l.classStmt(member)...)
+		statements = slices.Concat(statements, l.unfollowedMethod(member), l.classStmt(member))
 	}
 	if abstract != nil {
 		class.Members = append(class.Members, ir.Entry{Key: at.Text(abstractField), Value: at.List(abstract...)})

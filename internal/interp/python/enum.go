@@ -100,14 +100,22 @@ func enumMemberByValue(class *eval.Class, c *eval.Call) eval.Results {
 			})
 		})
 	}
+	refuse := func(st *eval.State) eval.Results {
+		return crash(site(c.On(st)), "ValueError", "the value is not one of those of "+class.Def.Name)
+	}
 	return c.Merge(append(found, searching.Then(func(st *eval.State, _ eval.Value) eval.Results {
 		_, isKnown := st.Resolve(wanted).(*eval.Scalar)
 		if missing, _ := findMember(st, ancestorsOf(st, class), "_missing_"); missing != nil {
-			return c.Invoke(st, c.Span, missing, class, wanted)
+			return c.Invoke(st, c.Span, missing, class, wanted).Then(c.Split).Then(func(st *eval.State, member eval.Value) eval.Results {
+				if eval.IsNothing(member) {
+					return refuse(st)
+				}
+				return st.Gives(member)
+			})
 		} else if !isKnown && !c.Guarded() && found != nil {
 			return nil
 		}
-		return crash(site(c.On(st)), "ValueError", "the value is not one of those of "+class.Def.Name)
+		return refuse(st)
 	})...))
 }
 

@@ -18,8 +18,9 @@ var activeNames = stdlib.SetOf(`asyncio atexit cmd code concurrent ctypes doctes
 	poplib pty runpy sched select selectors smtplib socket socketserver subprocess telnetlib threading _thread thread unittest urllib2
 	webbrowser wsgiref xmlrpc eval exec execfile globals locals __import__ delattr super`)
 
-// exactModules are the standard ones whose functions depend on nothing but their arguments.
-var exactModules = stdlib.SetOf("bisect collections difflib fnmatch functools graphlib heapq inspect itertools operator shlex textwrap types typing")
+// worldlyNames are the standard modules and built-ins whose results depend on files, the clock or the process.
+var worldlyNames = stdlib.SetOf(`os sys io pathlib glob shutil tempfile time platform locale getpass logging warnings traceback gc resource signal
+	ssl sqlite3 zipfile tarfile gzip configparser mimetypes sysconfig site pkgutil queue http urllib zoneinfo datetime uuid open input id hash vars dir`)
 
 // computingPackages are the other libraries that are known only to compute.
 var computingPackages = stdlib.SetOf("jmespath dateutil six yaml typing_extensions")
@@ -50,6 +51,7 @@ func newLanguage() *stdlib.Language {
 		Intercept:     intercept,
 		Member:        member,
 		IsPure:        isPure,
+		IsExact:       isExact,
 		Family:        family,
 	}
 }
@@ -86,6 +88,10 @@ func isPure(path string) bool {
 	return computingPackages[root] || !activeNames[root] && (IsStandardModule(root) || names.AnyPython.HasBuiltin(root))
 }
 
+func isExact(path string) bool {
+	return isPure(path) && !worldlyNames[stdlib.RootOf(path)] || strings.HasPrefix(path, "urllib.parse.")
+}
+
 func family(path string) stdlib.Behaviour {
 	switch root := stdlib.RootOf(path); {
 	case root == "random":
@@ -100,8 +106,6 @@ func family(path string) stdlib.Behaviour {
 		return callTraceback
 	case names.IsException(path):
 		return newException
-	case exactModules[root]:
-		return stdlib.Uncomputed
 	}
 	return nil
 }

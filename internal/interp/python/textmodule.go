@@ -11,7 +11,7 @@ import (
 
 // textFunctions are the standard functions of strings that are computed where those are known.
 func textFunctions() stdlib.Table {
-	table := stdlib.Table{"textwrap.dedent": ofKnownTexts(dedent, stdlib.Uncomputed)}
+	table := stdlib.Table{"textwrap.dedent": ofKnownTexts(dedent, stdlib.Pure)}
 	for _, module := range []string{"os.path.", "posixpath."} {
 		table[module+"join"] = ofKnownTexts(joinPath, stdlib.Pure)
 		table.With(module, "basename dirname split splitext", ofKnownTexts(splitPath, stdlib.Pure))

@@ -12,7 +12,8 @@ func (l *Library) Inputs(c *eval.Call) eval.Origins {
 
 // Pure computes something from its inputs.
 func Pure(l *Library, c *eval.Call) eval.Results {
-	from := l.Inputs(c).Union(l.keptCode(c))
+	from := l.Inputs(c).Union(l.keptCode(c)).Union(l.uncomputed(c))
+	l.noteStored(c)
 	for _, arg := range c.Args {
 		l.NoteUse(c.State, arg, eval.ReadAsText, c.Span)
 		if _, ok := arg.(eval.Pointer); ok {
@@ -25,32 +26,12 @@ func Pure(l *Library, c *eval.Call) eval.Results {
 	return c.Return(l.AsResult(c, l.Data(from)))
 }
 
-// Uncomputed is Pure for a function whose result depends on its inputs alone. If those are all known, so is
-// the result when the program runs, and only one side of a test of it is real.
-func Uncomputed(l *Library, c *eval.Call) eval.Results {
-	isKnown := c.More == nil
-	check := func(values ...eval.Value) {
-		for _, v := range values {
-			_, isUnknown := c.State.Resolve(v).(*eval.Unknown)
-			isKnown = isKnown && (!isUnknown || PathOf(v) != "" && l.OriginsOf(c.State, v) == eval.Origins{})
-		}
+// uncomputed returns the origin that marks the result of a call, if nothing but its inputs decides that and they are known.
+func (l *Library) uncomputed(c *eval.Call) eval.Origins {
+	if c.Callee == nil || c.Callee.Path != "" && !l.language.IsExact(c.Callee.Path) {
+		return eval.Origins{}
 	}
-	check(c.Arguments()...)
-	for _, ref := range l.Reach(c.State, c.Arguments()...).Objects {
-		o := c.State.Object(ref)
-		check(o.Extra)
-		check(o.Items...)
-		for _, field := range o.Fields {
-			check(field.Value)
-		}
-	}
-	results := Pure(l, c)
-	for i, r := range results {
-		if u, isUnknown := r.Value.(*eval.Unknown); isUnknown && isKnown && r.Exit == eval.Normal && u.Payload == nil {
-			results[i].Value = l.Widened(u.From, c.Span, "the result of "+NameOf(c)+" is not computed")
-		}
-	}
-	return results
+	return l.Uncomputed(c.State, c.Span, NameOf(c), append(c.Arguments(), c.Self)...)
 }
 
 // PureText computes a string from its inputs.
@@ -59,7 +40,7 @@ func PureText(l *Library, c *eval.Call) eval.Results {
 	if u, ok := c.Self.(*eval.Unknown); ok && u.Path == "" {
 		traits |= u.Traits & eval.Truthy
 	}
-	return c.Return(l.AsResult(c, l.Unknown(eval.Unknown{From: l.Inputs(c), Traits: traits})))
+	return c.Return(l.AsResult(c, l.Unknown(eval.Unknown{From: l.Inputs(c).Union(l.uncomputed(c)), Traits: traits})))
 }
 
 // Ignore has no effect that matters, as with logging.
@@ -146,6 +127,11 @@ func Intrinsics() Table {
 		string(ir.Remove): AsMethod(RemoveKey),
 		string(ir.Has):    SplitFirstArg(LookUp),
 		string(ir.NoCase): SplitFirstArg(noCase),
+		string(ir.Omit): func(l *Library, c *eval.Call) eval.Results {
+			reason, _ := eval.TextOf(c.Arg(0))
+			l.Omit(c.Span, reason)
+			return c.Return(l.Semantics.Nothing())
+		},
 		string(ir.Bind): func(_ *Library, c *eval.Call) eval.Results {
 			return c.Return(&eval.Bound{Func: c.Arg(0), Self: c.Arg(1)})
 		},

@@ -46,3 +46,10 @@ func (l *Library) updateUnknown(st *eval.State, data *eval.Unknown, from ...eval
 		}
 	}
 }
+
+// noteStored takes a method of an unknown object to store its arguments, if its result is dropped.
+func (l *Library) noteStored(c *eval.Call) {
+	if object, isUnknown := c.Self.(*eval.Unknown); isUnknown && c.Callee != nil && l.IsStatement(c.Syntax) {
+		l.NoteStored(c.State, object, c.Arguments()...)
+	}
+}

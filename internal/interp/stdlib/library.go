@@ -35,6 +35,8 @@ type Language struct {
 	Family func(path string) Behaviour
 	// IsPure reports whether a path is in a module that only computes.
 	IsPure func(path string) bool
+	// IsExact reports whether a path is in a module whose results depend on nothing but their arguments.
+	IsExact func(path string) bool
 	// Member returns a constant or property, or nil.
 	Member func(l *Library, st *eval.State, owner eval.Value, name string) eval.Value
 
