@@ -99,7 +99,7 @@ func (c *Churn) withHarm(life *lifecycle.Lifecycle, id lifecycle.ID) *Churn {
 		// The id that is deleted is the new one, which names nothing.
 	case len(damage) > 0 && isReplacement:
 		return nil
-	case len(damage) > 0 && createNamesItsWork:
+	case len(damage) > 0 && (createNamesItsWork || damage[0].TakesIDApart && holdsNameOfWork(life.Update, id)):
 		c.Damage = new(damage[0].Label())
 	case hidden != nil && (!hidden.ByID || !isReplacement):
 		c.Hidden = new(hidden.Label())
@@ -197,4 +197,13 @@ func idNamesWorkOf(r *lifecycle.Request, id lifecycle.ID) bool {
 
 func namesWhatItMade(r *lifecycle.Request, answer *lifecycle.Answer) bool {
 	return !answer.ID.Sources.Has(origin.Volatile) || idNamesWorkOf(r, answer.ID)
+}
+
+// holdsNameOfWork reports whether an id is partly made of a property that the request passes to a call which changes something.
+func holdsNameOfWork(r *lifecycle.Request, id lifecycle.ID) bool {
+	return slices.ContainsFunc(r.Calls, func(call *lifecycle.Call) bool {
+		return call.Effect.Changes() && !call.Sources.Has(origin.ResponseURL) && slices.ContainsFunc(id.Sources, func(s eval.Source) bool {
+			return s.Kind == origin.Property && call.Sources.HasProperty(s.Name)
+		})
+	})
 }

@@ -25,9 +25,6 @@ func (l *Library) deny(st *eval.State, call *Call) eval.Results {
 	denied := st.Fork()
 	st.Marks |= Allowed
 	denied.Marks |= Denied
-	if st.HasAssumed(eval.Guess) {
-		l.Suppose(denied, call.Span, "the call follows a test of literals that could not be computed")
-	}
 	if st.HasAssumed(settledTest) {
 		denied.Marks |= PerhapsSpared
 	}

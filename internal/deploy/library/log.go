@@ -64,6 +64,8 @@ type Call struct {
 	From      eval.Origins // of its arguments
 	// ByID is set if it acts only on what the request's physical id names.
 	ByID bool
+	// TakesIDApart is set if it is given something that was cut out of that id.
+	TakesIDApart bool
 	// Settings describes each set of arguments, if the Effect is Configures.
 	Settings []string
 	// Targets are what it acts on, if the operation is in the table of targets.

@@ -74,7 +74,7 @@ func (l *Library) noteLeaks(st *eval.State, leak Leak, logged ...eval.Value) {
 	for _, leak.Secret = range l.SecretsIn(st, l.shownIn(st, inspected, logged...)...) {
 		switch {
 		case slices.Contains(l.Log.Leaks, leak):
-		case st.RestsOnGuess():
+		case st.IsApproximate():
 			l.Omit(leak.Span, "a test that is not computed decides whether a secret is logged")
 		default:
 			l.Log.Leaks = append(l.Log.Leaks, leak)

@@ -38,7 +38,7 @@ const (
 const (
 	// matchedID: a test by which Delete tells a clean-up after Update from a teardown. Either one
 	// of the request's physical id held, or the stack's status was tested.
-	matchedID eval.Notes = eval.FirstHostNote << iota
+	matchedID eval.Notes = 1 << iota
 	// settledTest: its outcome is the same in every deployment, although it is not known.
 	settledTest
 	// informedTest: by it a handler could learn whether the target of a call is there.

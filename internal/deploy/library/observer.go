@@ -60,9 +60,6 @@ func (o observer) notesOn(assumed eval.Assumption) (notes eval.Notes) {
 	if idMatches || from.Has(origin.StackStatus) && testsStatus(assumed) {
 		notes |= matchedID
 	}
-	if isOnlyLiterals := from.Has(origin.Property) && o.l.Literals.Union(from) == o.l.Literals; isOnlyLiterals {
-		notes |= eval.Guess
-	}
 	const informing = origin.OldProperty | origin.PhysicalID | origin.Lookup | origin.Creation | eval.Failure | eval.Unread
 	isComparedWithID := assumed.Compared != nil && assumed.Compared.From.Has(origin.PhysicalID)
 	if o.l.Function.Scenario != nil && (from.Has(informing) || isComparedWithID || isClient(assumed.About)) {

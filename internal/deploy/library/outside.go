@@ -25,6 +25,7 @@ func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.R
 	st := c.State
 	call.Span, call.From = c.Span, l.OriginsOf(st, args...)
 	call.ByID = isGivenOnlyID(call.From) || st.HasAssumed(matchedID)
+	call.TakesIDApart = isGivenOnlyID(call.From) && !l.holdsWholeID(st, args)
 	switch {
 	case call.Effect == Configures:
 		call.Settings = []string{l.describe(st, args...) + l.editedAt(c, call.From)}
@@ -69,6 +70,15 @@ func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.R
 // isGivenOnlyID reports whether arguments hold the request's physical id, and not because they hold the whole request.
 func isGivenOnlyID(arguments eval.Origins) bool {
 	return arguments.Has(origin.PhysicalID) && !arguments.Has(origin.ResponseURL)
+}
+
+// holdsWholeID reports whether the request's physical id is among some arguments just as it is, or within a longer text.
+func (l *Library) holdsWholeID(st *eval.State, args []eval.Value) (holds bool) {
+	id := eval.Value(l.PhysicalID())
+	for _, arg := range args {
+		l.eachValue(st, arg, func(v eval.Value, _ bool) { holds = holds || slices.Contains(eval.PiecesOf(v), id) })
+	}
+	return holds
 }
 
 // originsOfResult returns where the result of an outside call comes from.

@@ -55,5 +55,10 @@ func (l *Library) Given(kind eval.OriginKind, name string) *eval.Unknown {
 	return l.Derive(nil, name, eval.Unknown{From: from, Traits: eval.IsString | eval.Truthy})
 }
 
+// PhysicalID returns the id in a request.
+func (l *Library) PhysicalID() *eval.Unknown {
+	return l.Given(origin.PhysicalID, "the request's own id")
+}
+
 // logStream returns the name of the log stream, which several libraries use as the default id.
 func (l *Library) logStream() eval.Value { return l.Given(origin.LogStream, "the log stream name") }

@@ -23,7 +23,7 @@ func (r *run) arguments(operation *library.Operation) []model.Value {
 	var all []model.Value
 	isOrdinary := func(input library.Input) bool { return !input.State.Is(library.EmptyInput) }
 	for _, input := range operation.Inputs {
-		if !input.State.RestsOnGuess() && (isOrdinary(input) || !slices.ContainsFunc(operation.Inputs, isOrdinary)) {
+		if !input.State.IsApproximate() && (isOrdinary(input) || !slices.ContainsFunc(operation.Inputs, isOrdinary)) {
 			all = append(all, r.describeInput(operation, input))
 		}
 	}

@@ -10,10 +10,6 @@ import (
 )
 
 func (r *run) requestID() *eval.Unknown { return r.lib.Given(origin.RequestID, "the request id") }
-func (r *run) physicalID() *eval.Unknown {
-	return r.lib.Given(origin.PhysicalID, "the request's own id")
-}
-
 func (r *run) serviceToken() eval.Field {
 	return eval.Field{Name: "ServiceToken", Value: r.lib.Given(origin.Setting, "the service token")}
 }

@@ -14,7 +14,7 @@ import (
 
 // addFrameworkAnswers adds what a framework answers for one way in which its handler ends.
 func (r *run) addFrameworkAnswers(request *Request, end eval.Result) {
-	defaultID := r.physicalID()
+	defaultID := r.lib.PhysicalID()
 	if request == r.life.Create {
 		defaultID = r.requestID()
 	}

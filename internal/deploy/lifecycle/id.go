@@ -39,7 +39,7 @@ func (r *run) formOf(id eval.Value) string {
 		switch text, isKnown := eval.TextOf(piece); {
 		case isKnown:
 			form.WriteString(text)
-		case u == r.physicalID():
+		case u == r.lib.PhysicalID():
 			form.WriteString(ownID)
 		case r.spellings[u] != "" && !strings.Contains(r.spellings[u], model.UnnamedGap):
 			form.WriteString(r.spellings[u])
@@ -52,7 +52,7 @@ func (r *run) formOf(id eval.Value) string {
 
 // idOfForm returns the id that has a Form, or nil unless that is made of literals and at most one property.
 func (r *run) idOfForm(st *eval.State, form string, properties eval.Value) eval.Value {
-	o, from := st.Object(properties), r.physicalID().From
+	o, from := st.Object(properties), r.lib.PhysicalID().From
 	if form == "" || o == nil {
 		return nil
 	}

@@ -258,13 +258,13 @@ func idOfFailure(failures []*Answer) string {
 // idInRequest returns the physical id that Update and Delete are sent.
 func (r *run) idInRequest(st *eval.State, properties eval.Value) eval.Value {
 	for _, s := range r.again.created.Sources {
-		r.lib.IDAndItsInputs = r.lib.IDAndItsInputs.Union(r.physicalID().From).Union(r.lib.Origin(s))
+		r.lib.IDAndItsInputs = r.lib.IDAndItsInputs.Union(r.lib.PhysicalID().From).Union(r.lib.Origin(s))
 	}
 	if id := r.idOfForm(st, r.again.created.Form, properties); id != nil {
 		return id
 	}
 	if r.again.id != "" {
-		return eval.String(r.again.id).With(r.physicalID().From)
+		return eval.String(r.again.id).With(r.lib.PhysicalID().From)
 	}
-	return r.physicalID()
+	return r.lib.PhysicalID()
 }

@@ -88,7 +88,7 @@ func (r *run) ownSite(response *library.Response) source.Span {
 func (r *run) answer(st *eval.State, status library.Status, id, data eval.Value) *Answer {
 	answer := &Answer{
 		Status: status, Data: r.keys(st, data), Sources: r.lib.Sources(r.lib.OriginsOf(st, id, data)),
-		ID:         ID{Omitted: id == nil, Echoed: id == r.physicalID(), Sources: r.lib.Sources(r.lib.OriginsOf(st, id))},
+		ID:         ID{Omitted: id == nil, Echoed: id == r.lib.PhysicalID(), Sources: r.lib.Sources(r.lib.OriginsOf(st, id))},
 		AfterFault: st.Faulted(), Doubtful: st.IsApproximate() || st.Is(library.EmptyInput|library.Impossible),
 		Fault: st.Fault(), Overslept: st.Is(library.Overslept),
 	}

@@ -64,9 +64,6 @@ func (m *Machine) Aside(run func()) {
 // IsApproximate reports whether the path may not be a real one, so that it proves nothing.
 func (st *State) IsApproximate() bool { return st.approximate || st.Supposition() != nil }
 
-// RestsOnGuess reports whether the path is approximate, or takes a side of a test that is noted as a Guess.
-func (st *State) RestsOnGuess() bool { return st.IsApproximate() || st.HasAssumed(Guess) }
-
 // Supposition returns a supposition that the path rests on, or nil.
 func (st *State) Supposition() *Approximation {
 	if oldest, _ := st.known.suppositions(nil); oldest != nil {
@@ -141,14 +138,19 @@ func (m *Machine) isFixed(from Origins) bool {
 
 // Widening returns why a value of these origins is not known exactly, or nil if that is not the evaluator's doing.
 func (m *Machine) Widening(from Origins) *Approximation {
-	lost := m.Only(from, widened)
-	if !from.Has(widened) && from.Has(uncomputed) && m.isFixed(m.Without(from, uncomputed)) {
-		lost = m.Only(from, uncomputed)
-	}
-	if lost == (Origins{}) || m.IgnoreApproximations {
+	switch {
+	case m.IgnoreApproximations || from == Origins{}:
 		return nil
+	case from.Has(widened):
+		from = m.Only(from, widened)
+	case !m.isFixed(m.Without(from, uncomputed)):
+		return nil
+	case from.Has(uncomputed):
+		from = m.Only(from, uncomputed)
+	default:
+		return &Approximation{m.spanOrCallSite(m.Running()), "a value that is made of literals is not computed"}
 	}
-	first := m.allSources(lost)[0]
+	first := m.allSources(from)[0]
 	return &Approximation{first.Span, first.Name}
 }
 

@@ -174,7 +174,10 @@ func (m *Machine) UnknownTest(st *State, x Value, relation string, y Value) *Unk
 		}
 		key.operation += ","
 	}
-	from := m.withoutContent(m.OriginsOf(st, x, y)).Union(m.Uncomputed(st, source.Span{}, "a test", x, y))
+	from := m.withoutContent(m.OriginsOf(st, x, y))
+	if standsForMembers := relation == "in" && st.Object(y) == nil; !standsForMembers {
+		from = from.Union(m.Uncomputed(st, source.Span{}, "a test", x, y))
+	}
 	return m.derive(key, Unknown{From: from, Traits: NotNull, Text: key.operation})
 }
 

@@ -78,9 +78,6 @@ func (m *Machine) Blame(st *State, span source.Span, exception Value, what strin
 		st.Record(Step{Kind: Noted, Span: span, Name: "the error is passed on"})
 		return
 	}
-	if st.HasJustAssumed(Guess) {
-		m.Suppose(st, span, "an error is raised on a test of literals that could not be computed")
-	}
 	st.Fail(Fault{Kind: Raised, Span: span, What: what})
 }
 

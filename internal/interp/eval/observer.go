@@ -61,15 +61,8 @@ type Assumption struct {
 	Truthy, Falsy bool
 }
 
-// Notes are flags on an assumption.
+// Notes are flags that the host puts on an assumption.
 type Notes uint8
-
-const (
-	// Guess says that the test has only one real outcome, which the evaluator could not compute.
-	Guess Notes = 1 << iota
-	// FirstHostNote is the first flag that is the host's to define.
-	FirstHostNote
-)
 
 // NoteUse tells the observer of a use of a value, if that has a tag.
 func (m *Machine) NoteUse(st *State, v Value, use Use, span source.Span) {

@@ -105,7 +105,7 @@ func (m *Machine) summarized(h *callHistory, closure *Closure, c *Call) Results 
 func (m *Machine) generalize(c *Call, widensKnown bool) (*summary, *Call) {
 	st, s, general := c.State, &summary{}, c.On(c.State.Fork())
 	var key strings.Builder
-	fmt.Fprint(&key, st.Marks, st.Faulted(), st.handling, st.approximate, m.Guarded(), st.HasAssumed(^Guess), len(c.Args))
+	fmt.Fprint(&key, st.Marks, st.Faulted(), st.handling, st.approximate, m.Guarded(), st.HasAssumed(^Notes(0)), len(c.Args))
 	widen := func(v Value) Value {
 		description, ok := m.describeArgument(st, st.Resolve(v), widensKnown)
 		if !ok {

@@ -25,6 +25,8 @@ func noteFallible(l *stdlib.Library, c *eval.Call) {
 	_, isKnown := c.Arg(0).(*eval.Scalar)
 	_, isOwnJSON := eval.PayloadOf[stdlib.JSONText](c.Arg(0))
 	switch {
+	case path == "datetime.datetime.strptime" && isKnown && isKnownText(c.Arg(1)):
+		l.Omit(c.Span, "whether this text fits its format is not computed")
 	case class == "" || !l.Guarded():
 	case (isKnown || isOwnJSON) && (path == "int" || path == "float" || path == "json.loads"):
 	case path == "next" && (len(c.Args) > 1 || exactList(c.State, c.Arg(0)) != nil):
@@ -33,4 +35,9 @@ func noteFallible(l *stdlib.Library, c *eval.Call) {
 	default:
 		l.MayFail(c.State, c.Span, path, names.ExceptionClasses(class)...)
 	}
+}
+
+func isKnownText(v eval.Value) bool {
+	_, isKnown := eval.TextOf(v)
+	return isKnown
 }

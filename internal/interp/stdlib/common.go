@@ -13,7 +13,7 @@ func (l *Library) Inputs(c *eval.Call) eval.Origins {
 // Pure computes something from its inputs.
 func Pure(l *Library, c *eval.Call) eval.Results {
 	from := l.Inputs(c).Union(l.keptCode(c)).Union(l.uncomputed(c))
-	l.noteStored(c)
+	l.noteEffect(c)
 	for _, arg := range c.Args {
 		l.NoteUse(c.State, arg, eval.ReadAsText, c.Span)
 		if _, ok := arg.(eval.Pointer); ok {

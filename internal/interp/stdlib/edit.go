@@ -1,6 +1,12 @@
 package stdlib
 
-import "github.com/crlint/crlint/internal/interp/eval"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crlint/crlint/internal/interp/eval"
+)
 
 // resizes says what the methods that edit a collection in place do to its size.
 var resizes = map[string]eval.Resize{
@@ -47,9 +53,22 @@ func (l *Library) updateUnknown(st *eval.State, data *eval.Unknown, from ...eval
 	}
 }
 
-// noteStored takes a method of an unknown object to store its arguments, if its result is dropped.
-func (l *Library) noteStored(c *eval.Call) {
-	if object, isUnknown := c.Self.(*eval.Unknown); isUnknown && c.Callee != nil && l.IsStatement(c.Syntax) {
-		l.NoteStored(c.State, object, c.Arguments()...)
+// noteEffect allows for what a function that only seems to compute must do, if its result is dropped.
+// A method of an unknown object is taken to store its arguments. Any other changes what it is given.
+func (l *Library) noteEffect(c *eval.Call) {
+	if c.Callee == nil || !l.IsStatement(c.Syntax) || !c.Syntax.Span.IsValid() {
+		return
 	}
+	isCollection := func(v eval.Value) bool { o := c.State.Object(v); return o != nil && o.IsCollection() }
+	if object, isUnknown := c.Self.(*eval.Unknown); isUnknown && c.Callee.Path == "" {
+		l.NoteStored(c.State, object, c.Arguments()...)
+	} else if c.Callee.Path == "" && isCollection(c.Self) || c.Callee.Path != "" && l.language.IsExact(c.Callee.Path) && isCollection(c.Arg(0)) && !onlyReads(c.Callee) {
+		l.Approximate(c.State, c.Span, "what "+NameOf(c)+" changes is not followed")
+	}
+}
+
+// onlyReads picks out the standard functions that are called just to print a collection, or to check it.
+func onlyReads(callee *eval.Unknown) bool {
+	name := strings.ToLower(cmp.Or(callee.Member, callee.Path))
+	return slices.ContainsFunc([]string{"print", "dump", "assert", "equal", "valid", "log"}, func(word string) bool { return strings.Contains(name, word) })
 }
