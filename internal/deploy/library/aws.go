@@ -109,6 +109,7 @@ func (l *Library) describeCall(c *eval.Call, r request) (Call, []eval.Value) {
 		args = c.Arguments()
 	}
 	if l.editsInputs {
+		l.omitMissingParameter(c, operation.API, r.parameters)
 		r.parameters = l.Data(eval.Origins{})
 	}
 	operation.Credentials, operation.Inputs = l.credentialsOf(c.State, r.client), []Input{{c.State.Fork(), args, r.parameters}}
@@ -150,4 +151,17 @@ func (l *Library) mergedInput(st *eval.State, values ...eval.Value) eval.Value {
 		l.Extend(st, all, v)
 	}
 	return all
+}
+
+// omitMissingParameter records a gap if a call lacks a required parameter, which a hook may or may not add.
+func (l *Library) omitMissingParameter(c *eval.Call, operation *api.Operation, parameters eval.Value) {
+	given := c.State.Object(parameters)
+	if operation == nil || given == nil || given.Extra != nil {
+		return
+	}
+	for _, member := range operation.Input.Members() {
+		if member.Required && given.Get(member.Name) == nil {
+			l.Omit(c.Span, "it is not known whether a hook adds the required "+member.Name)
+		}
+	}
 }

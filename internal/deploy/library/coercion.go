@@ -44,7 +44,7 @@ func (l *Library) noteCoercion(usage eval.Usage) {
 }
 
 // asksIfSet reports whether a test of truth only asks whether a property is set at all, which is
-// right for "false" too. That is taken to be so if one outcome rejects the request, or if the
+// right for "false" too. That is taken to be so if the request is rejected without it, or if the
 // same test serves for many keys:
 //
 //	if not props.get("Enabled"): raise ValueError("Enabled is required")
@@ -57,7 +57,25 @@ func asksIfSet(usage eval.Usage) bool {
 	if usage.Condition == nil {
 		return false
 	}
-	return usage.Deciding != nil && (rejects(usage.Deciding.Then) || rejects(usage.Deciding.Else)) || readsAnyKey(usage.Condition)
+	return usage.Deciding != nil && rejects(branchIfUnset(usage.Deciding, usage.Condition)) || readsAnyKey(usage.Condition)
+}
+
+// branchIfUnset returns the branch that one condition of an if statement leads towards when it is false.
+func branchIfUnset(s *ir.If, condition ir.Expr) []ir.Stmt {
+	isNegated := false
+	ir.Walk(s.Test, func(node ir.Node) bool {
+		if not, ok := node.(*ir.Unary); ok && not.Op == ir.Not {
+			ir.Walk(not.X, func(inner ir.Node) bool {
+				isNegated = isNegated != (inner == ir.Node(condition))
+				return true
+			})
+		}
+		return true
+	})
+	if isNegated {
+		return s.Then
+	}
+	return s.Else
 }
 
 func rejects(branch []ir.Stmt) bool {

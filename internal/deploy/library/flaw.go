@@ -69,9 +69,9 @@ func (l *Library) transportFlaws(c *eval.Call, request httpRequest) []Flaw {
 // encodesObjects reports whether an HTTP client may turn an object into JSON by itself.
 func encodesObjects(c *eval.Call, body eval.Value) bool {
 	switch stdlib.RootOf(c.Callee.Path) {
-	case "fetch", "node-fetch", "http", "urllib":
+	case "fetch", "node-fetch", "http", "urllib", "requests":
 		return false
-	case "requests", "urllib3":
+	case "urllib3":
 		return c.Keyword("data", "body") != body
 	}
 	return true

@@ -143,7 +143,7 @@ func runWrapped(l *Library, c *eval.Call) eval.Results {
 			return answer(r.State, l.Unread(eval.Origins{}), l.Unread(eval.Origins{}), l.Unread(eval.Origins{}))
 		}
 		return l.Split(r.State, list.Items[2]).Then(func(st *eval.State, err eval.Value) eval.Results {
-			if golang.IsError(st, err) {
+			if golang.IsError(st, err) || st.Object(err) != nil {
 				if !st.Faulted() {
 					l.Blame(st, c.Span, err, "an error is returned")
 				}

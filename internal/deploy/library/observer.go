@@ -41,6 +41,9 @@ func (o observer) markDoubtfulPath(st *eval.State, assumed eval.Assumption) {
 	if from.Has(origin.RequestType) && (!from.Has(origin.ResponseURL) || testsRequestType(assumed)) {
 		o.l.Approximate(st, source.Span{}, "the request type is lost before it is tested")
 	}
+	if lost := o.l.Unmodelled(from); lost != nil && from.Has(eval.Failure) && o.l.blockedOn(st) != nil {
+		o.l.Omit(lost.Span, lost.Reason) // so it is not known whether this guard fits the error
+	}
 	isErrorText := from.Has(eval.Failure) && eval.IsText(assumed.About)
 	if assumed.Falsy && (assumed.About.Traits.Has(eval.Input) || isErrorText || o.l.isAlwaysReturned(assumed.About)) {
 		st.Marks |= EmptyInput

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crlint/crlint/internal/aws"
@@ -105,9 +106,9 @@ func (r *run) keys(st *eval.State, v eval.Value) Keys {
 	o := r.lib.View(st, v)
 	if o == nil {
 		isOpen := slices.ContainsFunc(st.Alternatives(v), func(v eval.Value) bool { return !eval.IsNothing(v) })
-		return Keys{Open: isOpen, Lost: r.lib.Widening(r.lib.OriginsOf(st, v))}
+		return Keys{Open: isOpen, Lost: r.whyLost(st, v)}
 	}
-	keys := Keys{Open: o.Extra != nil || o.Kind != eval.Dict, Lost: r.lib.Widening(r.lib.OriginsOf(st, o.Extra))}
+	keys := Keys{Open: o.Extra != nil || o.Kind != eval.Dict, Lost: r.whyLost(st, o.Extra)}
 	for _, field := range o.Fields {
 		value := st.Resolve(field.Value)
 		s, isScalar := value.(*eval.Scalar)
@@ -119,6 +120,12 @@ func (r *run) keys(st *eval.State, v eval.Value) Keys {
 		}
 	}
 	return keys
+}
+
+// whyLost says why the keys of some unknown data are not known, or returns nil if they are really made at run time.
+func (r *run) whyLost(st *eval.State, data eval.Value) *eval.Approximation {
+	from := r.lib.OriginsOf(st, data)
+	return cmp.Or(r.lib.Widening(from), r.lib.Unmodelled(from))
 }
 
 // addAnswer adds an answer unless one like it is there. Only then is its path worked out.

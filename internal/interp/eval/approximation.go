@@ -143,15 +143,33 @@ func (m *Machine) Widening(from Origins) *Approximation {
 		return nil
 	case from.Has(widened):
 		from = m.Only(from, widened)
-	case !m.isFixed(m.Without(from, uncomputed)):
+	case !m.isFixed(m.Without(from, uncomputed|Unmodelled)):
 		return nil
 	case from.Has(uncomputed):
 		from = m.Only(from, uncomputed)
+	case from.Has(Unmodelled):
+		from = m.Only(from, Unmodelled)
 	default:
 		return &Approximation{m.spanOrCallSite(m.Running()), "a value that is made of literals is not computed"}
 	}
 	first := m.allSources(from)[0]
 	return &Approximation{first.Span, first.Name}
+}
+
+// Unmodelled returns the function that a value of these origins has come out of, if that is not modelled, or nil.
+func (m *Machine) Unmodelled(from Origins) *Approximation {
+	if !from.Has(Unmodelled) {
+		return nil
+	}
+	first := m.allSources(m.Only(from, Unmodelled))[0]
+	return &Approximation{m.spanOrCallSite(first.Span.Or(m.Running())), first.Name}
+}
+
+// OmitIfLost records a gap if a value decides something, and is what a function that is not modelled has made of known inputs.
+func (m *Machine) OmitIfLost(from Origins) {
+	if lost := m.Unmodelled(from); lost != nil && from.Has(uncomputed) && m.Widening(from) != nil {
+		m.Omit(lost.Span, lost.Reason)
+	}
 }
 
 // tooMany stands for more alternatives than are kept.

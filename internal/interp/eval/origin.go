@@ -17,6 +17,7 @@ const (
 	Unread     // the result of code that is out of view
 	widened    // see Machine.Widened; the Source's name is the reason
 	uncomputed // see Machine.Uncomputed; likewise
+	Unmodelled // the result of a function of which nothing is known but that it only computes; likewise
 
 	// FirstHostOrigin is the first kind that is the host's to define.
 	FirstHostOrigin
@@ -55,7 +56,9 @@ func (m *Machine) Origin(s Source) Origins {
 }
 
 // Sources lists a set in the order in which the machine met them.
-func (m *Machine) Sources(o Origins) []Source { return m.allSources(m.Without(o, widened|uncomputed)) }
+func (m *Machine) Sources(o Origins) []Source {
+	return m.allSources(m.Without(o, widened|uncomputed|Unmodelled))
+}
 
 func (m *Machine) allSources(o Origins) []Source {
 	var sources []Source

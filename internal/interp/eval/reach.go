@@ -86,6 +86,6 @@ func (w *reachWalk) visit(v Value) {
 			w.visit(item)
 		}
 		w.visit(v.Extra)
-		w.hasUnknown = w.hasUnknown || v.Extra != nil || v.Path != ""
+		w.hasUnknown = w.hasUnknown || v.Extra != nil || v.Path != "" && v.Kind == Instance
 	}
 }

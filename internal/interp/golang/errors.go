@@ -48,7 +48,7 @@ func (l *lowerer) isSentinel(e *ast.CallExpr) bool {
 // IsError reports whether a value is certain to be an error.
 func IsError(st *eval.State, v eval.Value) bool {
 	_, isException := v.(*eval.Exception)
-	return isException || methodOf(dynamicType(st, v), "Error") != nil
+	return isException || methodOf(dynamicType(st, v), "Error") != nil || st.Field(v, "error") != nil // the last embeds one
 }
 
 // raise is the Go counterpart of raising: what follows is an error path.

@@ -48,7 +48,7 @@ func newLanguage() *stdlib.Language {
 			case isHash(path):
 				return newHash
 			case isPure(path) && !strings.HasPrefix(path, "log"):
-				return pure
+				return unmodelled
 			}
 			return nil
 		},
@@ -191,6 +191,11 @@ func logAndPanic(_ *stdlib.Library, c *eval.Call) eval.Results {
 func pure(l *stdlib.Library, c *eval.Call) eval.Results {
 	forgetBuffers(l, c)
 	return stdlib.Pure(l, c)
+}
+
+func unmodelled(l *stdlib.Library, c *eval.Call) eval.Results {
+	forgetBuffers(l, c)
+	return stdlib.Unmodelled(l, c)
 }
 
 func constantMember(l *stdlib.Library, st *eval.State, owner eval.Value, name string) eval.Value {

@@ -36,6 +36,10 @@ func syncFunctions() stdlib.Table {
 			memory, function := l.NewDict(c.State), c.Arg(0)
 			return c.Return(&eval.Native{Call: func(c *eval.Call) eval.Results { return once(c, memory, function) }})
 		}).
+		With("", "sync.NewCond golang.org/x/sync/semaphore.NewWeighted", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			l.Omit(c.Span, "whether a wait for what "+stdlib.NameOf(c)+" makes will end is not followed")
+			return stdlib.Ignore(l, c)
+		}).
 		With("", "time.AfterFunc context.AfterFunc runtime.SetFinalizer runtime.AddCleanup", stdlib.Ignore)
 }
 

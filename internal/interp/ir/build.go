@@ -97,14 +97,14 @@ type Intrinsic string
 
 // The intrinsics. Their names cannot be written in any of the languages.
 const (
-	Append  Intrinsic = "%append"  // (list, item): adds in place
-	Slice   Intrinsic = "%slice"   // (x, low, high); a missing bound is Null
-	Remove  Intrinsic = "%remove"  // (x, key)
-	Has     Intrinsic = "%has"     // (x, key): x[key] and whether it is set
-	Default Intrinsic = "%default" // (module): its default export
-	Bind    Intrinsic = "%bind"    // (function, self)
-	NoCase  Intrinsic = "%nocase"  // (subject): a switch on types has no case for it, and no default
-	Omit    Intrinsic = "%omit"    // (reason): records that something here is not followed
+	Append     Intrinsic = "%append"     // (list, item): adds in place
+	Slice      Intrinsic = "%slice"      // (x, low, high); a missing bound is Null
+	Remove     Intrinsic = "%remove"     // (x, key)
+	Has        Intrinsic = "%has"        // (x, key): x[key] and whether it is set
+	Default    Intrinsic = "%default"    // (module): its default export
+	Bind       Intrinsic = "%bind"       // (function, self)
+	NoCase     Intrinsic = "%nocase"     // (subject): a switch on types has no case for it, and no default
+	Unfollowed Intrinsic = "%unfollowed" // (reason): the path is not followed exactly from here on
 )
 
 // Intrinsic returns a call of an intrinsic.

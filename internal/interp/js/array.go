@@ -48,7 +48,10 @@ func arrayMethods() stdlib.Table {
 		"sort":       onKnownItems(sortItems, stdlib.ForgetOrder),
 
 		"toReversed": onCopy(onKnownItems(reverse, stdlib.ForgetOrder)),
-		"toSorted":   onCopy(onKnownItems(sortItems, stdlib.ForgetOrder)),
+		"toSpliced": onCopy(func(l *stdlib.Library, c *eval.Call) eval.Results {
+			return onKnownItems(splice, stdlib.ForgetOrder)(l, c).Giving(c.Self)
+		}),
+		"toSorted": onCopy(onKnownItems(sortItems, stdlib.ForgetOrder)),
 
 		"map":     mapItems,
 		"forEach": forEachItem,

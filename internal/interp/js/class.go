@@ -62,7 +62,7 @@ func (l *lowerer) class(n *syntax.Node) ir.Expr {
 	}
 	for _, member := range members {
 		if key := l.Text(member.Get("name")); key == "[Symbol.toPrimitive]" || key == "[Symbol.species]" || key == "valueOf" {
-			body = append(body, &ir.Do{X: l.at(member.Get("name")).Intrinsic(ir.Omit, at.Text("the special method "+key+" is not followed"))})
+			body = append(body, &ir.Do{X: l.at(member.Get("name")).Intrinsic(ir.Unfollowed, at.Text("the special method "+key+" is not followed"))})
 		}
 	}
 	body = append(body, at.Set(self, class))

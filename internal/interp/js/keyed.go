@@ -41,7 +41,7 @@ func keyedCollections() stdlib.Table {
 		With("", "Set WeakSet", newKeyed(setPath)).
 		With("", "Map WeakMap", newKeyed(mapPath)).
 		With(setPath+".", "keys values", asIterator(stdlib.ListEach(stdlib.ValueOf))).
-		With(setPath+".", "entries union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom", stdlib.Pure).
+		With(setPath+".", "entries", stdlib.Pure).
 		With("", setPath+".delete "+mapPath+".delete", deleteKey).
 		With("", setPath+".clear "+mapPath+".clear", func(_ *stdlib.Library, c *eval.Call) eval.Results {
 			if ref, ok := c.Self.(eval.Ref); ok {

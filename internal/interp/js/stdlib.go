@@ -161,7 +161,7 @@ func callLodash(l *stdlib.Library, c *eval.Call) eval.Results {
 	if lodashEditors[c.Callee.Path[strings.LastIndexAny(c.Callee.Path, "./-")+1:]] {
 		l.Approximate(c.State, c.Span, "what "+stdlib.NameOf(c)+" changes is not followed")
 	}
-	return stdlib.Pure(l, c)
+	return stdlib.Unmodelled(l, c)
 }
 
 func isUnknown(v eval.Value) bool {

@@ -81,6 +81,12 @@ func whyReadOnly(st *eval.State, owner, key eval.Value) string {
 			return "the property " + name + " of " + class.Def.Name + " has no setter"
 		}
 	}
+	if slots := exactList(st, st.Field(class.Members, "__slots__")); slots != nil && len(class.Bases()) == 0 && member == nil && !slices.ContainsFunc(slots.Items, func(slot eval.Value) bool {
+		text, isText := eval.TextOf(slot)
+		return !isText || text == "__dict__" || strings.HasSuffix(name, text)
+	}) {
+		return name + " is not among the __slots__ of " + class.Def.Name
+	}
 	if (frozen != nil || isNamedTuple(st, owner)) && slices.Contains(fieldNames(st, class), name) {
 		return "the field " + name + " of " + class.Def.Name + " cannot be assigned to"
 	}

@@ -33,5 +33,5 @@ func (l *lowerer) unfollowedMethod(member *syntax.Node) []ir.Stmt {
 	if !member.Is("function_definition") || !isSpecial || isFollowed(name) || !at.Span.IsValid() || strings.Trim(name, "_") == "" {
 		return nil
 	}
-	return one(&ir.Do{X: at.Intrinsic(ir.Omit, at.Text("the special method "+name+" is not followed"))})
+	return one(&ir.Do{X: at.Intrinsic(ir.Unfollowed, at.Text("the special method "+name+" is not followed"))})
 }

@@ -24,7 +24,11 @@ func Callbacks(c *eval.Call) []eval.Value {
 
 // FollowCallbacks calls each function among the arguments, and gives what the last one returns.
 func (l *Library) FollowCallbacks(c *eval.Call) eval.Results {
-	results, from := c.Return(nil), l.Inputs(c)
+	return l.followCallbacks(c, l.Inputs(c))
+}
+
+func (l *Library) followCallbacks(c *eval.Call, from eval.Origins) eval.Results {
+	results := c.Return(nil)
 	for _, callback := range Callbacks(c) {
 		results = results.Then(func(st *eval.State, _ eval.Value) eval.Results {
 			var unheard eval.Results
@@ -98,7 +102,14 @@ func (l *Library) pureWithCallbacks(c *eval.Call, callbacks []eval.Value, from e
 	if slices.ContainsFunc(c.Args, eval.IsText) && (c.Syntax == nil || !slices.ContainsFunc(c.Syntax.Args, isLiteral)) {
 		return c.Return(l.AsResult(c, l.Data(from)))
 	}
-	return l.FollowCallbacks(c).Then(func(st *eval.State, v eval.Value) eval.Results {
+	given := l.Inputs(c)
+	if !slices.ContainsFunc(c.Args, func(v eval.Value) bool { _, isUnknown := c.State.Resolve(v).(*eval.Unknown); return isUnknown }) {
+		given = l.Widened(given, c.Span, "what "+NameOf(c)+" passes to its function is not computed").From
+	}
+	return l.followCallbacks(c, given).Then(func(st *eval.State, v eval.Value) eval.Results {
+		if given != l.Inputs(c) && len(st.Alternatives(v)) > 1 { // which of them it takes is not known
+			l.Suppose(st, c.Span, "what "+NameOf(c)+" passes to its function is not computed")
+		}
 		return st.Gives(l.AsResult(c.On(st), l.Data(from.Union(l.OriginsOf(st, v)))))
 	})
 }

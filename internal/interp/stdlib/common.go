@@ -11,8 +11,10 @@ func (l *Library) Inputs(c *eval.Call) eval.Origins {
 }
 
 // Pure computes something from its inputs.
-func Pure(l *Library, c *eval.Call) eval.Results {
-	from := l.Inputs(c).Union(l.keptCode(c)).Union(l.uncomputed(c))
+func Pure(l *Library, c *eval.Call) eval.Results { return pureFrom(l, c, eval.Origins{}) }
+
+func pureFrom(l *Library, c *eval.Call, from eval.Origins) eval.Results {
+	from = from.Union(l.Inputs(c)).Union(l.keptCode(c)).Union(l.uncomputed(c))
 	l.noteEffect(c)
 	for _, arg := range c.Args {
 		l.NoteUse(c.State, arg, eval.ReadAsText, c.Span)
@@ -28,7 +30,7 @@ func Pure(l *Library, c *eval.Call) eval.Results {
 
 // uncomputed returns the origin that marks the result of a call, if nothing but its inputs decides that and they are known.
 func (l *Library) uncomputed(c *eval.Call) eval.Origins {
-	if c.Callee == nil || c.Callee.Path != "" && !l.language.IsExact(c.Callee.Path) {
+	if c.Callee == nil || c.Callee.Path != "" && c.State.Object(c.Self) == nil && !l.language.IsExact(c.Callee.Path) {
 		return eval.Origins{}
 	}
 	return l.Uncomputed(c.State, c.Span, NameOf(c), append(c.Arguments(), c.Self)...)
@@ -127,9 +129,9 @@ func Intrinsics() Table {
 		string(ir.Remove): AsMethod(RemoveKey),
 		string(ir.Has):    SplitFirstArg(LookUp),
 		string(ir.NoCase): SplitFirstArg(noCase),
-		string(ir.Omit): func(l *Library, c *eval.Call) eval.Results {
+		string(ir.Unfollowed): func(l *Library, c *eval.Call) eval.Results {
 			reason, _ := eval.TextOf(c.Arg(0))
-			l.Omit(c.Span, reason)
+			l.Approximate(c.State, c.Span, reason)
 			return c.Return(l.Semantics.Nothing())
 		},
 		string(ir.Bind): func(_ *Library, c *eval.Call) eval.Results {

@@ -173,7 +173,7 @@ func (l *Library) function(path string) Behaviour {
 		return behaviour
 	}
 	if l.language.IsPure(path) {
-		return Pure
+		return Unmodelled
 	}
 	return nil
 }

@@ -48,7 +48,14 @@ func mapText(arity int, f func(self string, args []string) string) Behaviour {
 
 // Transform is a string method without arguments.
 func Transform(f func(string) string) Behaviour {
-	return mapText(0, func(self string, _ []string) string { return f(self) })
+	transform := mapText(0, func(self string, _ []string) string { return f(self) })
+	return func(l *Library, c *eval.Call) eval.Results {
+		// Another case or less space makes a string no more of a boolean, so the result keeps its tag.
+		if s, isKnown := c.Self.(*eval.Scalar); isKnown && s.Tag != 0 && len(c.Args) == 0 {
+			return c.Return(&eval.Scalar{Kind: s.Kind, Text: f(s.Text), From: s.From, Tag: s.Tag})
+		}
+		return transform(l, c)
+	}
 }
 
 // TransformWith is a string method with one argument.

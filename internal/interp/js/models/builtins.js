@@ -4,6 +4,7 @@
 // Promise.: try=attempt
 // Reflect.: get has set deleteProperty defineProperty construct
 // String.: raw
+// Set().: union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom
 // %: iterate iterateAsync
 
 function groupInMap(items, keyOf) {
@@ -31,6 +32,27 @@ module.exports = {
   defineProperty: (target, key, descriptor) => (Object.defineProperty(target, key, descriptor), true),
   construct: (Class, args) => new Class(...args),
   raw: (texts, ...values) => texts.raw.reduce((whole, text, position) => `${whole}${values[position - 1]}${text}`),
+  union(other) {
+    return new Set([...this, ...other.keys()]);
+  },
+  intersection(other) {
+    return new Set([...this].filter((item) => other.has(item)));
+  },
+  difference(other) {
+    return new Set([...this].filter((item) => !other.has(item)));
+  },
+  symmetricDifference(other) {
+    return this.difference(other).union(new Set(other.keys()).difference(this));
+  },
+  isSubsetOf(other) {
+    return [...this].every((item) => other.has(item));
+  },
+  isSupersetOf(other) {
+    return [...other.keys()].every((item) => this.has(item));
+  },
+  isDisjointFrom(other) {
+    return ![...this].some((item) => other.has(item));
+  },
   *iterate(iterator) {
     for (let step = iterator.next(); !step.done; step = iterator.next()) yield step.value;
   },

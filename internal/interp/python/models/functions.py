@@ -2,7 +2,7 @@
 # dict: fromkeys
 # functools: wraps update_wrapper reduce lru_cache cache=lru_cache cached_property partialmethod
 # functools: singledispatch=Dispatcher singledispatchmethod=MethodDispatcher
-# itertools: chain starmap filterfalse groupby takewhile dropwhile product repeat
+# itertools: batched chain starmap filterfalse groupby takewhile dropwhile product repeat
 # operator: itemgetter attrgetter methodcaller or_ add sub mul eq ne lt le gt ge contains getitem
 # types: SimpleNamespace
 # argparse: Namespace=SimpleNamespace
@@ -17,6 +17,11 @@ def map_items(function: Function, *columns: Any) -> Any:
     if len(columns) == 1:
         return (function(item) for item in columns[0])
     return starmap(function, zip(*columns, strict=False))
+
+
+def batched(items: Any, size: int) -> Any:
+    whole = list(items)
+    return (tuple(whole[start : start + size]) for start in range(0, len(whole), size))
 
 
 def starmap(function: Function, rows: Any) -> Any:
