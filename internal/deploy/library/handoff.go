@@ -27,6 +27,7 @@ func (l *Library) followCallbacks(c *eval.Call, call *Call) eval.Results {
 	results := l.FollowCallbacks(c)
 	for _, r := range results {
 		if r.State.Is(Responded) && !hadResponded {
+			l.Log.ResponseOn(r.State).isUpToLibrary = true
 			l.handOff(r.State, call, "the function that responds is given to ")
 		}
 	}

@@ -95,6 +95,8 @@ type Response struct {
 	Body         eval.Value // the whole document, if the handler builds it
 	Flaws        []Flaw
 	State        *eval.State // the path, as it was then
+
+	isUpToLibrary bool // it is sent by a function that code out of view may or may not call
 }
 
 // ResponseOn returns the response of a path that is marked Responded.

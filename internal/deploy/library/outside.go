@@ -37,7 +37,7 @@ func (l *Library) outsideCall(c *eval.Call, call Call, args []eval.Value) eval.R
 	if st.IsSuspected() && call.Effect != Removes && !call.From.Has(origin.ResponseURL) { // it is no work that the handler is known to do
 		return st.Gives(l.Unknown(eval.Unknown{From: l.originsOfResult(st, call, args), Traits: eval.Truthy}))
 	}
-	if call.From.Has(eval.Unmodelled) {
+	if call.Channel == AWS && call.From.Has(eval.Unmodelled) { // the arguments of other calls are not checked
 		for _, arg := range args {
 			l.eachValue(st, arg, func(v eval.Value, _ bool) { l.OmitIfLost(l.OriginsOf(st, unknownOnly(v))) })
 		}

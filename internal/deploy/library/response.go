@@ -56,7 +56,7 @@ var markOf = map[Status]eval.Marks{Success: SaidSuccess, Failed: SaidFailed}
 func (l *Library) noteContradiction(c *eval.Call, r reply) {
 	st, status := c.State, StatusOf(c.State.Resolve(r.status))
 	contradicts := status == Success && st.Is(SaidFailed) || status == Failed && st.Is(SaidSuccess) && !st.Faulted()
-	if contradicts && (st.IsApproximate() || st.Is(HandedOff)) && len(l.Log.Contradictions) == 0 {
+	if contradicts && (st.IsApproximate() || l.Log.ResponseOn(st).isUpToLibrary) && len(l.Log.Contradictions) == 0 {
 		l.Omit(l.Running(), "a test that is not computed decides whether both FAILED and SUCCESS are sent")
 	} else if contradicts && len(l.Log.Contradictions) == 0 {
 		second := &Response{Via: r.via, Span: c.Span, Sites: l.CallSites(), Status: status, State: st.Fork()}
