@@ -78,7 +78,7 @@ func (p *pass) doubtAttribute(read model.Read) {
 		for _, answer := range request.Successes() {
 			unseen := model.Unseen{Remedy: "check that Data has the attribute wherever it is read", Span: answer.Span, Partial: true}
 			switch data := answer.Data; {
-			case answer.AfterFault || answer.Doubtful:
+			case answer.AfterFault || answer.Doubtful || answer.Flaws != nil:
 				continue
 			case data.Lost != nil && !slices.Contains(data.Names, read.Attribute):
 				unseen.Reason, unseen.Span = data.Lost.Reason+", so Data may lack ", data.Lost.Span

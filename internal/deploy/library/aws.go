@@ -102,6 +102,7 @@ func (l *Library) describeCall(c *eval.Call, r request) (Call, []eval.Value) {
 	}
 	if operation.Name == unknownOperation {
 		operation.Name = ""
+		l.Omit(c.Span, "the name of the operation that is called is not computed")
 	}
 	if args == nil && c.Named != nil {
 		args = []eval.Value{l.New(c.State, eval.Object{Fields: c.Named, Items: c.Args, Extra: c.More})}

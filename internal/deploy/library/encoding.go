@@ -174,6 +174,11 @@ func (l *Library) failedDump(c *eval.Call) eval.Results {
 	if c.Callee.Path != "json.dumps" && c.Callee.Path != "json.dump" || c.Keyword("default", "cls") != nil || c.More != nil || len(c.State.Alternatives(document)) != 1 {
 		return nil
 	}
+	l.eachValue(c.State, document, func(v eval.Value, _ bool) {
+		if !eval.IsText(v) { // it may be an object that JSON has no form for
+			l.OmitIfLost(l.OriginsOf(c.State, unknownOnly(v)))
+		}
+	})
 	what := l.unencodableIn(c.State, document)
 	if what == "" || c.State.Field(document, "Status") != nil {
 		return nil

@@ -58,6 +58,8 @@ type Library struct {
 	Log *Log
 	// Literals are the origins of the properties that the template spells out.
 	Literals eval.Origins
+
+	sharedAxiosOptions eval.Value // axios.defaults, once the program has asked for it
 	// BothProperties are the origins of the old and the new properties as wholes, in an Update under a Scenario.
 	BothProperties eval.Origins
 	// IDAndItsInputs are the origins of the request's id and of what Create made it from, in an Update that leaves those alone.

@@ -63,6 +63,20 @@ func defaultsOf(c *eval.Call) eval.Value {
 	return stdlib.FirstOf(own.options, inherited.options)
 }
 
+// axiosDefaults returns the options of axios or of an instance, as an object in which the program can change them.
+func (l *Library) axiosDefaults(st *eval.State, client eval.Value) eval.Value {
+	options, isInstance := axiosInstance(client).(eval.Ref)
+	if !isInstance {
+		if l.sharedAxiosOptions == nil {
+			l.sharedAxiosOptions = l.NewDict(st)
+		}
+		options = l.sharedAxiosOptions.(eval.Ref)
+	}
+	st.Update(options, func(o *eval.Object) { o.Class = l.Data(eval.Origins{}) }) // it has all the library's own, too
+	st.SetField(options, "headers", l.Data(l.OriginsOf(st, st.Field(options, "headers"))))
+	return options
+}
+
 func newClientWithDefaults(l *Library, c *eval.Call) eval.Results {
 	options := c.Arg(0)
 	if c.New { // it is given an origin
@@ -105,7 +119,11 @@ func (client nodeClient) requestOf(l *Library, c *eval.Call) httpRequest {
 	if verb, _ := eval.TextOf(method); client.bodyIsSecond && len(args) > 0 && slices.Contains([]string{"put", "post", "patch"}, strings.ToLower(verb)) {
 		request.body, args = args[0], args[1:]
 	}
-	options := st.Object(l.mergedInput(st, append([]eval.Value{defaultsOf(c)}, args...)...))
+	var shared eval.Value
+	if stdlib.RootOf(c.Callee.Path) == "axios" {
+		shared = l.sharedAxiosOptions
+	}
+	options := st.Object(l.mergedInput(st, append([]eval.Value{shared, defaultsOf(c)}, args...)...))
 	for _, key := range []string{"url", "uri", "baseURL", "baseUrl", "prefixUrl", "origin", "hostname", "path"} {
 		target = append(slices.Clip(target), options.Get(key))
 	}

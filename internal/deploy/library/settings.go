@@ -28,8 +28,8 @@ func (l *Library) noteEdit(st *eval.State, from eval.Origins, how ...eval.Value)
 	}
 }
 
-// editedAt tells apart calls that write back a setting that was read. Unknown data does not keep its
-// edits, so the way to the call and the edits that the request has made so far stand for them.
+// editedAt tells apart calls that write back a setting that was read. The whole setting is not
+// known, so the way to the call and the edits that the request has made so far stand for it.
 func (l *Library) editedAt(c *eval.Call, from eval.Origins) string {
 	if !from.Has(origin.Lookup) {
 		return ""

@@ -26,6 +26,12 @@ func (w watcher) Member(st *eval.State, owner eval.Value, name string) eval.Valu
 	if w.l.lacksMember(owner, name) {
 		return eval.NoSuchMember
 	}
+	if name == "defaults" && stdlib.PathOf(owner) == "axios" {
+		return w.l.axiosDefaults(st, owner)
+	}
+	if u, isUnknown := owner.(*eval.Unknown); isUnknown && (name == "parent" || name == "parents") && w.l.Function.Language == aws.Python && u.From.Has(origin.Volatile) {
+		w.l.Approximate(st, w.l.Running(), "whether the parent of a path keeps the part that changes is not computed")
+	}
 	if v := w.l.memberOfBlocked(st, owner, name); v != nil {
 		return v
 	}

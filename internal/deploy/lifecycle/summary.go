@@ -125,6 +125,9 @@ func (r *run) keys(st *eval.State, v eval.Value) Keys {
 // whyLost says why the keys of some unknown data are not known, or returns nil if they are really made at run time.
 func (r *run) whyLost(st *eval.State, data eval.Value) *eval.Approximation {
 	from := r.lib.OriginsOf(st, data)
+	if from.Has(eval.Unread) {
+		return cmp.Or(r.lib.Widening(from), &eval.Approximation{Span: r.life.Entry, Reason: "keys come from code that is out of view"})
+	}
 	return cmp.Or(r.lib.Widening(from), r.lib.Unmodelled(from))
 }
 

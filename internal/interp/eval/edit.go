@@ -22,6 +22,9 @@ var noEdits = &Object{Kind: Instance}
 
 func (u *Unknown) editName() string { return strconv.Itoa(int(u.identity)) }
 
+// standIn returns the unknown under whose name the edits of an exception are kept.
+func (m *Machine) standIn(e *Exception) *Unknown { return m.Derive(e, "", Unknown{}) }
+
 // isEditable tells plain data from a library's object, whose members do what the library says.
 func (m *Machine) isEditable(u *Unknown) bool {
 	return u.Path == "" && u.Payload == nil && !IsText(u) && !m.IgnoreApproximations

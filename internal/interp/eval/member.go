@@ -23,6 +23,10 @@ func (at Site) Member(x Value, name string) Results {
 		return at.moduleMember(x, name)
 	case *Class:
 		return at.Semantics.ClassMember(at, x, name)
+	case *Exception:
+		if at.hasEdits {
+			return at.memberAfterEdits(at.standIn(x), String(name), func(at Site) Results { return at.LibraryMember(x, name) })
+		}
 	case *super:
 		return at.superMember(x, name)
 	case *Closure:

@@ -30,6 +30,10 @@ func (m *Machine) SetMember(st *State, x, key, v Value) Results {
 			return m.SetMember(st, x.props, key, v)
 		case *Class:
 			return m.SetMember(st, x.Members, key, v)
+		case *Exception:
+			if isKnown && !m.IgnoreApproximations {
+				m.noteEdit(st, m.standIn(x).editName()+"."+name, v)
+			}
 		case *Module:
 			if global := x.Globals[name]; isKnown && global != nil {
 				st.heap.set(x.scope.address(global), v)

@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/ir"
+	"github.com/crlint/crlint/internal/interp/stdlib"
 	"github.com/crlint/crlint/internal/source"
 )
 
@@ -22,6 +24,14 @@ const (
 	// EmbedFS (directory) gives an embed.FS whose paths start there.
 	EmbedFS ir.Intrinsic = "%embedfs"
 )
+
+// unreadFile (pattern) stands for an embedded file where there is no trace.
+const unreadFile ir.Intrinsic = "%unreadfile"
+
+func standForFile(l *stdlib.Library, c *eval.Call) eval.Results {
+	pattern, _ := eval.TextOf(c.Arg(0))
+	return c.Return(l.Widened(eval.Origins{}, c.Span, "the embedded file "+pattern+" is not read"))
+}
 
 // A Trace leads from values back to the source that wrote them. Its zero value is ready to use.
 type Trace struct {
@@ -134,7 +144,7 @@ func (l *lowerer) embedded(decl *ast.GenDecl, spec *ast.ValueSpec) []ir.Stmt {
 	var value ir.Expr
 	switch {
 	case l.module.Trace == nil:
-		value = &ir.Opaque{At: at}
+		value = at.Intrinsic(unreadFile, at.Text(pattern))
 	case qualifiedName(l.typeOf(spec.Type)) == "embed.FS":
 		value = at.Intrinsic(EmbedFS, at.Text(l.pkg.Dir))
 	default:

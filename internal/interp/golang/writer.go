@@ -13,6 +13,9 @@ import (
 
 var bufferType = &ir.Type{Kind: ir.ExternalType, Name: "bytes.Buffer"}
 
+// flushedToField makes a buffer a bufio.Writer. It holds the buffer behind that.
+const flushedToField = "%target"
+
 func writerFunctions() stdlib.Table {
 	printTo := func(format stdlib.Behaviour) stdlib.Behaviour {
 		return func(l *stdlib.Library, c *eval.Call) eval.Results {
@@ -27,7 +30,7 @@ func writerFunctions() stdlib.Table {
 			})
 		}
 	}
-	return stdlib.Table{"fmt.Fprintf": printTo(sprintf), "fmt.Fprint": printTo(sprint)}.
+	return stdlib.Table{string(unreadFile): standForFile, "fmt.Fprintf": printTo(sprintf), "fmt.Fprint": printTo(sprint)}.
 		With("", "io.Copy io.WriteString fmt.Fprintln encoding/binary.Write", writeTo).
 		With("", `hash.Hash.Write bytes.Buffer.Write bytes.Buffer.WriteString bytes.Buffer.WriteByte bytes.Buffer.WriteRune bytes.Buffer.ReadFrom
 			strings.Builder.Write strings.Builder.WriteString strings.Builder.WriteByte strings.Builder.WriteRune`,
@@ -63,9 +66,16 @@ func writerFunctions() stdlib.Table {
 		}).
 		With("", "bufio.NewWriter bufio.NewWriterSize", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			if isBuffer(c.State.Object(c.Arg(0))) {
-				return c.Return(c.Arg(0))
+				return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance, Type: bufferType, Fields: []eval.Field{{Name: flushedToField, Value: c.Arg(0)}}}))
 			}
 			return pure(l, c)
+		}).
+		With("", "bytes.Buffer.Flush", func(l *stdlib.Library, c *eval.Call) eval.Results {
+			if held := c.State.Object(c.Self); held != nil {
+				write(l, c.State, held.Get(flushedToField), held.Extra)
+				c.State.Update(c.Self.(eval.Ref), func(o *eval.Object) { o.Extra = nil })
+			}
+			return c.Return(eval.Null)
 		}).
 		With("", `encoding/hex.Encode encoding/binary.BigEndian.PutUint32 encoding/binary.BigEndian.PutUint64
 			encoding/binary.LittleEndian.PutUint32 encoding/binary.LittleEndian.PutUint64`, func(l *stdlib.Library, c *eval.Call) eval.Results {

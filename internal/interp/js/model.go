@@ -35,6 +35,7 @@ func modelledFunctions() stdlib.Table {
 			}
 		}
 	}
+	t["AbortController"] = t["%AbortController"] // a global has no prefix to list it under
 	return t
 }
 

@@ -182,8 +182,14 @@ func awaitFirst(l *stdlib.Library, c *eval.Call) eval.Results {
 	return results.Giving(winner)
 }
 
+// promisifiedField is the key of util.promisify.custom, under which a function offers a form of its own.
+const promisifiedField = "%Symbol.for(nodejs.util.promisify.custom)"
+
 func promisify(l *stdlib.Library, c *eval.Call) eval.Results {
 	function := c.Arg(0)
+	if closure, ok := function.(*eval.Closure); ok && c.State.Field(closure.Properties(), promisifiedField) != nil {
+		return c.Return(c.State.Field(closure.Properties(), promisifiedField))
+	}
 	if stdlib.PathOf(function) == "setTimeout" {
 		return c.Return(l.LibraryValue("timers/promises.setTimeout"))
 	}

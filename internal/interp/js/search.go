@@ -41,11 +41,13 @@ func reduceItems(l *stdlib.Library, c *eval.Call) eval.Results {
 	if c.Callee.Member == "reduceRight" {
 		slices.Reverse(members)
 	}
-	if total == nil && len(members) > 0 && !members[0].Optional {
+	switch {
+	case total != nil:
+	case len(members) > 0 && !members[0].Optional:
 		total, members = members[0].Value, members[1:]
-	} else if total == nil && len(members) == 0 && !l.IgnoreApproximations {
+	case len(members) == 0 && !l.IgnoreApproximations:
 		return c.State.Crash(eval.Crashed, c.Span, "an empty array is reduced with no first value", "TypeError")
-	} else if total == nil {
+	default:
 		total = l.Data(l.OriginsOf(c.State, c.Self))
 	}
 	results := c.Return(total)

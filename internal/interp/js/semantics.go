@@ -116,12 +116,19 @@ func isAbsent(at eval.Site, owner eval.Ref, name string) bool {
 		return !isExtended(o) && name != "then" && name != "catch" && name != "finally"
 	case isOfOwnClass:
 		inherited, open := at.Inherited(at.State, o.Class, name)
-		if class := o.Class.(*eval.Class); slices.Contains(class.Def.Statics, name) && len(class.Bases()) == 0 {
+		if isOnlyStatic(at.State, o.Class, name) {
 			inherited = nil
 		}
 		return inherited == nil && open == nil && o.Extra == nil && !hasOpenMembers(at.State, o.Class.(*eval.Class))
 	}
 	return o.Kind == eval.Dict && o.Class == nil && o.Extra == nil
+}
+
+// isOnlyStatic reports whether each class that has a member, among one and its bases, keeps it from its instances.
+func isOnlyStatic(st *eval.State, v eval.Value, name string) bool {
+	class, isOwn := v.(*eval.Class)
+	return isOwn && (st.Field(class.Members, name) == nil || slices.Contains(class.Def.Statics, name)) &&
+		!slices.ContainsFunc(class.Bases(), func(base eval.Value) bool { return !isOnlyStatic(st, base, name) })
 }
 
 // hasOpenMembers reports whether code out of view, or a key that is not known, may have added to a class.

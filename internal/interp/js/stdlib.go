@@ -18,7 +18,7 @@ func newLanguage() *stdlib.Language {
 	// These run code, or reach outside. Every other global only computes.
 	activeGlobals := stdlib.SetOf("global globalThis eval Function Proxy Reflect WebAssembly WebSocket EventTarget BroadcastChannel MessageChannel fetch")
 	// What these give depends on files, the clock or the process.
-	worldly := stdlib.SetOf("fs fs/promises os http https uuid process console crypto performance Date Intl AbortController AbortSignal")
+	worldly := stdlib.SetOf("fs fs/promises os http https uuid process console crypto performance Date Intl AbortSignal")
 	return &stdlib.Language{
 		Semantics: semantics{},
 		AsResult:  func(_ *stdlib.Library, _ *eval.Call, v eval.Value) eval.Value { return v },
@@ -78,6 +78,7 @@ func globalFunctions() stdlib.Table {
 		"Symbol":                 newSymbol,
 		"Symbol.for":             newSymbol,
 		"Reflect.apply":          stdlib.AsMethod(CallFunctionMethod),
+		"util.parseArgs":         parseArguments,
 		"Proxy":                  newProxy,
 		"module.createRequire":   stdlib.Gives("require"),
 		"url.urlToHttpOptions":   stdlib.AsMethod(stdlib.ShallowCopy),
@@ -105,6 +106,8 @@ func member(l *stdlib.Library, st *eval.State, owner eval.Value, name string) ev
 		return l.Builtin(st, name)
 	case path == "Symbol" && name != "for":
 		return eval.String("%Symbol." + name)
+	case path == "util.promisify" && name == "custom":
+		return eval.String(promisifiedField)
 	case Lacks(l, path, name), path == regExpPath && Lacks(l, "RegExp.prototype", name):
 		return eval.Undefined
 	}
@@ -126,6 +129,8 @@ func dataMember(l *stdlib.Library, st *eval.State, owner eval.Value, name string
 		return eval.Number(float64(len(unitsOf(text))))
 	case name == "length" && (isArray || class == stringClass || class == bufferClass || class == "" && o == nil && !eval.IsFunction(owner)), name == "size" && isKeyed:
 		return l.Size(st, owner)
+	case isException(owner) && strings.HasPrefix(name, "%Symbol("): // only the program has that symbol
+		return eval.Undefined
 	case isKnownError(st, owner) && slices.Contains(strings.Fields(textOnlyMethods), name):
 		return eval.Undefined
 	case class != "" && Lacks(l, string(class)+".prototype", name):
@@ -146,6 +151,11 @@ func newSymbol(l *stdlib.Library, c *eval.Call) eval.Results {
 		return stdlib.Pure(l, c)
 	}
 	return c.Return(eval.String("%" + c.Callee.Path + "(" + description + ")"))
+}
+
+func parseArguments(l *stdlib.Library, c *eval.Call) eval.Results {
+	l.Omit(c.Span, "whether util.parseArgs accepts its arguments is not computed")
+	return stdlib.Unmodelled(l, c)
 }
 
 func isLodash(path string) bool { return strings.HasPrefix(path, "lodash") }
@@ -196,4 +206,9 @@ func CallFunctionMethod(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 	}
 	return l.Apply(bound, call)
+}
+
+func isException(v eval.Value) bool {
+	_, is := v.(*eval.Exception)
+	return is
 }

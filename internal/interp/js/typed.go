@@ -131,7 +131,7 @@ func hasProperty(l *stdlib.Library, c *eval.Call) eval.Results {
 		}
 		return l.Cases(st, c.Args[0], func(st *eval.State, key eval.Value) eval.Results {
 			name, _ := l.KeyName(key)
-			if inherited, _ := l.Inherited(st, o.Class, name); inherited != nil {
+			if inherited, _ := l.Inherited(st, o.Class, name); inherited != nil && !isOnlyStatic(st, o.Class, name) {
 				return st.Gives(eval.True.With(l.OriginsOf(st, key)))
 			}
 			return l.Contains(st, object, key, c.Span)

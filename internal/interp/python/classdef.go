@@ -174,7 +174,7 @@ func (l *lowerer) annotatedClass(n *syntax.Node) ir.Expr {
 		return l.annotatedClass(arguments[0])
 	case generic == "list", generic == "List", generic == "Sequence":
 		return at.List(l.annotatedClass(arguments[0]))
-	case generic == "Literal":
+	case generic == "Literal", generic == "Union" && slices.ContainsFunc(arguments, func(n *syntax.Node) bool { return l.Text(n) == "str" }):
 		return &ir.Builtin{At: at, Name: "str"}
 	case n.Is("identifier"), n.Is("attribute"):
 		return l.expr(n)

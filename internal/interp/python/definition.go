@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ func (l *lowerer) definition(n *syntax.Node) []ir.Stmt {
 		if len(decorators) > 0 && strings.HasSuffix(l.Text(decorators[len(decorators)-1]), ".register") {
 			value = l.withParameterClass(n, value)
 		}
+		if len(decorators) > 0 && strings.Contains(l.Text(decorators[len(decorators)-1]), "validate_") {
+			value = l.withAnnotations(n, value)
+		}
 	}
 	for _, decorator := range slices.Backward(decorators) {
 		value = l.at(decorator).Call(l.expr(decorator.First()), value)
@@ -41,6 +45,23 @@ func (l *lowerer) withParameterClass(n *syntax.Node, function ir.Expr) ir.Expr {
 		}
 	}
 	return function
+}
+
+// withAnnotations lets a function keep those of its parameters, as a class does, for a validator to convert the arguments by.
+func (l *lowerer) withAnnotations(n *syntax.Node, function ir.Expr) ir.Expr {
+	at, kept := l.head(n, n.Get("body")), l.scope.Temp()
+	var all []ir.Expr
+	for _, parameter := range n.Get("parameters").Named() {
+		name, annotation := cmp.Or(parameter.Get("name"), parameter.Find("identifier"), parameter), ir.Expr(&ir.Null{At: at})
+		if kind := parameter.Get("type"); kind != nil {
+			annotation = l.annotation(kind)
+		}
+		if name.Is("identifier") {
+			all = append(all, at.List(at.Text(l.Text(name)), annotation))
+		}
+	}
+	annotate := at.Store(&ir.Attr{At: at, X: at.Use(kept), Name: annotationsField}, at.List(all...))
+	return &ir.Block{At: at, Body: []ir.Stmt{at.Set(kept, function), annotate}, Result: at.Use(kept)}
 }
 
 // lambdaOrDef evaluates defaults once, at the definition: a wrapper takes them, and returns the function.

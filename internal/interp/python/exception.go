@@ -56,6 +56,18 @@ func toException(l *stdlib.Library, c *eval.Call) eval.Results {
 	return c.Return(c.Arg(0))
 }
 
+// causeField holds an exception's __cause__, which vars() leaves out.
+const causeField = "%cause"
+
+func withCause(l *stdlib.Library, c *eval.Call) eval.Results {
+	return toException(l, c).Then(func(st *eval.State, exception eval.Value) eval.Results {
+		if len(c.Args) < 2 {
+			return st.Gives(exception)
+		}
+		return l.SetMember(st, exception, eval.String(causeField), c.Arg(1)).Giving(exception)
+	})
+}
+
 // knownErrorModules are the libraries whose exceptions have no attribute that Python 3 took away.
 var knownErrorModules = stdlib.SetOf("boto3 botocore requests urllib3")
 

@@ -57,7 +57,11 @@ func (l *lowerer) expr(n *syntax.Node) ir.Expr {
 	case "set":
 		return at.Intrinsic(opSet, &ir.List{At: at, Items: l.arguments(n)})
 	case "attribute":
-		return &ir.Attr{At: at, X: l.expr(n.Get("object")), Name: l.mangled(l.Text(n.Get("attribute")))}
+		name := l.mangled(l.Text(n.Get("attribute")))
+		if name == "__cause__" {
+			name = causeField
+		}
+		return &ir.Attr{At: at, X: l.expr(n.Get("object")), Name: name}
 	case "subscript":
 		return l.readItem(n)
 	case "call":

@@ -14,7 +14,7 @@ const (
 	opCoroutine       ir.Intrinsic = "%coroutine"       // (body)
 	opDeleteAttribute ir.Intrinsic = "%deleteAttribute" // (x, name)
 	opDelete          ir.Intrinsic = "%delete"          // (x, key)
-	opException       ir.Intrinsic = "%exception"       // (x): what raise throws
+	opException       ir.Intrinsic = "%exception"       // (x, cause?): what raise throws
 	opExtend          ir.Intrinsic = "%extend"          // (operator, x, y): changes x in place, or gives None if that cannot be done
 	opField           ir.Intrinsic = "%field"           // (x, conversion, format): a field of an f-string
 	opFloat           ir.Intrinsic = "%float"           // (number)
@@ -55,7 +55,7 @@ func intrinsics() stdlib.Table {
 		opCoroutine:       newLazy(coroutinePath),
 		opDeleteAttribute: stdlib.SplitFirstArg(deleteAttribute),
 		opDelete:          stdlib.SplitFirstArg(deleteItem),
-		opException:       stdlib.SplitFirstArg(toException),
+		opException:       stdlib.SplitFirstArg(withCause),
 		opExtend:          extendInPlace,
 		opField:           formatField,
 		opFloat:           toFloat,

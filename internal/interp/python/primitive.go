@@ -44,6 +44,12 @@ func primitiveFunctions() stdlib.Table {
 		With(primitives, ".call_back", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.Invoke(c.State, c.Span, c.Arg(0), c.Args[1:]...)
 		}).
+		With(primitives, ".parameters", func(_ *stdlib.Library, c *eval.Call) eval.Results {
+			if function := closureOf(c.Arg(0)); function != nil {
+				return c.Return(c.OrElse(c.State, c.State.Field(function.Properties(), annotationsField), eval.Null))
+			}
+			return c.Return(eval.Null)
+		}).
 		With(primitives, ".parameter_class", parameterClass).
 		With(primitives, ".copy_properties", func(l *stdlib.Library, c *eval.Call) eval.Results {
 			if to, from := closureOf(c.Arg(0)), closureOf(c.Arg(1)); to != nil && from != nil {

@@ -245,7 +245,9 @@ func (l *lowerer) except(clause *syntax.Node) ir.Catch {
 
 func (l *lowerer) raise(n *syntax.Node) []ir.Stmt {
 	s := &ir.Throw{At: l.at(n), X: &ir.Opaque{At: l.at(n)}}
-	if n.First() != nil {
+	if cause := n.Get("cause"); cause != nil {
+		s.X = s.Intrinsic(opException, l.expr(n.First()), l.expr(cause))
+	} else if n.First() != nil {
 		s.X = s.Intrinsic(opException, l.expr(n.First()))
 	} else if l.caught != nil {
 		s.X = s.Use(l.caught)

@@ -11,7 +11,11 @@ import (
 
 // textFunctions are the standard functions of strings that are computed where those are known.
 func textFunctions() stdlib.Table {
-	table := stdlib.Table{"textwrap.dedent": ofKnownTexts(dedent, stdlib.Pure)}
+	table := stdlib.Table{
+		"textwrap.dedent":          ofKnownTexts(dedent, stdlib.Pure),
+		"distutils.util.strtobool": ofKnownTexts(truthOfWord, stdlib.Unmodelled),
+		"ast.literal_eval":         ofKnownTexts(namedConstant, stdlib.Unmodelled),
+	}
 	for _, module := range []string{"os.path.", "posixpath."} {
 		table[module+"join"] = ofKnownTexts(joinPath, stdlib.Pure)
 		table.With(module, "basename dirname split splitext", ofKnownTexts(splitPath, stdlib.Pure))
@@ -19,6 +23,7 @@ func textFunctions() stdlib.Table {
 	return table
 }
 
+// ofKnownTexts falls back on the other behaviour if an argument is unknown, or if compute returns nil.
 func ofKnownTexts(compute func(c *eval.Call, texts []string) eval.Value, otherwise stdlib.Behaviour) stdlib.Behaviour {
 	return func(l *stdlib.Library, c *eval.Call) eval.Results {
 		texts, isKnown := allTexts(c.State, c.Args)
@@ -27,6 +32,9 @@ func ofKnownTexts(compute func(c *eval.Call, texts []string) eval.Value, otherwi
 		}
 		l.Spend(len(texts[0]) / 64)
 		result := compute(c, texts)
+		if result == nil {
+			return otherwise(l, c)
+		}
 		if s, isScalar := result.(*eval.Scalar); isScalar {
 			return l.Computed(c, s)
 		}
@@ -106,4 +114,20 @@ func splitPath(c *eval.Call, texts []string) eval.Value {
 	}
 	extension := path.Ext(strings.TrimLeft(file, "."))
 	return textList(c, strings.TrimSuffix(texts[0], extension), extension)
+}
+
+func truthOfWord(c *eval.Call, texts []string) eval.Value {
+	c.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+	switch strings.ToLower(texts[0]) {
+	case "y", "yes", "t", "true", "on", "1":
+		return eval.Number(1)
+	case "n", "no", "f", "false", "off", "0":
+		return eval.Number(0)
+	}
+	return nil
+}
+
+func namedConstant(c *eval.Call, texts []string) eval.Value {
+	c.NoteUse(c.State, c.Arg(0), eval.ReadAsText, c.Span)
+	return map[string]eval.Value{"True": eval.True, "False": eval.False, "None": eval.Null}[texts[0]]
 }

@@ -1,7 +1,7 @@
 // util.: callbackify inherits deprecate
 // async_hooks.: AsyncLocalStorage
 // timers/promises. timers.promises.: setInterval=ticks setImmediate=soon scheduler.wait=wait scheduler.yield=soon
-// %: pipe pipeline
+// %: pipe pipeline captureRejection AbortController
 
 const wait = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
 
@@ -11,7 +11,31 @@ function pipe(chunks, destination) {
   return destination;
 }
 
+class Signal {
+  aborted = false;
+  listeners = [];
+  throwIfAborted() {
+    if (this.aborted) throw this.reason;
+  }
+  addEventListener(event, listener) { this.listeners.push(listener); }
+  removeEventListener(event, listener) { this.listeners = this.listeners.filter((other) => other !== listener); }
+}
+
 module.exports = {
+  AbortController: class {
+    signal = new Signal();
+    abort(reason = Object.assign(new Error('aborted'), { name: 'AbortError' })) {
+      const { signal } = this;
+      if (signal.aborted) return;
+      signal.aborted = true;
+      signal.reason = reason;
+      signal.onabort?.({ target: signal });
+      for (const listener of signal.listeners) listener({ target: signal });
+    }
+  },
+  captureRejection(emitter, listener, ...args) {
+    Promise.resolve(listener(...args)).catch((error) => emitter.emit('error', error));
+  },
   callbackify: (work) => function (...args) {
     const callback = args.pop();
     work.apply(this, args).then((value) => callback(null, value), callback);

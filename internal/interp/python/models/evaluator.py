@@ -44,6 +44,9 @@ blank: Callable[[Any], Any]
 call_back: Function
 """Calls a function with as many of the arguments as it takes."""
 
+parameters: Callable[[Any], list[tuple[str, Function | None]] | None]
+"""The name and annotation of each parameter of a function, or None if they were not kept."""
+
 parameter_class: Callable[[Any], Any]
 """The class that a decorated function's first annotation names, or None for anything but a function."""
 

@@ -1,5 +1,5 @@
 # pydantic: BaseModel Field=FieldInfo PrivateAttr=FieldInfo ConfigDict=config ValidationError TypeAdapter parse_obj_as=convert_as
-# pydantic: field_validator validator model_validator root_validator SecretStr
+# pydantic: field_validator validator model_validator root_validator SecretStr validate_call validate_arguments=validate_call
 # pydantic: field_serializer=serializer model_serializer=serializer computed_field=Computed
 # pydantic.v1: BaseModel Field=FieldInfo ValidationError parse_obj_as=convert_as validator root_validator
 # pydantic.alias_generators: to_pascal to_camel
@@ -9,7 +9,7 @@ import json
 from enum import Enum
 from typing import Any
 
-from evaluator import Function, ancestors, annotations, approximate, blank, call_back, is_known, loosened, may_fail, unknown
+from evaluator import Function, ancestors, annotations, approximate, blank, call_back, is_known, loosened, may_fail, parameters, unknown
 
 MISSING = object()
 UNSET = "%unset "  # before a field's name: the default that it took. vars() leaves such an attribute out
@@ -239,3 +239,16 @@ class TypeAdapter:
 
     def validate_python(self, value: Any, **options: Any) -> Any:
         return convert_as(self.kind, value)
+
+
+def validate_call(function: Any = None, **options: Any) -> Any:
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        declared = parameters(function)
+        if declared is None:
+            approximate("the annotations by which pydantic converts the arguments are not followed")
+        kinds = {name: describe()[0] if describe else None for name, describe in declared or []}
+        may_fail("pydantic", ValidationError())
+        converted = [convert_as(kind, value) for kind, value in zip(kinds.values(), args, strict=False)]
+        return function(*converted, *args[len(converted) :], **{name: convert_as(kinds.get(name), value) for name, value in kwargs.items()})
+
+    return validate_call if function is None else checked

@@ -40,6 +40,19 @@ class Future:
     __result__ = result  # what await gives
 
 
+thread_locals: list[Any] = []
+
+
+def on_other_thread(work: Function) -> Future:
+    if [local for local in thread_locals if vars(local)]:
+        approximate("what a thread-local object holds is not kept apart by thread")
+    held = thread_locals.copy()
+    thread_locals.clear()  # what the workers store is their own
+    future = Future(work)
+    thread_locals.extend(local for local in held if not vars(local))
+    return future
+
+
 class Thread:
     def __init__(self, group: Any = None, target: Any = None, name: Any = None, args: Any = (), kwargs: Any = None, daemon: Any = None) -> None:
         self._work: Function = lambda: target(*args, **(kwargs or {})) if target else None
@@ -50,7 +63,7 @@ class Thread:
     def start(self) -> None:
         if not hasattr(self, "_work"):
             refuse("RuntimeError", "a thread is started whose Thread.__init__ has not been called")
-        Future(self.run)
+        on_other_thread(self.run)
 
     def join(self, timeout: Any = None) -> None:
         pass
@@ -120,7 +133,8 @@ class Lock:
 
 
 class Local:
-    pass
+    def __init__(self) -> None:
+        thread_locals.append(self)
 
 
 class ContextVar:
@@ -141,11 +155,12 @@ class ContextVar:
 
 
 class Executor:
-    def __init__(self, *args: Any, **options: Any) -> None:
-        pass
+    def __init__(self, *args: Any, initializer: Any = None, initargs: Any = (), **options: Any) -> None:
+        if initializer is not None:
+            on_other_thread(lambda: initializer(*initargs))
 
     def submit(self, function: Function, /, *args: Any, **kwargs: Any) -> Future:
-        return Future(lambda: function(*args, **kwargs))
+        return on_other_thread(lambda: function(*args, **kwargs))
 
     def map(self, function: Function, *columns: Any, **options: Any) -> Any:
         return results_of([self.submit(function, *row) for row in zip(*columns, strict=False)])
