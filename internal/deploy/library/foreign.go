@@ -2,9 +2,11 @@ package library
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"unicode"
 
+	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/golang"
@@ -53,6 +55,13 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 			return results
 		}
 	}
+	if l.Function.Language == aws.Node && mayLoadOwnModule(c) {
+		l.Omit(c.Span, "a module is loaded by a name that is computed")
+	}
+	isPromise := func(ref eval.Ref) bool { return st.IsPromise(ref) }
+	if st.Is(Responded) && !st.Is(Delivered) && slices.ContainsFunc(reach.Objects, isPromise) {
+		l.Approximate(st, c.Span, "it is not known whether "+stdlib.NameOf(c)+" waits for the promise that it is given")
+	}
 	call := l.Log.addCall(Call{
 		Name: stdlib.NameOf(c), Channel: Foreign, Effect: foreignEffect(c.Callee.Member),
 		Span: c.Span, From: reach.From, ByID: isGivenOnlyID(reach.From),
@@ -89,6 +98,12 @@ func foreign(l *Library, c *eval.Call) eval.Results {
 		}
 		return st.Gives(result)
 	}), failed...)
+}
+
+// mayLoadOwnModule reports whether a call is a require that was not resolved, and may give code that is not a package.
+func mayLoadOwnModule(c *eval.Call) bool {
+	name, isKnown := eval.TextOf(c.Arg(0))
+	return (c.Callee.Path == "require" || c.Callee.Path == "import") && (!isKnown || strings.HasPrefix(name, ".") && !strings.HasSuffix(name, ".json"))
 }
 
 // givesUnfollowedFunction reports whether foreign code gets a function that matters, and that followCallbacks

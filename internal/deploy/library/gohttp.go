@@ -93,7 +93,7 @@ func (l *Library) sendFromGo(c *eval.Call, request httpRequest) eval.Results {
 			}
 			document := stdlib.FirstOf(documentOf(st.Deref(body)), st.Deref(body))
 			if _, isUnknown := document.(*eval.Unknown); isUnknown {
-				l.Omit(c.Span, "the body of the response is built in a way that is not followed")
+				l.Omit(c.Span, "the body of the response is put together in a way that is not followed")
 			}
 			sent := request
 			sent.body = body

@@ -99,7 +99,7 @@ func (l *Library) respondWith(c *eval.Call, via string, body eval.Value, flaws .
 		}
 		o, unread := st.Object(body), l.Unread(eval.Origins{})
 		_, isUnknown := body.(*eval.Unknown)
-		isUnreadable := isUnknown || o != nil && o.Kind == eval.Instance
+		isUnreadable := isUnknown || o != nil && (o.Kind == eval.Instance || o.Extra != nil && o.Get("Status") == nil)
 		if via == OwnPUT && isUnreadable && !st.IsApproximate() {
 			l.Omit(c.Span, "the body of the response is put together in a way that is not followed")
 		}

@@ -29,8 +29,8 @@ func (w watcher) Member(st *eval.State, owner eval.Value, name string) eval.Valu
 	if name == "defaults" && stdlib.PathOf(owner) == "axios" {
 		return w.l.axiosDefaults(st, owner)
 	}
-	if u, isUnknown := owner.(*eval.Unknown); isUnknown && (name == "parent" || name == "parents") && w.l.Function.Language == aws.Python && u.From.Has(origin.Volatile) {
-		w.l.Approximate(st, w.l.Running(), "whether the parent of a path keeps the part that changes is not computed")
+	if w.l.Function.Language == aws.Python && (name == "parent" || name == "parents") {
+		w.l.noteCut(st, owner)
 	}
 	if v := w.l.memberOfBlocked(st, owner, name); v != nil {
 		return v
@@ -51,6 +51,9 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 	}
 	if list, isUnknown := c.Self.(*eval.Unknown); isUnknown && name == "find" && l.missingPart(list, "0") != nil {
 		return c.Return(eval.Undefined) // the scenario leaves the listing empty
+	}
+	if placeFinders[name] && eval.IsText(c.Self) {
+		l.noteCut(c.State, c.Self)
 	}
 	l.noteDecoding(c)
 	l.noteLogging(c)
@@ -85,6 +88,16 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 		}
 	}
 	return results
+}
+
+var placeFinders = stdlib.SetOf("indexOf lastIndexOf find rfind index rindex")
+
+// noteCut doubts a path on which a text that differs on each request is cut at a place that was found in it.
+// The rest has all its origins, although the part that differs may be gone.
+func (l *Library) noteCut(st *eval.State, text eval.Value) {
+	if u, isUnknown := text.(*eval.Unknown); isUnknown && u.From.Has(origin.Volatile) {
+		l.Approximate(st, l.Running(), "whether a text keeps the part that changes when it is cut is not computed")
+	}
 }
 
 // contentOfResult notes what a call does to the data that is followed, and returns a function that

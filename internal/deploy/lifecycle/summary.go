@@ -6,6 +6,7 @@ import (
 
 	"github.com/crlint/crlint/internal/aws"
 	"github.com/crlint/crlint/internal/deploy/library"
+	"github.com/crlint/crlint/internal/deploy/origin"
 	"github.com/crlint/crlint/internal/interp/eval"
 	"github.com/crlint/crlint/internal/interp/python"
 	"github.com/crlint/crlint/internal/source"
@@ -122,13 +123,19 @@ func (r *run) keys(st *eval.State, v eval.Value) Keys {
 	return keys
 }
 
-// whyLost says why the keys of some unknown data are not known, or returns nil if they are really made at run time.
+// whyLost says why the keys of some unknown data are not known, or returns nil if an outside call gives them.
 func (r *run) whyLost(st *eval.State, data eval.Value) *eval.Approximation {
 	from := r.lib.OriginsOf(st, data)
-	if from.Has(eval.Unread) {
-		return cmp.Or(r.lib.Widening(from), &eval.Approximation{Span: r.life.Entry, Reason: "keys come from code that is out of view"})
+	lost := cmp.Or(r.lib.Widening(from), r.lib.Unmodelled(from))
+	switch {
+	case lost != nil || eval.IsNothing(data):
+		return lost
+	case from.Has(eval.Unread):
+		return &eval.Approximation{Span: r.life.Entry, Reason: "keys come from code that is out of view"}
+	case !from.Has(origin.Lookup | origin.Creation):
+		return &eval.Approximation{Span: r.life.Entry, Reason: "some keys are not computed"}
 	}
-	return cmp.Or(r.lib.Widening(from), r.lib.Unmodelled(from))
+	return nil
 }
 
 // addAnswer adds an answer unless one like it is there. Only then is its path worked out.

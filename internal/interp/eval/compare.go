@@ -199,7 +199,13 @@ func (m *Machine) evalOrdering(st *State, e *ir.Binary, x, y Value) Results {
 	a, aIsNumber := m.Operand(x)
 	b, bIsNumber := m.Operand(y)
 	strict := e.Op == ir.Less
+	first, isFirstText := TextOf(x)
+	second, isSecondText := TextOf(y)
 	switch {
+	case !m.Semantics.HasZeroValues() && m.tolerates(MissingKey) && (isUndefined(x) || isUndefined(y)):
+		return st.Gives(Bool(e.Negated).With(m.OriginsOf(st, x, y)))
+	case isFirstText && isSecondText:
+		return st.Gives(Bool(first < second || first == second && !strict).With(m.OriginsOf(st, x, y)))
 	case aIsNumber && bIsNumber:
 		m.tally.compare(a, b)
 		order := cmp.Compare(a, b)
@@ -221,6 +227,11 @@ func (m *Machine) evalOrdering(st *State, e *ir.Binary, x, y Value) Results {
 		return st.Gives(m.UnknownTest(st, x, "<", y))
 	}
 	return negate(m.Truth(st, m.UnknownTest(st, y, "<", x)))
+}
+
+func isUndefined(v Value) bool {
+	s, isScalar := v.(*Scalar)
+	return isScalar && s.Kind == UndefinedKind
 }
 
 func isNotNegative(v Value) bool {

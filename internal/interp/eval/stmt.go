@@ -39,8 +39,8 @@ func (m *Machine) execStmt(st *State, sc *scope, s ir.Stmt) Results {
 	m.Spend(1)
 	switch s := s.(type) {
 	case *ir.Do:
-		if call, isCall := s.X.(*ir.Call); isCall && call.Span.IsValid() {
-			return m.Unawaited(st, call.Span, func() Results { return m.eval(st, sc, call) })
+		if call := lastCall(s.X); call != nil && call.Span.IsValid() {
+			return m.Unawaited(st, call.Span, func() Results { return m.eval(st, sc, s.X) })
 		}
 		return m.eval(st, sc, s.X)
 	case *ir.If:

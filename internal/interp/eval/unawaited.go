@@ -32,6 +32,19 @@ func (m *Machine) Unawaited(st *State, span source.Span, run func() Results) Res
 	})
 }
 
+// lastCall returns the call that gives an expression its value, as in ready && work(), or nil.
+func lastCall(e ir.Expr) *ir.Call {
+	switch e := e.(type) {
+	case *ir.Call:
+		return e
+	case *ir.Binary:
+		if e.Op == ir.And || e.Op == ir.Or {
+			return lastCall(e.Y)
+		}
+	}
+	return nil
+}
+
 // Late gives a path on which asynchronous work has just run, and supposes one that does not yet see what that wrote.
 func (m *Machine) Late(before, st *State, span source.Span) Results {
 	if st.Marks != before.Marks || st.fault != before.fault || st.isEarly || m.IgnoreApproximations {

@@ -169,6 +169,8 @@ type (
 		At
 		Op   Op
 		X, Y Expr
+		// Negated is set on an ordering that stands under a Not for its opposite, which is as false of undefined as it is.
+		Negated bool
 	}
 	// A Cond is a conditional expression.
 	Cond struct {

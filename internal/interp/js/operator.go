@@ -124,7 +124,7 @@ var negatedOperators = map[string]ir.Op{"!==": ir.Equal, "!=": ir.LooseEqual, ">
 
 func binary(at ir.At, operator string, x, y ir.Expr) ir.Expr {
 	if op, ok := negatedOperators[operator]; ok {
-		return at.Not(&ir.Binary{At: at, Op: op, X: x, Y: y})
+		return at.Not(&ir.Binary{At: at, Op: op, X: x, Y: y, Negated: true})
 	}
 	if operator == "in" {
 		return at.Intrinsic(keyIn, x, y)

@@ -11,6 +11,7 @@ func promises() stdlib.Table {
 		"Promise.resolve":    settled(false),
 		"Promise.reject":     settled(true),
 		"Promise.all":        awaitAll,
+		"axios.all":          awaitAll,
 		"Promise.allSettled": awaitAll,
 		"Promise.race":       awaitFirst,
 		"Promise.any":        awaitAny,

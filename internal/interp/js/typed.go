@@ -126,6 +126,9 @@ func hasProperty(l *stdlib.Library, c *eval.Call) eval.Results {
 		if o != nil && o.Kind == eval.List {
 			return st.Gives(l.Widened(l.OriginsOf(st, c.Args[0]), c.Span, "whether an array has a key is not computed"))
 		}
+		if class, isClass := object.(*eval.Class); isClass && len(class.Bases()) == 0 {
+			return l.Contains(st, class.Members, c.Args[0], c.Span)
+		}
 		if o == nil || o.Class == nil {
 			return l.Contains(st, object, c.Args[0], c.Span)
 		}

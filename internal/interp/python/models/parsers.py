@@ -157,6 +157,8 @@ def fill(self: Any, data: Any) -> None:
             continue
         kind, is_optional, *metadata = describe()
         field = field_of(cls, name, metadata)
+        if not is_known(field.read_as):
+            approximate("the alias of a pydantic field is not followed")
         if not is_known(data) or not is_known(field.read_as):
             setattr(self, name, convert_as(kind, unknown(data)))
         elif (key := field.read_as if field.read_as in data else name) in data:
@@ -208,6 +210,7 @@ class BaseModel:
         by_alias = by_alias or setting(cls, "serialize_by_alias")
         only_set = options.get("exclude_unset", False)
         if options.get("exclude_defaults") or any(hook.mode == "dump" for hook in hooks_of(cls)):
+            approximate("what pydantic's serializers and exclude_defaults leave of a model is not followed")
             return unknown(self)
         for name, describe in annotations(cls).items():
             value = getattr(self, name)
