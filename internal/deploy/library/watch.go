@@ -90,16 +90,6 @@ func (w watcher) Call(c *eval.Call) eval.Results {
 	return results
 }
 
-var placeFinders = stdlib.SetOf("indexOf lastIndexOf find rfind index rindex")
-
-// noteCut doubts a path on which a text that differs on each request is cut at a place that was found in it.
-// The rest has all its origins, although the part that differs may be gone.
-func (l *Library) noteCut(st *eval.State, text eval.Value) {
-	if u, isUnknown := text.(*eval.Unknown); isUnknown && u.From.Has(origin.Volatile) {
-		l.Approximate(st, l.Running(), "whether a text keeps the part that changes when it is cut is not computed")
-	}
-}
-
 // contentOfResult notes what a call does to the data that is followed, and returns a function that
 // corrects the origins of its result.
 func (l *Library) contentOfResult(c *eval.Call, name string) func(eval.Origins) eval.Origins {

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"strconv"
 )
 
@@ -55,17 +54,8 @@ func (m *Machine) edited(st *State, v Value) Value {
 		}
 	case *OneOf:
 		m.Spend(1)
-		choice := *v
-		choice.Alternatives = make([]Value, len(v.Alternatives))
-		for i, alternative := range v.Alternatives {
-			if first := slices.Index(v.Alternatives, alternative); first < i {
-				choice.Alternatives[i] = choice.Alternatives[first]
-			} else {
-				choice.Alternatives[i] = m.edited(st, alternative)
-			}
-		}
-		if !slices.Equal(choice.Alternatives, v.Alternatives) {
-			return &choice
+		if changed := v.converted(func(alternative Value) Value { return m.edited(st, alternative) }); changed != nil {
+			return changed
 		}
 	}
 	return v

@@ -229,3 +229,20 @@ func (st *State) addAlternatives(all []Value, v Value) []Value {
 	}
 	return all
 }
+
+// converted returns the same choice among what a function makes of each alternative, or nil if that changes none.
+func (v *OneOf) converted(convert func(Value) Value) *OneOf {
+	choice := *v
+	choice.Alternatives = make([]Value, len(v.Alternatives))
+	for i, alternative := range v.Alternatives {
+		if first := slices.Index(v.Alternatives, alternative); first < i {
+			choice.Alternatives[i] = choice.Alternatives[first]
+		} else {
+			choice.Alternatives[i] = convert(alternative)
+		}
+	}
+	if slices.Equal(choice.Alternatives, v.Alternatives) {
+		return nil
+	}
+	return &choice
+}

@@ -74,17 +74,8 @@ func (w *widening) value(before, after Value) Value {
 func (w *widening) alternative(earlier []Value, after Value) Value {
 	switch v := w.after.Resolve(after).(type) {
 	case *OneOf:
-		choice := *v
-		choice.Alternatives = make([]Value, len(v.Alternatives))
-		for i, alternative := range v.Alternatives {
-			if first := slices.Index(v.Alternatives, alternative); first < i {
-				choice.Alternatives[i] = choice.Alternatives[first]
-			} else {
-				choice.Alternatives[i] = w.alternative(earlier, alternative)
-			}
-		}
-		if !slices.Equal(choice.Alternatives, v.Alternatives) {
-			return &choice
+		if changed := v.converted(func(alternative Value) Value { return w.alternative(earlier, alternative) }); changed != nil {
+			return changed
 		}
 	case Ref:
 		w.replacedList(v, earlier)

@@ -30,7 +30,7 @@ const unreadFile ir.Intrinsic = "%unreadfile"
 
 func standForFile(l *stdlib.Library, c *eval.Call) eval.Results {
 	pattern, _ := eval.TextOf(c.Arg(0))
-	return c.Return(l.Widened(eval.Origins{}, c.Span, "the embedded file "+pattern+" is not read"))
+	return c.Return(l.Data(l.Uncomputed(c.State, c.Span, "embedding "+pattern)))
 }
 
 // A Trace leads from values back to the source that wrote them. Its zero value is ready to use.

@@ -105,7 +105,15 @@ func lacksAttribute(version stdlib.Version, e *eval.Exception, name string) bool
 	case e.HasUnknownClass():
 		return names.Of(stdlib.Version{Major: 2}).ExceptionHas("Exception", name)
 	}
-	return !strings.HasPrefix(name, "_")
+	return !strings.HasPrefix(name, "_") || name == notesField
+}
+
+// notesField is a list that an exception has only once add_note has been called.
+const notesField = "__notes__"
+
+func addNote(l *stdlib.Library, c *eval.Call) eval.Results {
+	notes := l.New(c.State, eval.Object{Kind: eval.List, Items: c.Args, Extra: l.Data(l.Inputs(c))})
+	return l.SetMember(c.State, c.Self, eval.String(notesField), notes).Giving(eval.Null)
 }
 
 // isBuiltin reports whether all the classes that an exception is known to have are Python's own.

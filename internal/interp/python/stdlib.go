@@ -60,6 +60,9 @@ func intercept(l *stdlib.Library, c *eval.Call) eval.Results {
 	if c.Callee.Path == string(opTuple) { // it holds a lazy collection, and does not consume it
 		return newTuple(l, c)
 	}
+	if c.Callee.Member == "add_note" && isException(c.Self) {
+		return addNote(l, c)
+	}
 	noteInheritedCall(l, c)
 	noteStreamUse(c)
 	if refused := refuseArguments(l, c); refused != nil {
