@@ -39,7 +39,7 @@ type Keys struct {
 	// Optional are the Names that only some of the merged paths have.
 	Optional []string
 	Open     bool // there may be others
-	// Lost says why those are not known, if that is the evaluator's doing.
+	// Lost says why the others are not known. It is nil if an outside call gives them.
 	Lost *eval.Approximation
 }
 

@@ -169,7 +169,7 @@ type (
 		At
 		Op   Op
 		X, Y Expr
-		// Negated is set on an ordering that stands under a Not for its opposite, which is as false of undefined as it is.
+		// Negated is set where x > y is lowered as !(x <= y). In JavaScript both tests are false if a side is undefined.
 		Negated bool
 	}
 	// A Cond is a conditional expression.

@@ -32,6 +32,7 @@ func attributeFunctions() stdlib.Table {
 			return c.Return(l.New(c.State, eval.Object{Kind: eval.Instance}))
 		},
 		"setattr": stdlib.SplitFirstArg(setAttribute),
+		"delattr": stdlib.SplitFirstArg(deleteAttribute),
 		"object.__setattr__": func(l *stdlib.Library, c *eval.Call) eval.Results {
 			return l.SetMember(c.State, l.OrNothing(c.Arg(0)), l.OrNothing(c.Arg(1)), l.OrNothing(c.Arg(2))).Giving(eval.Null)
 		},
@@ -194,8 +195,10 @@ func setAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
 }
 
 func deleteAttribute(l *stdlib.Library, c *eval.Call) eval.Results {
-	name, _ := eval.TextOf(c.Arg(1))
-	if holder, isObject := attributeHolder(l.Machine, c.Arg(0)).(eval.Ref); isObject {
+	name, isKnown := eval.TextOf(c.Arg(1))
+	if !isKnown {
+		l.Approximate(c.State, c.Span, "which attribute is deleted is not computed")
+	} else if holder, isObject := attributeHolder(l.Machine, c.Arg(0)).(eval.Ref); isObject {
 		c.State.SetField(holder, name, nil)
 	}
 	return c.Return(eval.Null)

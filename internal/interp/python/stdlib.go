@@ -16,7 +16,7 @@ func IsStandardModule(name string) bool { return names.AnyPython.HasModule(name)
 // activeNames are the standard modules and built-ins that reach outside the process or run other code. The rest only compute.
 var activeNames = stdlib.SetOf(`asyncio atexit cmd code concurrent ctypes doctest ftplib httplib imaplib imp importlib multiprocessing pdb
 	poplib pty runpy sched select selectors smtplib socket socketserver subprocess telnetlib threading _thread thread unittest urllib2
-	webbrowser wsgiref xmlrpc eval exec execfile globals locals __import__ delattr super`)
+	webbrowser wsgiref xmlrpc eval exec execfile globals locals __import__ super`)
 
 // worldlyNames are the standard modules and built-ins whose results depend on files, the clock or the process.
 var worldlyNames = stdlib.SetOf(`os sys io pathlib glob shutil tempfile time platform locale getpass logging warnings traceback gc resource signal

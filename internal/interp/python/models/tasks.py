@@ -44,13 +44,19 @@ thread_locals: list[Any] = []
 
 
 def on_other_thread(work: Function) -> Future:
-    if [local for local in thread_locals if vars(local)]:
-        approximate("what a thread-local object holds is not kept apart by thread")
-    held = thread_locals.copy()
-    thread_locals.clear()  # what the workers store is their own
+    """The work finds each threading.local empty, and what it stores there is gone afterwards."""
+    held = [(local, dict(vars(local))) for local in thread_locals]
+    restore([(local, {}) for local in thread_locals])
     future = Future(work)
-    thread_locals.extend(local for local in held if not vars(local))
+    restore(held)
     return future
+
+
+def restore(held: list[tuple[Any, dict[str, Any]]]) -> None:
+    for local, attributes in held:
+        for name in list(vars(local)):
+            delattr(local, name)
+        local.__dict__.update(attributes)
 
 
 class Thread:
@@ -156,11 +162,15 @@ class ContextVar:
 
 class Executor:
     def __init__(self, *args: Any, initializer: Any = None, initargs: Any = (), **options: Any) -> None:
-        if initializer is not None:
-            on_other_thread(lambda: initializer(*initargs))
+        self._initializer, self._initargs = initializer, initargs
 
     def submit(self, function: Function, /, *args: Any, **kwargs: Any) -> Future:
-        return on_other_thread(lambda: function(*args, **kwargs))
+        def work() -> Any:
+            if self._initializer is not None:  # each task is taken to get a new thread
+                self._initializer(*self._initargs)
+            return function(*args, **kwargs)
+
+        return on_other_thread(work)
 
     def map(self, function: Function, *columns: Any, **options: Any) -> Any:
         return results_of([self.submit(function, *row) for row in zip(*columns, strict=False)])
